@@ -1,0 +1,1 @@
+"""Bayesian updating, exact and in plain words."""

@@ -1,0 +1,1 @@
+"""Settings to scenes: figures and sentences, with no Streamlit."""
