@@ -1,0 +1,1 @@
+"""Users' tables and the shipped examples."""
