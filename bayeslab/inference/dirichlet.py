@@ -1,0 +1,72 @@
+"""The Dirichlet distribution: belief about the shares of several categories."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayeslab.errors import InputError
+from bayeslab.inference.arrays import Floats, floats
+from bayeslab.inference.beta import Beta
+from bayeslab.inference.saddle_point import log_gamma_density, log_gamma_height
+from bayeslab.inference.validation import not_negative, positive, store
+
+
+@dataclass(frozen=True)
+class Dirichlet:
+    """Belief about shares that sum to 1.
+
+    >>> Dirichlet((1, 1, 1)).update(counts=(4, 2, 1)).means
+    (0.5, 0.3, 0.2)
+    """
+
+    alphas: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.alphas) < 2:
+            raise InputError(f"Shares need at least 2 categories, not {len(self.alphas)}.")
+        store(self, alphas=tuple(positive("weight of a category", a) for a in self.alphas))
+
+    def update(self, *, counts: Sequence[float] | Floats) -> Self:
+        if len(counts) != len(self.alphas):
+            raise InputError(
+                f"Give one count for each of the {len(self.alphas)} categories, not {len(counts)}."
+            )
+        pairs = zip(self.alphas, counts, strict=True)
+        return type(self)(tuple(a + not_negative("count of a category", n) for a, n in pairs))
+
+    def scaled(self, factor: float) -> Self:
+        """The same means, held `factor` times as firmly."""
+        factor = positive("factor", factor)
+        return type(self)(tuple(a * factor for a in self.alphas))
+
+    @property
+    def means(self) -> tuple[float, ...]:
+        total = math.fsum(self.alphas)
+        return tuple(a / total for a in self.alphas)
+
+    def marginal(self, i: int) -> Beta:
+        """The belief about the share of category `i` alone."""
+        others = list(self.alphas)
+        own = others.pop(i)
+        return Beta(own, math.fsum(others))
+
+    def prob_leads(self, i: int, j: int) -> float:
+        """The chance that share `i` exceeds share `j`: its part of the two is a Beta."""
+        return 0.0 if i == j else Beta(self.alphas[i], self.alphas[j]).prob_above(0.5)
+
+    def logpdf(self, points: ArrayLike) -> Floats:
+        """The log density at each row of shares; -inf for a row that is not a set of shares."""
+        shares, means = floats(points), floats(self.means)
+        if shares.shape[-1:] != means.shape:
+            raise InputError(f"Each point needs {len(means)} shares, one for each category.")
+        # A grid's last share, 1 - a - b, can round to just under 0.
+        possible = (shares >= -1e-12).all(axis=-1) & (np.abs(shares.sum(axis=-1) - 1) < 1e-9)
+        terms = log_gamma_density(floats(self.alphas), np.clip(shares, 0, 1) / means)
+        # At a corner where one factor is 0 and another infinite, the 0 is taken.
+        possible &= (terms > -np.inf).all(axis=-1)
+        logs = np.where(possible[..., None], terms - np.log(means), -np.inf).sum(axis=-1)
+        return floats(logs - log_gamma_height(math.fsum(self.alphas)))
