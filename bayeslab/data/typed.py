@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from decimal import Decimal
 
 from bayeslab.errors import InputError
@@ -31,7 +32,7 @@ def parse_number(text: str, *, percent: bool = False, whole: bool = False) -> fl
     """
     if len(text) > _LONGEST:
         raise InputError(f'"{text[:20]}…" is too long for a number. Type one number.')
-    typed = " ".join(text.lower().translate(_TIDY).split())
+    typed = " ".join(unicodedata.normalize("NFKC", text).lower().translate(_TIDY).split())
     if not typed:
         raise InputError("Type a number, such as 12 or 0.5.")
     try:
@@ -57,12 +58,12 @@ def _quantity(typed: str, *, percent: bool, whole: bool) -> Decimal:
             return _numeral(typed.removesuffix(unit), grouped=False) / divisor
     if ratio := _RATIO.fullmatch(typed):
         # "1 in 1,000" is about counts, so its comma groups thousands.
-        top, bottom = (
-            _scaled(part, grouped=whole or "." not in part) for part in ratio.group(1, 2)
-        )
+        top, bottom = (_scaled(part, grouped=whole or "." not in part) for part in ratio.groups())
         if not bottom:
             raise ZeroDivisionError
         return top / bottom
+    if typed in _SCALES:
+        raise ArithmeticError
     return _scaled(typed, grouped=whole) / (100 if percent else 1)
 
 
@@ -70,7 +71,7 @@ def _scaled(typed: str, *, grouped: bool) -> Decimal:
     for word, scale in _SCALES.items():
         if typed.endswith(word):
             digits = typed.removesuffix(word).strip()
-            return scale * (1 if digits in ("", "a") else _numeral(digits, grouped=False))
+            return scale * _numeral("1" if digits in ("", "a") else digits, grouped=False)
     return _numeral(typed, grouped=grouped)
 
 

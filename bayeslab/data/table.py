@@ -1,0 +1,145 @@
+"""From a grid of text to a table, without its empty rows, notes and repeated headers."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from bayeslab.data.decimal_mark import decimal_marks
+from bayeslab.data.layout import Layout, is_value
+from bayeslab.data.numerals import says_no_number, to_numbers
+from bayeslab.data.sample import Floats
+from bayeslab.data.text import Mask, Text, among, emptied, mask, sampled
+from bayeslab.data.totals import is_total
+from bayeslab.data.vocabulary import BLANKS, GROUPS, OUTCOME_WORDS, fit
+from bayeslab.errors import InputError
+
+#: The key in a table's `attrs` of the rows that reading left out, by reason, for the account.
+LEFT_OUT = "left_out"
+
+_NOTE = re.compile(r"(?i)```|#|\*|©|\(?\d+ rows|(notes?|sources?|generated|exported|downloaded)\b")
+_NOTE_ROWS = 30
+
+
+@dataclass
+class Grid:
+    """The cells below the header, as text, with each row's number in the file."""
+
+    columns: list[Text]
+    rows: NDArray[np.int64]
+    layout: Layout
+    separator: str
+    #: Rows with a number beyond the last column.
+    overfull: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+
+
+def tidied(column: Text) -> Text:
+    """One array, without surrounding space, in which an empty cell is null."""
+    column = pc.utf8_trim_whitespace(column)
+    if isinstance(column, pa.ChunkedArray):
+        column = column.combine_chunks()
+    return emptied(column, among(column, BLANKS))
+
+
+def build_table(grid: Grid, decimal: str | None, marks: list[str] | None = None) -> pd.DataFrame:
+    """Use up `grid`, a column at a time to save memory. `marks` are settled decimal marks."""
+    columns, rows, header = grid.columns, grid.rows, grid.layout.header
+    filled = np.zeros(len(rows), dtype=np.bool_)
+    for at, column in enumerate(columns):
+        columns[at] = tidied(column)
+        filled |= mask(columns[at].is_valid())
+    repeats = _repeats_of(header, columns, len(rows))
+    notes = _notes(columns, rows, filled & ~repeats)
+    keep = filled & ~repeats & ~notes
+    if not keep.any():
+        raise InputError("There are no rows of data, only a header or a title. Add the rows.")
+    left_out = {
+        "above": grid.layout.passed_over,
+        "header": tuple(rows[repeats].tolist()),
+        "note": tuple(rows[notes].tolist()),
+    }
+    if not keep.all():
+        rows = rows[keep]
+        for at, column in enumerate(columns):
+            columns[at] = column[: len(rows)] if keep[: len(rows)].all() else column.filter(keep)
+    if grid.overfull.size and (wrong := np.intersect1d(grid.overfull, rows)).size:
+        raise InputError(
+            f"Row {wrong[0]} has more cells than the table has columns. "
+            'Put quotation marks around a value with a separator in it, such as "1,234".'
+        )
+
+    names = grid.layout.names(len(columns))
+    found = decimal_marks(
+        columns, names, rows, separator=grid.separator, decimal="." if marks else decimal
+    )
+    data = {}
+    for at, (name, mark) in enumerate(zip(names, found, strict=True)):
+        column, columns[at] = columns[at], None
+        if column.null_count < len(column) or (at < len(header) and header[at]):
+            data[name] = _typed(column, name, marks[at] if marks and mark else mark)
+    table = pd.DataFrame(data, index=pd.Index(rows), copy=False)
+    if not header:
+        table.columns = pd.Index(grid.layout.names(len(data)))
+    table.attrs[LEFT_OUT] = {reason: numbers for reason, numbers in left_out.items() if numbers}
+    return table
+
+
+def _typed(column: Text, name: str, mark: str | None) -> object:
+    """Numbers if every cell is one. Beside a stray word they stay text, in one plain spelling."""
+    if column.null_count == len(column):
+        return np.full(len(column), np.nan)
+    names_arms = fit(name, GROUPS) > 0 and says_no_number(column).any()  # None, 10%, 20%
+    if mark is not None and not names_arms:
+        values, words = to_numbers(column, mark)
+        if not words.any():
+            return _whole_if_possible(values)
+        column = pc.if_else(words, column, pa.array(values, from_pandas=True).cast(pa.string()))
+    return pd.array(column, dtype="str")
+
+
+def _whole_if_possible(values: Floats) -> Floats | NDArray[np.int64]:
+    whole = (values == np.rint(values)).all() and -(2**53) < values.min() <= values.max() < 2**53
+    return values.astype(np.int64) if whole else values
+
+
+def _repeats_of(header: tuple[str, ...], columns: list[Text], size: int) -> Mask:
+    """Files that were joined end to end repeat their header."""
+    named = [(name, column) for name, column in zip(header, columns, strict=False) if name]
+    repeats = np.full(size, bool(named))
+    for name, column in named:
+        if repeats.any():
+            repeats &= mask(pc.equal(column, name))
+    return repeats
+
+
+def _notes(columns: list[Text], rows: NDArray[np.int64], filled: Mask) -> Mask:
+    """The remarks below a table. A last row that may be faulty data stays, to be named later."""
+    last = np.flatnonzero(filled)[-_NOTE_ROWS - 1 :]
+    notes = np.zeros(len(rows), dtype=np.bool_)
+    used = [column for column in columns if column.null_count < len(column)]
+    tail = list(zip(*(column.take(last).to_pylist() for column in used), strict=True))
+    numeric = [at for at, column in enumerate(used) if _mostly_values(column)]
+    for place in reversed(range(1, len(last))):
+        cells = [cell for cell in tail[place] if cell]
+        has_values = any(is_value(tail[place][at] or "") for at in numeric)
+        marked = _NOTE.match(cells[0]) is not None and (":" in cells[0] or len(cells) == 1)
+        apart = rows[last[place]] - rows[last[place - 1]] > 1
+        familiar = cells[0].lower() in OUTCOME_WORDS or any(cells[0] in row for row in tail[:place])
+        if familiar or is_total(cells[0]) or (has_values and not marked):
+            break
+        phrase = len(cells[0].split()) > 2 and (bool(numeric) or len(used) > 1)
+        lone = len(cells) == 1 and (phrase or len(used) > 2)
+        if marked or (apart and numeric):
+            notes[last[place:]] = True
+        elif lone and notes[last[place + 1 :]].all():
+            notes[last[place]] = True
+    return notes
+
+
+def _mostly_values(column: Text) -> bool:
+    cells = sampled(column[:_NOTE_ROWS]).to_pylist()
+    return 2 * sum(map(is_value, cells)) >= max(len(cells), 1)

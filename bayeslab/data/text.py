@@ -1,0 +1,50 @@
+"""Columns of text, held by Arrow so that a million cells are handled without a Python loop."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+#: An Arrow array of strings, in which an empty cell is null. Arrow publishes no types.
+Text: TypeAlias = Any
+Mask = NDArray[np.bool_]
+
+_SAMPLE = 400
+
+
+def mask(flags: Any) -> Mask:
+    """Arrow's answer for each cell as a numpy array, with False for an empty cell."""
+    return np.asarray(pc.fill_null(flags, False), dtype=np.bool_)
+
+
+def matches(text: Text, pattern: str) -> Mask:
+    return mask(pc.match_substring_regex(text, f"^(?:{pattern})$"))
+
+
+def among(text: Text, options: tuple[str, ...]) -> Mask:
+    return mask(pc.is_in(text, pa.array(options, text.type)))
+
+
+def emptied(text: Text, where: Mask) -> Text:
+    return pc.if_else(where, None, text) if where.any() else text
+
+
+def spread(size: int, most: int) -> NDArray[np.intp]:
+    """At most `most` positions from first to last, unevenly, since arms often take turns."""
+    if size <= most:
+        return np.arange(size)
+    return np.unique([0, size - 1, *np.random.default_rng(0).integers(size, size=most - 2)])
+
+
+def sampled(text: Text) -> Text:
+    """A few hundred of the filled cells, from all over the column."""
+    filled = text.drop_null() if text.null_count > len(text) // 2 else text
+    return filled.take(spread(len(filled), _SAMPLE)).drop_null()
+
+
+def quoted(value: object) -> str:
+    """A user's cell or name, short enough for a message."""
+    shown = " ".join(str(value)[:200].split())
+    return f'"{shown}"' if len(shown) <= 40 else f'"{shown[:39]}…"'
