@@ -10,7 +10,7 @@ from bayeslab.errors import InputError
 from bayeslab.inference import curves
 from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.inversion import solve
-from bayeslab.inference.validation import tail_of
+from bayeslab.inference.validation import chances, tail_of
 
 __all__ = ["Distribution", "Floats"]
 
@@ -82,9 +82,7 @@ class Distribution(ABC):
 
     def quantile(self, p: ArrayLike) -> Floats:
         """The values with chance `p` below them."""
-        p = floats(p)
-        if not ((p >= 0) & (p <= 1)).all():
-            raise InputError(f"A quantile needs a chance from 0 to 1, not {p}.")
+        p = chances("chance below a quantile", p)
         x = np.where(p < 0.5, *self.support)
         lower, upper = (p > 0) & (p <= 0.5), (p > 0.5) & (p < 1)
         if lower.any():

@@ -31,6 +31,13 @@ def beta_quantile(a: float | Floats, b: float | Floats, tails: Floats, *, upper:
     return refine(chance, tails, floats(guesses), (0.0, 1.0), upper=upper)
 
 
+def beta_interval(a: Floats, b: Floats, tail: float) -> tuple[Floats, Floats]:
+    """The points that cut `tail` off each side, for arrays of shapes."""
+    tails = np.full(np.size(a), tail)
+    lows, highs = (beta_quantile(np.ravel(a), np.ravel(b), tails, upper=up) for up in (False, True))
+    return lows.reshape(np.shape(a)), highs.reshape(np.shape(a))
+
+
 def gamma_tail(shape: float, x: Floats, *, upper: bool) -> Floats:
     """The chance that Gamma(shape, 1) lies below `x`, or above it."""
     chances = floats(special.gammaincc(shape, x) if upper else special.gammainc(shape, x))

@@ -1,8 +1,12 @@
-"""Checks on numbers where they enter. Each returns a float or raises an `InputError`."""
+"""Checks on numbers where they enter. Each returns floats or raises an `InputError`."""
 
 import math
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from bayeslab.errors import InputError
+from bayeslab.inference.arrays import Floats, floats
 
 
 def finite(name: str, value: float) -> float:
@@ -58,6 +62,34 @@ def failures_of(successes: float, trials: float) -> float:
             f"{successes:,.12g} successes need at least as many trials, not {trials:,.12g}."
         )
     return float(trials - successes)
+
+
+def split_trials(successes: ArrayLike, trials: ArrayLike) -> tuple[Floats, Floats]:
+    """Successes and failures, for arrays of counts that fit together."""
+    k, n = floats(successes), floats(trials)
+    if n.ndim and k.shape != n.shape:
+        raise InputError(
+            f"Give one number of trials for each of {k.size:,} counts, not {n.size:,}."
+        )
+    unfit = ~((k >= 0) & (k <= n) & (n < math.inf))
+    if unfit.any():
+        failures_of(k[unfit][0], np.broadcast_to(n, k.shape)[unfit][0])
+    return k, floats(n - k)
+
+
+def chances(name: str, values: ArrayLike) -> Floats:
+    values = floats(values)
+    outside = ~((values >= 0) & (values <= 1))
+    if outside.any():
+        chance(name, values[outside][0])
+    return values
+
+
+def readings(values: ArrayLike) -> Floats:
+    values = floats(values)
+    if not np.isfinite(values).all():
+        finite("value", values[~np.isfinite(values)][0])
+    return values
 
 
 def store(frozen: object, **fields: object) -> None:

@@ -1,0 +1,163 @@
+"""Checks of a model against the data."""
+
+import math
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import special
+
+from bayeslab.errors import InputError
+from bayeslab.inference.arrays import Floats, floats
+from bayeslab.inference.counts import Counts
+from bayeslab.inference.distribution import Distribution
+from bayeslab.inference.validation import finite, readings, split_trials
+
+_FEWEST_FOR_SHAPE = 8
+# D'Agostino and Stephens, Goodness-of-Fit Techniques, chapter 4. A row serves statistics up to its
+# first entry, with the rest a quadratic: for log(1 - p) in the first two rows, then for log p.
+_ANDERSON_DARLING = {
+    "normal": (
+        (0.2, -13.436, 101.14, -223.73),
+        (0.34, -8.318, 42.796, -59.938),
+        (0.6, 0.9177, -4.279, -1.38),
+        (150.0, 1.2937, -5.709, 0.0186),
+    ),
+    "exponential": (
+        (0.26, -12.2204, 67.459, -110.3),
+        (0.51, -6.1327, 20.218, -18.663),
+        (0.95, 0.9209, -3.353, 0.3),
+        (10.0, 0.731, -3.009, 0.15),
+    ),
+}
+
+
+class Dispersion(NamedTuple):
+    """The variance seen over the variance expected, and the chance of a ratio so large."""
+
+    ratio: float
+    p_value: float
+
+
+def surprise(predictive: Distribution | Counts, observed: float) -> float:
+    """Twice the predicted chance of a result at least this far out on its side, capped at 1."""
+    finite("observed value", observed)
+    if isinstance(predictive, Counts):
+        tails = predictive.prob_at_most(observed), predictive.prob_at_least(observed)
+    else:
+        tails = predictive.prob_below(observed), predictive.prob_above(observed)
+    return min(2 * min(tails), 1.0)
+
+
+def dispersion(
+    values: ArrayLike, sizes: ArrayLike, *, kind: Literal["binomial", "poisson"]
+) -> Dispersion:
+    """Pearson's test of whether counts vary more than one shared rate allows.
+
+    `sizes` are trials or exposures. Where spread cannot be judged, the ratio and p-value are 1.
+    """
+    if kind not in ("binomial", "poisson"):
+        raise InputError(f"The kind of count must be binomial or poisson, not {kind}.")
+    counts, sizes = readings(values), readings(sizes)
+    if sizes.ndim and sizes.shape != counts.shape:
+        raise InputError(
+            f"Give one size for each of the {counts.size:,} counts, not {sizes.size:,}."
+        )
+    sizes = np.broadcast_to(sizes, counts.shape)
+    if (least := min(counts.min(initial=0), sizes.min(initial=0))) < 0:
+        raise InputError(f"Counts and their sizes must be 0 or more, not {least:,.12g}.")
+    if kind == "binomial":
+        split_trials(counts, sizes)
+    counts, sizes = counts[sizes > 0], sizes[sizes > 0]
+    # Single trials have no spread of their own to show: their rate fixes it.
+    if len(counts) < 2 or (kind == "binomial" and sizes.max() <= 1):
+        return Dispersion(1.0, 1.0)
+    rate = float(counts.sum() / sizes.sum())
+    variance = rate * (1 - rate) if kind == "binomial" else rate
+    if variance == 0:
+        return Dispersion(1.0, 1.0)
+    statistic = float(((counts - rate * sizes) ** 2 / sizes).sum()) / variance
+    df = len(counts) - 1
+    return Dispersion(statistic / df, float(special.chdtrc(df, statistic)))
+
+
+def outliers(values: ArrayLike) -> NDArray[np.intp]:
+    """The indices of readings that a normal model cannot explain, with about 1% false alarms.
+
+    Working outwards from the median, each reading in the outer third is tested against those
+    nearer than it, so outliers cannot hide one another (after Rosner's generalised ESD test).
+    """
+    x = readings(values).ravel()
+    n = len(x)
+    if n < 3 or x.min() == x.max():
+        return np.empty(0, dtype=np.intp)
+    offsets = x - np.median(x)
+    unit = np.abs(offsets).max()
+    order = np.argsort(np.abs(offsets))
+    offsets, step = offsets[order] / unit, _rounding_step(np.sort(x)) / unit
+    inner = np.arange(n - n // 3, n)  # how many readings each candidate is tested against
+    means = np.cumsum(offsets)[inner - 1] / inner
+    squares = np.cumsum(offsets**2)[inner - 1] - inner * means**2
+    # Rounding can hide spread among tied readings, and can move a candidate by half a step.
+    variances = np.maximum(squares / (inner - 1), max(step**2 / 12, 1e-300))
+    t = (np.abs(offsets[inner] - means) - step / 2) / np.sqrt(variances * (1 + 1 / inner))
+    inner, t = inner[t > 3], t[t > 3]
+    bonferroni = 2 * (inner + 1) * special.stdtr(inner - 1, -t)
+    # The outermost test causes most false alarms, so it gets most of the allowance.
+    failed = inner[bonferroni < np.where(inner == n - 1, 0.009, 0.002)]
+    if not failed.size:
+        return np.empty(0, dtype=np.intp)
+    first = np.searchsorted(np.abs(offsets), abs(offsets[failed[0]]))  # ties share one verdict
+    return np.sort(order[first:])
+
+
+def shape_misfit(values: ArrayLike, *, family: Literal["normal", "exponential"]) -> float:
+    """The Anderson-Darling p-value for the family with fitted parameters; 1 for under 8 values."""
+    if family not in _ANDERSON_DARLING:
+        raise InputError(f"The family must be normal or exponential, not {family}.")
+    x = np.sort(readings(values), axis=None)
+    n = len(x)
+    if family == "exponential" and n and x[0] < 0:
+        raise InputError(f"A waiting time must be 0 or more, not {x[0]:,.12g}.")
+    if n < _FEWEST_FOR_SHAPE or (x[0] == x[-1] and (family == "normal" or x[0] == 0)):
+        return 1.0
+    below = np.clip(_fitted_chances(x, family), 1e-16, 1 - 1e-16)
+    logs = np.log(below) + np.log1p(-below[::-1])
+    statistic = -n - float((np.arange(1, 2 * n, 2) * logs).sum()) / n
+    statistic *= 1 + (0.75 / n + 2.25 / n**2 if family == "normal" else 0.6 / n)
+    rows = _ANDERSON_DARLING[family]
+    statistic = min(statistic, rows[-1][0])  # past this the fitted quadratic turns upwards
+    row = sum(statistic > limit for limit, *_ in rows)
+    _, constant, slope, bend = rows[row]
+    chance = math.exp(constant + slope * statistic + bend * statistic**2)
+    return 1 - chance if row < 2 else chance
+
+
+def _fitted_chances(x: Floats, family: str) -> Floats:
+    """The fitted cdf at sorted readings.
+
+    Tied readings are spread evenly over the chance of their rounding step. Otherwise any large
+    sample of rounded readings would fail.
+    """
+    distinct, starts, ties = np.unique(x, return_index=True, return_counts=True)
+    is_rounded = len(distinct) < len(x) or (family == "exponential" and x[0] == 0)
+    step = _rounding_step(x) if is_rounded and len(distinct) > 1 else 0.0
+    cells = distinct + np.array([[-step / 2], [step / 2]])
+    mean = float(x.mean())
+    if family == "normal":
+        unit = x[-1] - x[0]
+        variance = float(((x - mean) / unit).var(ddof=1))
+        variance = max(variance - (step / unit) ** 2 / 12, variance / 2)  # Sheppard's correction
+        low, high = special.ndtr((cells - mean) / unit / math.sqrt(variance))
+    else:
+        # Rounding lowers the mean m of an exponential to step / (2 sinh(step / 2m)).
+        mean = step / 2 / math.asinh(step / 2 / mean) if step else mean
+        low, high = -np.expm1(-np.maximum(cells, 0) / mean)
+    places = np.arange(len(x)) - np.repeat(starts, ties) + 0.5
+    return floats(np.repeat(low, ties) + places * np.repeat((high - low) / ties, ties))
+
+
+def _rounding_step(x: Floats) -> float:
+    """The coarsest step that sorted readings, not all equal, could have been rounded to."""
+    gaps = np.concatenate([np.diff(x), np.abs(x)])  # a scale's marks include 0
+    return float(gaps[gaps > 1e-14 * max(-x[0], x[-1])].min())

@@ -1,0 +1,130 @@
+"""Frequentist answers about a rate, and the Bayesian ones that they are compared with."""
+
+import math
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from bayeslab.errors import InputError
+from bayeslab.inference.arrays import Floats, floats
+from bayeslab.inference.beta import Beta
+from bayeslab.inference.binomial import Flags, binomial_tail, first_count
+from bayeslab.inference.saddle_point import log_binomial
+from bayeslab.inference.tails import beta_interval, beta_tail
+from bayeslab.inference.validation import chance, chances, failures_of, split_trials, tail_of, whole
+
+Method = Literal["wald", "wilson", "clopper_pearson"]
+Rule = Method | Beta
+"""A way to make an interval. A Beta means the equal-tailed credible interval under that prior."""
+
+
+def intervals(
+    rule: Rule, *, successes: ArrayLike, trials: float, level: float
+) -> tuple[Floats, Floats]:
+    """The low and high ends for each number of successes. Wald's are not clipped to 0..1."""
+    _check(rule, trials)
+    tail = tail_of(level)
+    k, failures = split_trials(successes, trials)
+    if isinstance(rule, Beta):
+        return beta_interval(rule.alpha + k, rule.beta + failures, tail)
+    if rule == "clopper_pearson":
+        lows, _ = beta_interval(np.where(k == 0, 1, k), failures + 1, tail)
+        _, highs = beta_interval(k + 1, np.where(failures == 0, 1, failures), tail)
+        return np.where(k == 0, 0.0, lows), np.where(failures == 0, 1.0, highs)
+    return _normal_intervals(rule, k, trials, -float(special.ndtri(tail)))
+
+
+def confidence_interval(
+    method: Method, *, successes: float, trials: float, level: float
+) -> tuple[float, float]:
+    low, high = intervals(method, successes=successes, trials=trials, level=level)
+    return float(low), float(high)
+
+
+def coverage(rule: Rule, *, trials: float, true_rate: ArrayLike, level: float) -> Floats:
+    """The exact chance, at each true rate, that the rule's interval holds that rate.
+
+    The outcomes that cover a rate form one run, so only the run's two ends are searched for.
+    """
+    _check(rule, trials)
+    n, rate, tail = (
+        whole("number of trials", trials),
+        chances("true rate", true_rate),
+        tail_of(level),
+    )
+    z = -float(special.ndtri(tail))
+
+    def misses(k: Floats, *, too_high: bool) -> Flags:
+        if isinstance(rule, Beta):
+            return beta_tail(rule.alpha + k, rule.beta + (n - k), rate, upper=not too_high) < tail
+        if rule == "clopper_pearson":
+            return binomial_tail(k if too_high else k + 1, n, rate, upper=too_high) < tail
+        lows, highs = _normal_intervals(rule, k, n, z)
+        return lows > rate if too_high else highs < rate
+
+    head_start, worth = (rule.alpha, n + rule.worth) if isinstance(rule, Beta) else (0.0, n)
+    centre, reach = worth * rate - head_start, z * np.sqrt(worth * rate * (1 - rate))
+    start = first_count(lambda k: ~misses(k, too_high=False), centre - reach, n)
+    stop = first_count(lambda k: misses(k, too_high=True), centre + reach, n)
+    run = np.stack([start, stop])
+    below, above = (binomial_tail(run, n, rate, upper=upper) for upper in (False, True))
+    return floats(np.maximum(np.where(below[0] < 0.5, below[1] - below[0], above[0] - above[1]), 0))
+
+
+def p_value(*, successes: float, trials: float, null_rate: float) -> float:
+    """The exact two-sided binomial test: the chance of all outcomes no likelier than this one."""
+    k, n = whole("number of successes", successes), whole("number of trials", trials)
+    observed = float(log_likelihood(chance("null rate", null_rate), successes=k, trials=n))
+    expected = n * null_rate
+    if observed == -math.inf:
+        return 0.0
+    if k == expected:
+        return 1.0
+    on_low_side = k < expected
+
+    def past_the_turn(other: Floats) -> Flags:
+        logs = log_binomial(other, n, floats(null_rate), floats(1 - null_rate))
+        as_rare = logs <= observed + 1e-7  # the allowance for ties that R's binom.test makes
+        return (other >= expected) & as_rare if on_low_side else (other > expected) | ~as_rare
+
+    turn = first_count(past_the_turn, floats(2 * expected - k), n)
+    start, stop = (floats(k + 1), turn) if on_low_side else (turn, floats(k))
+    below = binomial_tail(start, n, null_rate, upper=False)
+    return min(float(below + binomial_tail(stop, n, null_rate, upper=True)), 1.0)
+
+
+def log_bayes_factor(prior: Beta, *, successes: float, trials: float, null_rate: float) -> float:
+    """The log of how much better `prior` predicted the data than the one rate `null_rate` did."""
+    null = log_likelihood(chance("null rate", null_rate), successes=successes, trials=trials)
+    return prior.log_evidence(successes=successes, trials=trials) - float(null)
+
+
+def log_likelihood(rates: ArrayLike, *, successes: float, trials: float) -> Floats:
+    """The log chance of the data at each rate, binomial coefficient included."""
+    failures, rates = failures_of(successes, trials), chances("rate", rates)
+    if successes == 0 or failures == 0:
+        return floats(special.xlogy(successes, rates) + special.xlog1py(failures, -rates))
+    return floats(log_binomial(float(successes), float(trials), rates, 1 - rates))
+
+
+def _check(rule: Rule, trials: float) -> None:
+    if isinstance(rule, Beta):
+        return
+    if rule not in get_args(Method):
+        raise InputError(f"The method must be wald, wilson or clopper_pearson, not {rule}.")
+    if rule == "wald" and trials == 0:
+        raise InputError("A Wald interval needs at least 1 trial, not 0.")
+
+
+def _normal_intervals(method: Method, k: Floats, n: float, z: float) -> tuple[Floats, Floats]:
+    if n == 0:
+        return np.zeros_like(k), np.ones_like(k)
+    variance = k * (n - k) / n
+    if method == "wald":
+        reach = z * np.sqrt(variance)
+        return floats((k - reach) / n), floats((k + reach) / n)
+    # Wilson's ends are a quadratic's roots. Their product gives the low one without cancelling.
+    top = k + z * z / 2 + z * np.sqrt(variance + z * z / 4)
+    return floats(k * k / n / top), np.where(k == n, 1.0, top / (n + z * z))

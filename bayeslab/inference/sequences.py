@@ -1,0 +1,85 @@
+"""Seeded data, and beliefs followed step by step.
+
+Seeds are stored in links, so all draws come from `RandomState`, whose streams numpy has frozen.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import special
+
+from bayeslab.inference.arrays import Floats, floats
+from bayeslab.inference.beta import Beta
+from bayeslab.inference.binomial import binomial_tail, first_count
+from bayeslab.inference.classical import log_likelihood
+from bayeslab.inference.hypotheses import normalise
+from bayeslab.inference.log_tails import log_beta_mass
+from bayeslab.inference.tails import beta_interval
+from bayeslab.inference.validation import chance, finite, not_negative, split_trials, tail_of, whole
+
+
+def stream(purpose: str, seed: int) -> np.random.RandomState:
+    """A stream for each purpose, so that one seed's flips say nothing about its hidden rate."""
+    whole("seed", seed)
+    return np.random.RandomState(list(f"{purpose} {int(seed)}".encode()))
+
+
+def flips(*, rate: float, count: int, seed: int) -> Floats:
+    """Ones and zeros. A longer run extends a shorter; a higher rate only turns zeros to ones."""
+    uniforms = stream("flips", seed).random_sample(int(whole("number of flips", count)))
+    return floats(uniforms < chance("true rate", rate))
+
+
+def draws(*, mean: float, sd: float, count: int, seed: int) -> Floats:
+    """Normal readings. A longer run extends a shorter one."""
+    noise = stream("draws", seed).standard_normal(int(whole("number of draws", count)))
+    return finite("mean", mean) + not_negative("standard deviation", sd) * noise
+
+
+def repeated_successes(*, trials: float, rate: float, repeats: int, seed: int) -> Floats:
+    """The successes in each of `repeats` experiments.
+
+    Each is a fixed quantile of the binomial, so it moves steadily with `trials` and `rate`.
+    """
+    n, rate = whole("number of trials", trials), chance("true rate", rate)
+    z = stream("repeats", seed).standard_normal(int(whole("number of repeats", repeats)))
+    sd = np.sqrt(n * rate * (1 - rate))
+    guess = floats(n * rate + sd * z + (1 - 2 * rate) * (z * z - 1) / 6)  # Cornish and Fisher
+    if sd > 1000:  # the guess is now within a hundredth of a count, and the exact cdf is slow
+        return np.round(guess)
+    above = special.ndtr(-z)
+    return first_count(lambda k: binomial_tail(k + 1, n, rate, upper=True) < above, guess, n)
+
+
+def shuffled(count: int, *, seed: int) -> NDArray[np.intp]:
+    """A permutation of 0 to `count` - 1."""
+    return stream("shuffle", seed).permutation(int(whole("count", count))).astype(np.intp)
+
+
+def hidden_rate(seed: int) -> float:
+    """A rate from 0.15 to 0.85 for a class to guess."""
+    return int(stream("hidden rate", seed).randint(15, 86)) / 100
+
+
+def beta_path(
+    prior: Beta, *, successes: ArrayLike, trials: ArrayLike, level: float
+) -> tuple[Floats, Floats, Floats]:
+    """The posterior means, lows and highs after each pair of cumulative totals."""
+    successes, failures = split_trials(successes, trials)
+    alphas, betas = prior.alpha + successes, prior.beta + failures
+    return alphas / (alphas + betas), *beta_interval(alphas, betas, tail_of(level))
+
+
+def grid_posterior(
+    prior: Beta, *, successes: float, trials: float, cells: int
+) -> tuple[Floats, Floats]:
+    """The midpoints of equal cells from 0 to 1, and the posterior chance of each cell.
+
+    A cell starts with the prior's mass, not its density, which may be infinite at an end.
+    """
+    edges = np.linspace(0, 1, int(whole("number of cells", cells, least=1)) + 1)
+    midpoints = (edges[:-1] + edges[1:]) / 2
+    log_prior = log_beta_mass(prior.alpha, prior.beta, edges[:-1], edges[1:])
+    chances, _ = normalise(
+        log_prior + log_likelihood(midpoints, successes=successes, trials=trials)
+    )
+    return midpoints, chances
