@@ -9,8 +9,9 @@ from scipy import special
 
 from bayeslab.errors import InputError
 from bayeslab.inference.arms_panels import BEND, LARGEST_LOG, Bell, Panels, bell_of
+from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.beta import Beta
-from bayeslab.inference.distribution import Distribution, Floats
+from bayeslab.inference.distribution import Distribution
 from bayeslab.inference.gamma import Gamma
 
 _SCORES = np.linspace(-4.5, 4.5, 31)
@@ -37,7 +38,7 @@ class Contrast(ABC):
         return float(self._evaluate(self._gap(x))[0][0])
 
     def quantile(self, ps: ArrayLike) -> Floats:
-        chances = np.asarray(ps, dtype=float)
+        chances = floats(ps)
         if not ((chances > 0) & (chances < 1)).all():
             raise InputError(f"A quantile needs a chance between 0 and 1, not {chances}.")
         return self._contrast(self._solve(chances.ravel())).reshape(chances.shape)
@@ -104,7 +105,7 @@ class Contrast(ABC):
             solved |= inside & close & (np.abs(step) < 3e-5)
             if solved.all():
                 break
-        return np.asarray(unit * np.sinh(places))
+        return floats(unit * np.sinh(places))
 
 
 class _Side:

@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from bayeslab.errors import InputError
+from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.beta import Beta
-from bayeslab.inference.distribution import Distribution, Floats
+from bayeslab.inference.distribution import Distribution
 from bayeslab.inference.gamma import Gamma
 from bayeslab.inference.student import StudentT
 
@@ -44,7 +45,7 @@ class Panels:
         self.weights = self._flat(self._half * _WEIGHTS)
 
     def total(self, values: Floats) -> Floats:
-        return np.asarray((values * self.weights).sum(axis=-1))
+        return floats((values * self.weights).sum(axis=-1))
 
     def up_to(self, values: Floats) -> Floats:
         """The integral from the first edge to each node."""
@@ -119,17 +120,17 @@ class BetaBell(Bell):
         offset = (z - self._peak) * self._side
         capped = np.minimum(offset, LARGEST_LOG)
         growth = np.log1p(self._smaller / self._sum * np.expm1(capped)) + (offset - capped)
-        return np.asarray(self._smaller * offset - self._sum * growth)
+        return floats(self._smaller * offset - self._sum * growth)
 
     def value(self, z: Floats) -> Floats:
-        return special.expit(z)
+        return floats(special.expit(z))
 
     def place(self, value: float) -> float:
         return float(np.log(value) - np.log1p(-value))
 
     def log_slope(self, z: Floats) -> Floats:
         far = -np.abs(z)
-        return far - 2 * np.log1p(np.exp(far))
+        return floats(far - 2 * np.log1p(np.exp(far)))
 
 
 class GammaBell(Bell):
@@ -143,7 +144,7 @@ class GammaBell(Bell):
 
     def log_height(self, z: Floats) -> Floats:
         offset = np.minimum(z - self._peak, LARGEST_LOG)
-        return np.asarray(self._shape * (offset - np.expm1(offset)))
+        return floats(self._shape * (offset - np.expm1(offset)))
 
     def value(self, z: Floats) -> Floats:
         return np.exp(z)
@@ -203,8 +204,8 @@ def _reach(shape: Floats | float) -> tuple[Floats, Floats]:
 def _edges(peak: ArrayLike, down: Floats, up: Floats, *, bend: ArrayLike | None) -> Floats:
     """A shape under 1 gives a long straight side, whose bend needs edges of its own."""
     offsets = np.concatenate([-down[..., ::-1], np.zeros_like(up[..., :1]), up], axis=-1)
-    edges: Floats = np.asarray(peak) + offsets
+    edges: Floats = floats(peak) + offsets
     if bend is None:
         return edges
-    around = np.clip(np.asarray(bend) + BEND, edges[..., :1], edges[..., -1:])
+    around = np.clip(floats(bend) + BEND, edges[..., :1], edges[..., -1:])
     return np.sort(np.concatenate([edges, around], axis=-1))

@@ -19,6 +19,7 @@ __all__ = ["Kind", "Limits", "Phase", "control_limits", "fit_lots", "phases"]
 
 _EXACT_SIZES = 100
 _EXACT_COUNTS = 50
+_WIDEST_GAP = 0.04
 
 
 @dataclass(frozen=True)
@@ -73,17 +74,13 @@ def _counts_at(belief: Belief, sizes: Floats, chance: float) -> Floats:
     are small, so there every step of the staircase is still found exactly.
     """
     counts = np.full(sizes.size, np.nan)
-    todo = np.arange(sizes.size)
-    if sizes.size > _EXACT_SIZES:
-        marks = np.geomspace(sizes[0], sizes[-1], _EXACT_SIZES)
-        todo = np.unique(np.searchsorted(sizes, marks).clip(max=sizes.size - 1))
-        # The size before a gap is solved too, so that no interpolation spans the gap.
-        todo = np.union1d(todo, np.maximum(todo - 1, 0))
+    todo = np.linspace(0, sizes.size - 1, min(sizes.size, _EXACT_SIZES)).round().astype(np.intp)
     while todo.size:
         counts[todo] = _quantiles(belief, sizes[todo], chance)
         known = np.flatnonzero(~np.isnan(counts))
         unsure = (np.diff(known) > 1) & (np.diff(counts[known]) > 0)
-        unsure &= counts[known[:-1]] < _EXACT_COUNTS
+        far_apart = np.diff(np.log(sizes[known])) > _WIDEST_GAP
+        unsure &= far_apart | (counts[known[:-1]] <= _EXACT_COUNTS)
         todo = (known[:-1] + known[1:])[unsure] // 2
     known = np.flatnonzero(~np.isnan(counts))
     return np.round(np.interp(sizes, sizes[known], counts[known])) if known.size else counts

@@ -21,19 +21,30 @@ from bayeslab.inference.lots_search import checked_sizes, first_size
 from bayeslab.inference.student import StudentT
 from bayeslab.inference.validation import chance as any_chance
 from bayeslab.inference.validation import finite, inner_chance, whole
-from bayeslab.inference.verdict import SURE, Arm, Metric, Prior, Rule, Verdict, decide, enough_data
+from bayeslab.inference.verdict import (
+    TIE_CHANCE,
+    WIN_CHANCE,
+    Arm,
+    Metric,
+    Prior,
+    Rule,
+    Verdict,
+    decide,
+    enough_data,
+)
 
 SIGNIFICANCE = 0.05
 MOST_LOOKS = 1_000_000
 """The limit on tests times days in the peeking demonstration."""
 
 # The expected loss, in sds, of a leader that is ahead by z sds: φ(z) - z Φ(-z).
-_LEADS = np.linspace(20, special.ndtri(SURE), 1000)
+# The table ends at the least lead that wins, so interpolating in it applies both conditions.
+_LEADS = np.linspace(20, special.ndtri(WIN_CHANCE), 1000)
 _LOSSES = np.exp(-(_LEADS**2) / 2) / math.sqrt(2 * math.pi) - _LEADS * special.ndtr(-_LEADS)
 _LOG_LOSSES = np.log(_LOSSES)
-# Distances in sds from an estimate to the two margins that leave exactly SURE between them.
-_FAR = np.linspace(special.ndtri((1 + SURE) / 2), 8, 1000)
-_NEAR = special.ndtri(SURE + special.ndtr(-_FAR))
+# Distances in sds from an estimate to the two margins that leave exactly TIE_CHANCE between them.
+_FAR = np.linspace(special.ndtri((1 + TIE_CHANCE) / 2), 8, 1000)
+_NEAR = special.ndtri(TIE_CHANCE + special.ndtr(-_FAR))
 
 
 @dataclass(frozen=True)

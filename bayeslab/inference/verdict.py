@@ -22,8 +22,10 @@ Outcome = Literal["switch", "keep", "same", "wait"]
 Need = Literal["data", "loss", "lift"]
 Prior = Beta | Gamma | NormalInverseGamma
 
-SURE = 0.95
-"""The chance from which one arm counts as better than another, or as tied with it."""
+WIN_CHANCE = 0.99
+"""How sure a winner must be. At 0.95, daily looks would crown one of two equal arms too often."""
+TIE_CHANCE = 0.95
+"""How sure it must be that two arms differ by less than the smallest lift, to call them tied."""
 MIN_VISITORS = 100
 """The fewest visitors in every arm before any verdict on a rate."""
 MIN_EVENTS = 10
@@ -57,7 +59,7 @@ class Rule:
     """The smallest lift worth having and the tolerated loss, as shares of the control's level."""
 
     smallest_lift: float = 0.02
-    tolerated_loss: float = 0.0001
+    tolerated_loss: float = 0.00005
     lower_is_better: bool = False
 
     def __post_init__(self) -> None:
@@ -137,7 +139,7 @@ def decide(arms: Sequence[Arm], metric: Metric, prior: Prior, rule: Rule) -> Ver
         waiting_for = "data"
     elif loss > allowed_loss:
         waiting_for = "loss"
-    elif chance < SURE and (0 not in rivals or against([0])[0] < SURE):
+    elif chance < WIN_CHANCE and (0 not in rivals or against([0])[0] < WIN_CHANCE):
         waiting_for = "lift"
     outcome: Outcome = "switch" if 0 in rivals else "same" if tied else "keep"
     outcome = "wait" if waiting_for else outcome
@@ -157,4 +159,4 @@ def _are_tied(first: Distribution, second: Distribution, margin: float) -> bool:
     if max(abs(first.mean - second.mean), first.sd, second.sd) >= margin:
         return False
     gap = difference(first, second)
-    return gap.prob_above(margin) + gap.prob_below(-margin) <= 1 - SURE
+    return gap.prob_above(margin) + gap.prob_below(-margin) <= 1 - TIE_CHANCE
