@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import special
 
 from bayeslab.errors import InputError
 from bayeslab.inference.arrays import Floats, floats
@@ -57,6 +58,33 @@ class Dirichlet:
     def prob_leads(self, i: int, j: int) -> float:
         """The chance that share `i` exceeds share `j`: its part of the two is a Beta."""
         return 0.0 if i == j else Beta(self.alphas[i], self.alphas[j]).prob_above(0.5)
+
+    def contours(self, masses: Sequence[float]) -> list[Floats]:
+        """For three categories, closed curves (rows of shares) that hold these parts of the belief.
+
+        They are level curves of the density of the log ratios, which always has a single peak.
+        """
+        alphas, means = floats(self.alphas), floats(self.means)
+        # Rays from the peak, in units that make it round.
+        curvature = alphas.sum() * (np.diag(means) - np.outer(means, means))
+        others = np.argsort(alphas)[:2]
+        angles = np.linspace(0, 2 * np.pi, 73)
+        rays = np.zeros((len(angles), 3))
+        root = np.linalg.cholesky(curvature[np.ix_(others, others)])
+        rays[:, others] = np.linalg.solve(root.T, np.stack([np.cos(angles), np.sin(angles)])).T
+
+        def log_shares(radii: Floats) -> Floats:
+            return floats(special.log_softmax(np.log(means) + radii[..., None] * rays, axis=-1))
+
+        radii = np.geomspace(0.02, 20 / min(1, alphas.min()) ** 0.5, 60)
+        drops = (np.log(means) - log_shares(radii[:, None])) @ alphas
+        rings = np.exp(-drops) * radii[:, None] ** 2
+        held = np.cumsum(rings, axis=0) - rings / 2
+        levels = np.linspace(0, 12, 49)
+        inside = sum(np.interp(levels, d, h) for d, h in zip(drops.T[1:], held.T[1:], strict=True))
+        chosen = np.interp(masses, inside / rings[:, 1:].sum(), levels)
+        reach = np.array([np.interp(chosen, drop, radii) for drop in drops.T])
+        return [np.exp(log_shares(each)) for each in reach.T]
 
     def logpdf(self, points: ArrayLike) -> Floats:
         """The log density at each row of shares; -inf for a row that is not a set of shares."""

@@ -1,0 +1,160 @@
+"""The anatomy of a page, for reading and for presenting."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from bayeslab.ui import menus, shell, widgets
+from bayeslab.ui.own_data import data_button
+from bayeslab.ui.prior import prior_menu
+from bayeslab.ui.share import qr_dialog, share_menu
+from bayeslab.ui.stage import Slider, stage
+from bayeslab.ui.visit import Visit, arrive
+from bayeslab.views.controls import Number, flatten
+from bayeslab.views.page import HIDE, PIN, PRESENT, Page, Panel, read_text
+
+# Something of a page's own that stands under the sliders of its main chart.
+Extra = Callable[[Visit], None]
+
+
+@dataclass
+class _Screen:
+    """What one full run has put on screen."""
+
+    visit: Visit
+    extra: Extra | None
+    sliders: list[Slider] = field(default_factory=list)
+    stages: list[str] = field(default_factory=list)
+
+    def moved(self, control: Number[Any]) -> None:
+        """Rerun the stages alone, unless another slider must change too."""
+        others = [s.control for s in self.sliders if control in (s.control, s.control.of)]
+        if len(others) == 1 and not self.visit.refused:
+            st.rerun(self.stages)
+
+    def controls(self, name: str, panel: Panel) -> list[Slider]:
+        visit, own = self.visit, []
+        for control in flatten(panel.controls, visit.settings):
+            if isinstance(control, Number):
+                own.append(widgets.slider(visit, name, control, self.moved))
+            else:
+                widgets.entry(visit, name, control)
+        if self.extra and panel is visit.page.main:
+            self.extra(visit)
+        # The stage also follows the first screen's sliders, on a screen tall enough to show both.
+        followed = own + [s for s in self.sliders if s.control not in [o.control for o in own]]
+        self.sliders += own
+        return followed
+
+    def actions(self, name: str, panel: Panel) -> None:
+        visit = self.visit
+        for action in panel.actions:
+            if action.when(visit.settings):
+                st.button(
+                    action.label,
+                    key=f"{name}-{action.label}",
+                    on_click=lambda action=action: visit.change(action.changes(visit.settings)),
+                )
+
+    def panel(self, name: str, panel: Panel, buttons: Callable[[], None] | None = None) -> None:
+        visit = self.visit
+        if panel.view is None:
+            st.markdown(read_text(visit.page.address))
+            return
+        if panel.live:
+            self.stages.append(name)
+        presenting = visit.settings[PRESENT]
+        if not (panel.controls or panel.more or panel.actions or buttons):
+            sliders = list(self.sliders) if panel.live else []
+            stage(visit, name, panel, sliders)
+        else:
+            left, right = st.columns(
+                [2.5 if presenting else 2.9, 1], gap="small" if presenting else "medium"
+            )
+            with right, st.container(key=f"beside-{name}"):
+                sliders = self.controls(name, panel)
+                with st.container(horizontal=True, gap="xsmall"):
+                    self.actions(name, panel)
+                    if not presenting:
+                        menus.exact_values(visit, name, panel, buttons)
+            with left:
+                stage(visit, name, panel, sliders)
+        if not presenting:
+            widgets.entries(visit, f"{name}-table", panel.table)
+
+
+def _tabs(screen: _Screen) -> None:
+    visit = screen.visit
+    page, key = visit.page, f"{visit.page.address}-tabs"
+    panels, chosen = page.open_tabs(visit.settings), page.open_tab(visit.settings)
+    keys = {panel.title: panel.key for panel in panels}
+    if st.session_state.get(key) != chosen.title:
+        st.session_state[key] = chosen.title
+    with st.container(key="tabs"):
+        tabs = st.tabs(
+            list(keys),
+            key=key,
+            on_change=lambda: visit.change({page.tab: keys[st.session_state[key]]}),
+        )
+        with tabs[list(keys).index(chosen.title)]:
+            screen.panel("tab", chosen)
+
+
+def _read(screen: _Screen) -> None:
+    visit = screen.visit
+    page = visit.page
+
+    def buttons() -> None:
+        prior_menu(visit)
+        data_button(visit)
+        if visit.settings[HIDE] or visit.settings[PIN]:
+            menus.class_buttons(visit)
+        # On a wide screen the styles lift these into the title's row.
+        with st.container(horizontal=True, gap="xsmall", key="toolbar"):
+            menus.examples(visit)
+            share_menu(visit)
+            menus.class_menu(visit)
+            st.button("Reset", on_click=visit.choose, args=(page.examples[0],))
+
+    shell.heading(page.title, page.question)
+    with st.container():
+        for problem in visit.link_problems:
+            widgets.message(problem)
+        screen.panel("main", page.main, buttons)
+    if page.tabs:
+        _tabs(screen)
+        shell.link_onward(page.address)
+
+
+def _present(screen: _Screen) -> None:
+    visit = screen.visit
+    panel = visit.page.presented(visit.settings)
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
+        shell.heading(panel.question or visit.page.question)
+        menus.class_buttons(visit)
+        menus.presenter_menu(visit)
+    for problem in visit.link_problems:
+        widgets.message(problem)
+    screen.panel("main", panel)
+
+
+def show_plain(page: Page) -> Visit:
+    """The top of a page that has no chart."""
+    visit = arrive(page)
+    shell.dress(page.title)
+    shell.heading(page.title, page.question)
+    for problem in visit.link_problems:
+        widgets.message(problem)
+    visit.write_link()
+    return visit
+
+
+def show(page: Page, extra: Extra | None = None) -> Visit:
+    visit = arrive(page)
+    presenting = visit.settings[PRESENT]
+    shell.dress(page.title, presenting, f"{page.address}{visit.jumps}" if visit.jumps else "")
+    (_present if presenting else _read)(_Screen(visit, extra))
+    qr_dialog(visit)
+    return visit

@@ -1,0 +1,102 @@
+"""The small menus beside a chart: exact values, examples, and the presenter's."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from bayeslab.ui import shell, widgets
+from bayeslab.ui.share import qr_button
+from bayeslab.ui.visit import Visit
+from bayeslab.views import links
+from bayeslab.views.contents import CONTENTS
+from bayeslab.views.controls import Number, flatten
+from bayeslab.views.page import HIDE, PIN, PRESENT, Example, Panel
+
+
+def exact_values(visit: Visit, name: str, panel: Panel, beside: Callable[[], None] | None) -> None:
+    numbers = [c for c in flatten(panel.controls, visit.settings) if isinstance(c, Number)]
+    members = [*numbers, *panel.more]
+    is_open = False
+    if members:
+        with (menu := widgets.menu(visit, "Exact values", f"{name}-exact")):
+            if is_open := bool(menu.open):
+                widgets.entries(visit, name, members)
+    if beside:
+        beside()
+    # Clicking away both enters a value and closes the menu, so its message must outlive the menu.
+    for control in [] if is_open else flatten(members, visit.settings):
+        if control.key in visit.refused:
+            widgets.message(visit.refused[control.key][1])
+
+
+def example_buttons(visit: Visit, examples: list[Example], then: Callable[[], None]) -> None:
+    def choose(example: Example) -> None:
+        visit.choose(example)
+        then()
+
+    for example in examples:
+        st.button(example.title, on_click=choose, args=(example,), type="tertiary")
+
+
+def examples(visit: Visit) -> None:
+    if len(visit.page.examples) > 1:
+        with (menu := widgets.menu(visit, "Examples", "examples")), st.container(gap=None):
+            if menu.open:
+                example_buttons(
+                    visit, list(visit.page.examples), widgets.closing(visit, "examples")
+                )
+
+
+def class_buttons(visit: Visit, then: Callable[[], None] = lambda: None) -> None:
+    """Hide the result until the class has guessed, and pin a curve to compare with."""
+    settings = visit.settings
+
+    def toggle_pin() -> None:
+        visit.change({PIN: "" if visit.settings[PIN] else links.pin(visit.page, visit.settings)})
+        then()
+
+    def toggle_hide() -> None:
+        visit.change({HIDE: not settings[HIDE]})
+        then()
+
+    st.button(
+        "Reveal" if settings[HIDE] else "Hide the result",
+        key="hide",
+        on_click=toggle_hide,
+        type="primary" if settings[HIDE] else "secondary",
+    )
+    st.button("Unpin" if settings[PIN] else "Pin", key="pin", on_click=toggle_pin)
+
+
+def class_menu(visit: Visit) -> None:
+    with (menu := widgets.menu(visit, "Teach", "teach")):
+        if menu.open:
+            start = {PRESENT: True}
+            st.button("Presenter mode", on_click=visit.change, args=(start,), type="primary")
+            widgets.remark("One large chart and its controls, for a projector.")
+            if not (visit.settings[HIDE] or visit.settings[PIN]):
+                class_buttons(visit, widgets.closing(visit, "teach"))
+                widgets.remark("Hide it so that the class guesses first. Pin a curve to compare.")
+
+
+def presenter_menu(visit: Visit) -> None:
+    page, close = visit.page, widgets.closing(visit, "presenter")
+
+    def present(panel: Panel) -> None:
+        visit.change({page.tab: panel.key})
+        close()
+
+    with (menu := widgets.menu(visit, "Menu", "presenter")), st.container(gap=None):
+        if not menu.open:
+            return
+        st.button("Leave presenter mode", on_click=visit.change, args=({PRESENT: False},))
+        qr_button(visit, close)
+        st.markdown("**Show**")
+        for panel in (page.main, *page.open_tabs(visit.settings)):
+            if panel.live:
+                st.button(panel.title, on_click=present, args=(panel,), type="tertiary")
+        st.markdown("**Examples**")
+        example_buttons(visit, list(page.examples), close)
+        st.markdown("**Pages**")
+        for entry in CONTENTS:
+            st.page_link(shell.page_file(entry.address), label=entry.title)

@@ -1,0 +1,51 @@
+"""What every page has round it: the navigation, the styles and the title."""
+
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from bayeslab.ui import browser
+from bayeslab.views.contents import CONTENTS, HOME
+
+# app.py and pages/ lie inside an installed package, and beside it in a checkout.
+_PACKAGE = Path(__file__).resolve().parent.parent
+SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
+_NAVIGATED = "navigated"
+
+
+def page_file(address: str) -> Path:
+    return SITE / "pages" / f"{address}.py"
+
+
+def navigate() -> StreamlitPage:
+    """Set up the menu, and return the page that the address asks for."""
+    st.session_state[_NAVIGATED] = True
+    sections = {"": [st.Page(page_file(HOME), title="BayesLab", default=True)]}
+    for entry in CONTENTS:
+        page = st.Page(page_file(entry.address), title=entry.title, url_path=entry.address)
+        sections.setdefault(entry.section, []).append(page)
+    return st.navigation(sections, position="top")
+
+
+def dress(title: str, presenting: bool = False, jump: str = "") -> None:
+    """The first call of every page."""
+    # A deep link to a server that has just started runs the page without app.py.
+    if not st.session_state.get(_NAVIGATED):
+        navigate()
+    st.set_page_config(f"{title} · BayesLab", "🎲", layout="wide")
+    browser.style(presenting)
+    browser.start(jump)
+
+
+def heading(title: str, question: str = "") -> None:
+    asked = f'<p class="bl-question">{escape(question)}</p>' if question else ""
+    st.html(f'<div class="bl-title"><h1>{escape(title)}</h1>{asked}</div>')
+
+
+def link_onward(address: str) -> None:
+    """A link to the next page in teaching order."""
+    addresses = [HOME, *(entry.address for entry in CONTENTS)]
+    for entry in CONTENTS[addresses.index(address) :][:1]:
+        st.page_link(page_file(entry.address), label=f"Next: {entry.title} →")

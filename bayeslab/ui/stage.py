@@ -1,0 +1,108 @@
+"""The stage: where a panel's scene is shown, and follows the sliders."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import streamlit as st
+
+from bayeslab.ui import browser, sweeps
+from bayeslab.ui.visit import Visit
+from bayeslab.views import frames
+from bayeslab.views.controls import Number, Settings
+from bayeslab.views.frames import Frame
+from bayeslab.views.page import PRESENT, Page, Panel
+from bayeslab.views.scene import View
+from bayeslab.views.staging import staged
+
+
+@dataclass(frozen=True)
+class Slider:
+    key: str
+    control: Number[Any]
+    stops: Sequence[Any]
+
+
+@dataclass
+class Showing:
+    """A panel at the present settings, and at any position of its sliders."""
+
+    page: Page
+    panel: Panel
+    settings: Settings
+    sliders: Sequence[Slider]
+
+    @cached_property
+    def view(self) -> View:
+        assert self.panel.view
+        return staged(self.page, self.panel.view, self.settings)
+
+    @cached_property
+    def fixed(self) -> tuple[Any, ...]:
+        """All that a frame depends on, other than the sliders."""
+        moving = {slider.control.key for slider in self.sliders} | {self.page.tab.key, PRESENT.key}
+        values = [item for item in self.settings.values.items() if item[0] not in moving]
+        return (self.page.address, self.panel.key, *values)
+
+    @cached_property
+    def context(self) -> str:
+        ladders = [(slider.key, slider.stops) for slider in self.sliders]
+        # By its text, as numbers such as -1 and -2 share a hash.
+        return str(hash((repr((self.fixed, ladders)), self.settings.upload)))
+
+    @property
+    def position(self) -> list[int]:
+        return [slider.stops.index(self.settings[slider.control]) for slider in self.sliders]
+
+    def frame(self, position: Sequence[int]) -> Frame:
+        values = {s.control: s.stops[i] for s, i in zip(self.sliders, position, strict=True)}
+        moved = tuple((control.key, value) for control, value in values.items())
+        key = None if self.settings.upload else (self.fixed, moved)
+        return sweeps.remembered(key, lambda: frames.pack(self.view(self.settings.changed(values))))
+
+    def grant(self, wish: Any) -> tuple[list[tuple[list[int], Frame]], int]:
+        """The next frames of the sweep that the browser asked for, if it still makes sense."""
+        match wish:
+            case {"context": self.context, "slider": int(i), "at": [*at], "missing": [*missing]}:
+                sizes = [len(slider.stops) for slider in self.sliders]
+                if len(at) != len(sizes) or i not in range(len(sizes)):
+                    return [], 0
+                if all(type(x) is int and 0 <= x < n for x, n in zip(at, sizes, strict=True)):
+                    steps = sweeps.in_order([x for x in range(sizes[i]) if x in missing], at[i])
+                    place = {step: [*at[:i], step, *at[i + 1 :]] for step in steps}
+                    made, pause = sweeps.instalment(steps, lambda step: self.frame(place[step]))
+                    return [(place[step], frame) for step, frame in made.items()], pause
+        return [], 0
+
+
+def stage(visit: Visit, name: str, panel: Panel, sliders: Sequence[Slider]) -> None:
+    """A fragment that a slider can rerun alone, by its name."""
+    key = f"stage-{visit.page.address}-{name}"
+    wishes: list[Any] = []
+
+    def remember_wish() -> None:
+        # A full run that swallowed this request has new sliders, and the browser will ask again.
+        wishes[:] = [st.session_state[key].get("want")]
+
+    @st.fragment(key=name)
+    def show() -> None:
+        visit.write_link()
+        showing = Showing(visit.page, panel, visit.settings, sliders)
+        position = showing.position
+        now = (showing.context, position)
+        if name not in visit.shown or visit.shown[name][0] != now:
+            visit.shown[name] = now, showing.frame(position)
+        wish = wishes.pop() if wishes else None
+        granted, pause = showing.grant(wish)
+        data = frames.bundle([(position, visit.shown[name][1]), *granted]) | {
+            "name": name,
+            "context": showing.context,
+            "at": position,
+            "sliders": [{"key": slider.key, "steps": len(slider.stops)} for slider in sliders],
+            "answered": wish.get("id") if isinstance(wish, dict) else None,
+            "pause": pause,
+        }
+        browser.part("stage", key, frames.to_json(data).encode(), on_want_change=remember_wish)
+
+    show()

@@ -1,0 +1,79 @@
+"""The frames along a slider, computed in instalments so that no visitor holds up the rest."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable, Sequence
+
+from cachetools import LRUCache
+
+from bayeslab.views.frames import Frame, weight
+
+INSTALMENT_SECONDS = 0.05
+INSTALMENT_BYTES = 1_500_000
+CACHE_BYTES = 40_000_000
+# Sweeps may use this share of a core in the long run, and this many seconds in a burst.
+SHARE_OF_A_CORE = 0.35
+BURST_SECONDS = 1.5
+BUSY_PAUSE_MS = 2500
+
+_lock = threading.Lock()
+_cache: LRUCache[Hashable, Frame] = LRUCache(CACHE_BYTES, getsizeof=weight)
+
+
+def remembered(key: Hashable | None, make: Callable[[], Frame]) -> Frame:
+    """A frame from the cache that all visitors share. With no key, it is private and stays out."""
+    if key is None:
+        return make()
+    with _lock:
+        frame = _cache.get(key)
+    if frame is None:
+        frame = make()
+        with _lock:
+            _cache[key] = frame
+    return frame
+
+
+class Allowance:
+    """Processor time for sweeps. When a class uses it up, charts still update on release."""
+
+    def __init__(self) -> None:
+        self._seconds = BURST_SECONDS
+        self._counted = time.monotonic()
+
+    def spend(self, seconds: float) -> float:
+        """Take `seconds` from the allowance, and return what is left."""
+        with _lock:
+            now = time.monotonic()
+            earned = SHARE_OF_A_CORE * (now - self._counted)
+            self._seconds = min(BURST_SECONDS, self._seconds + earned) - seconds
+            self._counted = now
+            return self._seconds
+
+
+_allowance = Allowance()
+
+
+def in_order(missing: Sequence[int], at: int) -> list[int]:
+    """Neighbours first, for the arrow keys; then coarse to fine, so that any drag finds a frame."""
+
+    def urgency(step: int) -> tuple[int, int]:
+        away = abs(step - at)
+        return (-1000 if away <= 2 else -min(step & -step or 16, 16)), away
+
+    return sorted(missing, key=urgency)
+
+
+def instalment(
+    steps: Sequence[int], frame_at: Callable[[int], Frame]
+) -> tuple[dict[int, Frame], int]:
+    """Frames for the first few steps, and how many milliseconds to wait before asking again."""
+    frames: dict[int, Frame] = {}
+    budget = min(INSTALMENT_SECONDS, _allowance.spend(0))
+    start, size = time.thread_time(), 0
+    for step in steps:
+        if time.thread_time() - start >= budget or size > INSTALMENT_BYTES:
+            break
+        frames[step] = frame_at(step)
+        size += weight(frames[step])
+    left = _allowance.spend(time.thread_time() - start)
+    return frames, 0 if left > INSTALMENT_SECONDS else BUSY_PAUSE_MS

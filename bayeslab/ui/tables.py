@@ -1,0 +1,156 @@
+"""A visitor's files and pasted text, parsed once and kept for the visit alone."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar, cast
+
+import pandas as pd
+import streamlit as st
+
+from bayeslab.data import AmbiguousDecimal, read_pasted, read_table, sheet_names
+from bayeslab.data.limits import MAX_FILE_BYTES, MEGABYTE, check_bytes, check_shape
+from bayeslab.errors import InputError
+from bayeslab.ui import widgets
+from bayeslab.views.experiment.setup import MOST_ARMS
+
+T = TypeVar("T")
+Tables = dict[str, pd.DataFrame]
+_MARKS = {"A thousands separator: 1,234.5": ".", "A decimal comma: 1.234,5": ","}
+
+
+@dataclass
+class Desk:
+    """What the dialog must remember while it is closed, when Streamlit forgets its widgets."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    # Counts up with each new file or paste, so that choices about the last one lapse.
+    version: int = 0
+    choices: dict[str, Any] = field(default_factory=dict)
+    results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+    def once(self, name: str, inputs: Hashable, work: Callable[[], T]) -> T:
+        """The result of `work`, or its complaint, worked out again only when the inputs change."""
+        if name not in self.results or self.results[name][0] != (self.version, inputs):
+            self.results.pop(name, None)
+            try:
+                self.results[name] = (self.version, inputs), work()
+            except InputError as error:
+                self.results[name] = (self.version, inputs), type(error)(str(error))
+        result = self.results[name][1]
+        if isinstance(result, InputError):
+            raise type(result)(str(result))
+        return cast(T, result)
+
+    def keep(
+        self,
+        name: str,
+        widget: Callable[..., Any],
+        label: str,
+        *options: Sequence[Any],
+        start: Any,
+        **more: Any,
+    ) -> Any:
+        """A widget that reopens as it was left."""
+        key, value = f"desk-{name}", self.choices.get(name, start)
+        if options and not all(
+            v in options[0] for v in (value if isinstance(value, list) else [value])
+        ):
+            value = start
+            st.session_state.pop(key, None)
+        if key not in st.session_state:
+            st.session_state[key] = value
+        self.choices[name] = widget(label, *options, key=key, **more)
+        return self.choices[name]
+
+    def renew(self) -> None:
+        self.version += 1
+        self.results.clear()
+
+
+def _read(desk: Desk, inputs: Hashable, read: Callable[[str | None], Tables]) -> Tables:
+    """Read, and ask about the decimal mark where the reader cannot tell."""
+    try:
+        with st.spinner("Reading the table"):
+            return desk.once("tables", inputs, lambda: read(None))
+    except AmbiguousDecimal as doubt:
+        widgets.message(str(doubt))
+        mark = desk.keep(
+            f"decimal-{desk.version}",
+            st.radio,
+            "What does the comma mean?",
+            [None, *_MARKS],
+            start=None,
+            format_func=lambda m: m or "Choose one",
+        )
+        return desk.once("settled", (inputs, mark), lambda: read(_MARKS[mark])) if mark else {}
+
+
+def pasted_table(desk: Desk) -> Tables:
+    text = desk.keep(
+        "text",
+        st.text_area,
+        "A list, or cells copied from a spreadsheet",
+        start="",
+        placeholder="37.1, 37.3, 36.9",
+    )
+    if not text.strip():
+        st.button("Read it")
+        return {}
+    return _read(
+        desk, ("pasted", text), lambda mark: {"the pasted text": read_pasted(text, decimal=mark)}
+    )
+
+
+def file_tables(desk: Desk, several: bool) -> Tables:
+    def arrived() -> None:
+        sent = st.session_state[key]
+        desk.files = {}
+        for file in sent if several else filter(None, [sent]):
+            # Two arms' files may share a name.
+            name = (
+                file.name if file.name not in desk.files else f"{file.name} ({len(desk.files) + 1})"
+            )
+            desk.files[name] = file.getvalue()
+        desk.renew()
+
+    key = f"desk-upload-{several}"
+    label = f"CSV, TSV, text or Excel (xlsx), up to {MAX_FILE_BYTES // MEGABYTE} MB"
+    st.file_uploader(label, key=key, on_change=arrived, accept_multiple_files=several)
+    files = desk.files if several else dict(list(desk.files.items())[:1])
+    if not files:
+        return {}
+    if not st.session_state[key]:
+        widgets.remark(f"Still open: {', '.join(files)}")
+    check_bytes(sum(map(len, files.values())), MAX_FILE_BYTES, "The upload")
+    parts: list[tuple[str, str | None]] = []
+    for i, (name, content) in enumerate(files.items()):
+        sheets = desk.once(f"sheets-{i}", name, partial(sheet_names, content, name))
+        choice = f"sheet-{desk.version}-{i}-{several}"
+        if len(sheets) < 2:
+            parts.append((name, None))
+        elif several:
+            parts += [
+                (name, sheet)
+                for sheet in desk.keep(
+                    choice,
+                    st.multiselect,
+                    "Sheet, or one sheet for each arm",
+                    sheets,
+                    start=sheets[:1],
+                )
+            ]
+        else:
+            parts.append((name, desk.keep(choice, st.selectbox, "Sheet", sheets, start=sheets[0])))
+    if len(parts) > MOST_ARMS:
+        raise InputError(f"That is {len(parts)} tables, and the limit is {MOST_ARMS}. Remove some.")
+
+    def read(mark: str | None) -> Tables:
+        tables: Tables = {}
+        for name, sheet in parts:
+            title = name if sheet is None else sheet if len(files) == 1 else f"{name}, {sheet}"
+            tables[title] = read_table(files[name], name, sheet=sheet, decimal=mark)
+            check_shape(sum(map(len, tables.values())), tables[title].shape[1])
+        return tables
+
+    return _read(desk, tuple(parts), read)

@@ -1,0 +1,103 @@
+"""One visitor's state on one page, kept in step with the address bar."""
+
+from collections import deque
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from bayeslab.views import links
+from bayeslab.views.controls import Changes, Control, Settings
+from bayeslab.views.frames import Frame
+from bayeslab.views.page import PRESENT, Example, Page
+
+
+@dataclass
+class Visit:
+    page: Page
+    settings: Settings
+    # The settings as last typed or linked, round which the sliders are laid out.
+    anchors: Settings
+    # The settings as the last example or file left them, to tell what the user has changed.
+    start: Settings
+    # The link parameters lately read or written. A run may still carry any of them.
+    queries: deque[dict[str, str]] = field(default_factory=lambda: deque([{}], maxlen=40))
+    link_problems: list[str] = field(default_factory=list)
+    # For each box whose entry cannot be used: the entry, and why not.
+    refused: dict[str, tuple[str, str]] = field(default_factory=dict)
+    # Each stage's latest frame, and the settings that it shows.
+    shown: dict[str, tuple[object, Frame]] = field(default_factory=dict)
+    # Counts up whenever the open tab should scroll into view.
+    jumps: int = 0
+
+    @property
+    def presenting(self) -> bool:
+        return self.settings[PRESENT]
+
+    def slide(self, control: Control[Any], value: Any) -> None:
+        self.settings = self.settings.changed({control: value})
+        self.refused.pop(control.key, None)
+
+    def change(self, changes: Changes) -> None:
+        self.settings = self.settings.changed(changes)
+        self.anchors = self.anchors.changed(changes)
+        for control in changes:
+            self.refused.pop(control.key, None)
+
+    def begin(self, settings: Settings) -> None:
+        self.settings = self.anchors = self.start = settings
+        self.refused, self.link_problems = {}, []
+
+    def choose(self, example: Example) -> None:
+        tab = example.tab or ("main" if self.settings[PRESENT] else self.page.tab.default)
+        kept = {PRESENT: self.settings[PRESENT], self.page.tab: tab}
+        self.begin(self.page.settings_for(example).changed(kept))
+        self.jumps += bool(example.tab)
+
+    def take_rows(self, settings: Settings) -> None:
+        # A prior that the user stated stays theirs when the next file comes.
+        start = {**self.start.values} | {
+            k: v for k, v in settings.values.items() if v != self.settings.values.get(k)
+        }
+        self.begin(settings)
+        self.start = Settings(start)
+
+    def forget_rows(self) -> None:
+        self.begin(replace(self.settings, upload=None))
+
+    def write_link(self) -> None:
+        """Put the settings in the address bar, unless it already says the same."""
+        wanted, there = links.write(self.page, self.settings), st.query_params.to_dict()
+        if (
+            there == self.queries[-1]
+            and links.read(self.page, there)[0].values == self.settings.values
+        ):
+            return
+        if wanted != self.queries[-1]:
+            self.queries.append(wanted)
+        st.query_params.from_dict(wanted)
+
+    def link(self) -> str:
+        """The address to share. Whoever opens it is not the presenter."""
+        query = links.write(self.page, self.settings.changed({PRESENT: False}))
+        return links.address(st.context.url or "", query)
+
+
+def arrive(page: Page) -> Visit:
+    """This visitor's state on the page, from the link where that is new and else from memory."""
+    state, query = st.session_state, st.query_params.to_dict()
+    visit: Visit = state.setdefault(
+        f"visit/{page.address}", Visit(page, page.defaults, page.defaults, page.defaults)
+    )
+    last: Visit | None = state.get("visit")
+    visit.page = page
+    if query and (last is not visit or query not in visit.queries):
+        settings, problems = links.read(page, query)
+        visit.begin(replace(settings, upload=visit.settings.upload))
+        visit.start, visit.link_problems = page.defaults, problems
+        visit.queries.append(query)
+        visit.jumps += page.open_tab(settings).key != page.open_tab(page.defaults).key
+    if last is not None and last is not visit and PRESENT.key not in query:
+        visit.change({PRESENT: last.settings[PRESENT]})
+    state["visit"] = visit
+    return visit

@@ -1,0 +1,112 @@
+"""Widgets made from controls. The visit holds the values; a widget only shows and changes one."""
+
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from typing import Any
+
+import streamlit as st
+
+from bayeslab.errors import InputError
+from bayeslab.ui.stage import Slider
+from bayeslab.ui.visit import Visit
+from bayeslab.views import markup
+from bayeslab.views.controls import Choice, Control, Member, Number, Switch, lines
+
+
+def message(text: str) -> None:
+    """Not st.error, which would read a user's text as Markdown."""
+    st.html(f'<div role="alert">{markup.alert(text)}</div>')
+
+
+def remark(text: str) -> None:
+    st.html(markup.note(text))
+
+
+def _key(visit: Visit, place: str, control: Control[Any], value: Any) -> str:
+    """The widget's key, with its value set only when it differs, lest a drag be interrupted."""
+    key = f"{visit.page.address}-{place}-{control.key}"
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return key
+
+
+def slider(
+    visit: Visit, place: str, control: Number[Any], moved: Callable[[Number[Any]], None]
+) -> Slider:
+    settings = visit.settings
+    stops = control.stops(visit.anchors, settings)
+    key = _key(visit, place, control, settings[control])
+
+    def released() -> None:
+        visit.slide(control, st.session_state[key])
+        moved(control)
+
+    labels = control.labels(tuple(stops))
+    st.select_slider(
+        control.title(settings),
+        stops,
+        format_func=lambda stop: labels.get(stop, ""),
+        key=key,
+        help=control.help or None,
+        on_change=released,
+    )
+    return Slider(key, control, stops)
+
+
+def entry(visit: Visit, place: str, control: Control[Any]) -> None:
+    """A menu, a switch or a box to type in."""
+    settings = visit.settings
+    value, title = settings[control], control.title(settings)
+    shared: dict[str, Any] = {"help": control.help or None}
+    if isinstance(control, Choice | Switch):
+        key = _key(visit, place, control, value)
+        shared |= {"key": key, "on_change": lambda: visit.change({control: st.session_state[key]})}
+        if isinstance(control, Choice):
+            st.selectbox(
+                title, list(control.options), format_func=control.show, filter_mode=None, **shared
+            )
+        else:
+            st.toggle(title, **shared)
+        return
+
+    text = control.to_box(value) if isinstance(control, Number) else value
+    key = _key(visit, f"{place}-box", control, visit.refused.get(control.key, (text,))[0])
+
+    def typed() -> None:
+        try:
+            visit.change({control: control.from_box(st.session_state[key])})
+        except InputError as error:
+            visit.refused[control.key] = st.session_state[key], f"{title}: {error}"
+
+    st.text_input(title, key=key, on_change=typed, **shared)
+
+
+def entries(visit: Visit, place: str, members: Sequence[Member]) -> None:
+    """Boxes for these controls, each once, with a message under any entry that cannot be used."""
+    seen: set[str] = set()
+    rows = list(lines(members, visit.settings))
+    in_rows = {control.key for line in rows if len(line) > 1 for control in line}
+    for line in rows:
+        fresh = [c for c in line if c.key not in seen and (len(line) > 1 or c.key not in in_rows)]
+        seen.update(control.key for control in fresh)
+        with (
+            st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
+            if len(fresh) > 1
+            else nullcontext()
+        ):
+            for control in fresh:
+                entry(visit, place, control)
+        for control in fresh:
+            if control.key in visit.refused:
+                message(visit.refused[control.key][1])
+
+
+def menu(visit: Visit, label: str, key: str, **options: Any) -> Any:
+    """A popover whose content is computed only while it is open."""
+
+    return st.popover(label, key=f"{visit.page.address}-{key}", on_change="rerun", **options)
+
+
+def closing(visit: Visit, key: str) -> Callable[[], None]:
+    """A callback that closes that menu."""
+    return lambda: st.session_state.update({f"{visit.page.address}-{key}": False})

@@ -1,0 +1,145 @@
+"""The one formatter for every number that a user reads."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_PER_MILLION_BELOW = 5e-5
+
+
+def _places(x: float, digits: int) -> int:
+    """The decimal places that show `digits` significant digits of x."""
+    return digits - 1 - math.floor(math.log10(abs(x))) if x and math.isfinite(x) else 0
+
+
+def _fixed(x: float, places: int) -> str:
+    text = f"{x:,.{min(max(places, 0), 15)}f}"
+    return text.replace("-", "−" if text.strip("-0.") else "")
+
+
+def _trimmed(text: str) -> str:
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def _scientific(x: float) -> str:
+    mantissa, exponent = f"{x:.1e}".split("e")
+    return f"{mantissa.replace('-', '−')} × 10{str(int(exponent)).translate(_SUPERSCRIPT)}"
+
+
+def number(x: float, spread: float = 0.0, digits: int = 3) -> str:
+    """`digits` significant digits, or more where values `spread` apart would look alike."""
+    if math.isinf(x):
+        return "infinite"
+    if x and not 1e-9 <= abs(x) < 1e15:
+        return _scientific(x)
+    if spread:
+        return _fixed(x, max(_places(x, digits), _places(spread, 2)))
+    return _trimmed(_fixed(x, _places(x, digits)))
+
+
+def exact(x: float, digits: int = 14) -> str:
+    """A value that the user set, with all its digits and no padding."""
+    return number(x, digits=digits)
+
+
+def brief(x: float) -> str:
+    """A parameter: whole numbers in full, others to six digits."""
+    return number(x, digits=6)
+
+
+def percent(x: float, spread: float = 0.0) -> str:
+    """A rate or share. It reads 0% or 100% only when it is."""
+    if x in (0, 1):
+        return f"{x:.0%}"
+    if abs(x) < 1e-9 or abs(x) > 1e12:
+        return _scientific(100 * x) + "%"
+    if abs(x) < _PER_MILLION_BELOW and spread < 10 * _PER_MILLION_BELOW:
+        return f"{number(x * 1e6, spread * 1e6)} per million"
+    if abs(x) < 1e-6:
+        return _scientific(100 * x) + "%"
+    if 0 < 1 - x < 1e-12:
+        return "over 99.9999999999%"
+    near_one = _places(100 * (1 - x), 1) if x < 1 else 0
+    places = max(1, _places(100 * x, 2), _places(100 * spread, 2), near_one)
+    return _fixed(100 * x, places) + "%"
+
+
+def exact_percent(x: float, digits: int = 12) -> str:
+    """A rate that the user set: 5%, 0.25% or 3 per million."""
+    if 0 < abs(x) < _PER_MILLION_BELOW:
+        return f"{number(x * 1e6, digits=digits)} per million"
+    return number(100 * x, digits=digits) + "%"
+
+
+def chance(x: float) -> str:
+    """A computed chance, which rounding may have pushed to 0 or 1 but which is never certain."""
+    if x > 0.999999:
+        return "over 99.9999%"
+    return "under 0.0001%" if x < 1e-6 else percent(x, 0.01)
+
+
+def odds(log_ratio: float) -> str:
+    """A ratio given by its logarithm, which may be far too large for a float."""
+    if abs(log_ratio) < 700:
+        return number(math.exp(log_ratio))
+    return f"10{str(round(log_ratio / math.log(10))).translate(_SUPERSCRIPT)}"
+
+
+def signed(text: str) -> str:
+    return text if text.startswith("−") else "+" + text
+
+
+def counted(count: float, plural: str) -> str:
+    """ "7 heads", and "1 head"."""
+    if count == 1:
+        plural = plural[:-2] if plural.endswith(("sses", "ches")) else plural.removesuffix("s")
+    return f"{brief(count)} {plural}"
+
+
+def listed(items: list[str], most: int = 8) -> str:
+    """ "3, 5 and 8", cut short when there are many."""
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+@dataclass(frozen=True)
+class Unit:
+    """How the values of one quantity are written, in sentences and on an axis."""
+
+    style: Literal["percent", "ppm", "plain"] = "plain"
+    suffix: str = ""
+
+    def show(self, x: float, spread: float = 0.0) -> str:
+        if self.style == "percent":
+            return percent(x, spread)
+        if self.style == "ppm":
+            return f"{number(x * 1e6, spread * 1e6)} ppm"
+        return number(x, spread) + self.suffix
+
+    def given(self, x: float) -> str:
+        """A value that the user set."""
+        if self.style == "percent":
+            return exact_percent(x)
+        return f"{exact(x * 1e6)} ppm" if self.style == "ppm" else exact(x) + self.suffix
+
+    def gap(self, x: float, spread: float = 0.0) -> str:
+        """A difference of two values. Between rates it is in percentage points."""
+        text = self.show(x, spread)
+        return text.replace("%", " points") if self.style == "percent" else text
+
+    def span(self, low: float, high: float) -> str:
+        start, end = self.show(low, high - low), self.show(high, high - low)
+        for shared in (self.suffix, " per million", " ppm"):
+            if shared and end.endswith(shared):
+                start = start.removesuffix(shared)
+        return f"{start} to {end}"
+
+
+PERCENT = Unit("percent")
+PLAIN = Unit()

@@ -1,0 +1,82 @@
+"""How rows of data reach a view.
+
+Rows set a page's totals, and the totals are ordinary controls that links carry. The rows themselves
+ride along for the charts that need them, for as long as the totals still match.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeVar, cast
+
+from bayeslab.data.sample import Kind, Sample
+from bayeslab.views.controls import Changes, Member, Settings
+
+T = TypeVar("T")
+_MOST_REMEMBERED = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    kind: Kind
+    sample: Sample
+    # The file's name, or nothing for rows that ship with the app.
+    source: str = ""
+    _results: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+
+    def once(self, work: Callable[..., T], *args: Hashable) -> T:
+        """`work(sample, *args)`, kept with the rows so that a drag does not repeat it."""
+        result = self._results.get((work, args))
+        if result is None:
+            if len(self._results) >= _MOST_REMEMBERED:
+                self._results.clear()
+            result = self._results[work, args] = (work(self.sample, *args),)
+        return cast(T, result[0])
+
+
+@dataclass(frozen=True)
+class DataForm:
+    """The data that a page takes."""
+
+    kind: Kind
+    hint: str
+    # The controls that hold the summary figures.
+    summary: Sequence[Member]
+    totals: Callable[[Sample], Changes]
+    # What else new data change, such as the wording and the scale of the sliders.
+    fresh: Callable[[Sample], Changes] = lambda _: {}
+    # What replaces an example's prior, which was never a belief about these data.
+    open_mind: Callable[[Sample], Changes] = lambda _: {}
+    shipped: Callable[[Settings], Rows | None] = lambda _: None
+    # Whether rows belong to the arms of a test, and whether to the phases of a process.
+    grouped: bool = False
+    phased: bool = False
+    prefer: Literal["success", "defect"] = "success"
+
+    def rows(self, settings: Settings) -> Rows | None:
+        """The rows behind the present totals, if there are any."""
+        for rows in (settings.upload, self.shipped(settings)):
+            if rows and rows.kind == self.kind:
+                totals = rows.once(self.totals)
+                if all(settings[control] == value for control, value in totals.items()):
+                    return rows
+        return None
+
+    def taking(self, rows: Rows, settings: Settings, start: Settings) -> Settings:
+        """The settings with these rows in use. `start` tells an example's prior from the user's."""
+        totals = rows.once(self.totals)
+        for control, value in totals.items():
+            # What a link could not hold is refused now.
+            control.from_link(control.to_link(value))
+        opened = rows.once(self.open_mind)
+        if any(settings[control] != start[control] for control in opened):
+            opened = {}
+        return replace(settings, upload=rows).changed({**rows.once(self.fresh), **opened, **totals})
+
+    def provenance(self, settings: Settings) -> str:
+        """Where the numbers come from, and what was left out."""
+        if rows := self.rows(settings):
+            account = rows.sample.account
+            return f"From {rows.source}: {account}" if rows.source else account
+        if settings.upload and settings.upload.kind == self.kind:
+            return f"These are no longer the totals of {settings.upload.source}."
+        return ""

@@ -1,0 +1,55 @@
+"""What a view returns. Screen, drag frames, report and download all show this and nothing else."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bayeslab.views.charts import Chart
+from bayeslab.views.controls import Settings
+from bayeslab.views.inks import Ink
+
+# Text is plain, so a user's label needs no escaping. Two unprintable characters mark emphasis.
+STRONG_START, STRONG_END = "\x02", "\x03"
+
+
+def strong(text: str) -> str:
+    return f"{STRONG_START}{text}{STRONG_END}"
+
+
+def plain(text: str) -> str:
+    return text.replace(STRONG_START, "").replace(STRONG_END, "")
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A key number. With an ink, it doubles as the legend for what is drawn in that ink."""
+
+    label: str
+    value: str
+    ink: Ink | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Scene:
+    answer: str
+    facts: Sequence[Fact] = ()
+    charts: Sequence[Chart] = ()
+    tables: Sequence[Table] = ()
+    notes: Sequence[str] = ()
+    alerts: Sequence[str] = ()
+    # The settings cannot be used, and the answer says why.
+    problem: bool = False
+
+
+View = Callable[[Settings], Scene]
+
+
+def working(answer: str, steps: Sequence[tuple[str, str]], *more: Table) -> Scene:
+    """The calculation step by step, with the user's numbers filled in."""
+    return Scene(answer, tables=[Table("The working", ["Step", "With your numbers"], steps), *more])

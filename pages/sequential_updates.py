@@ -1,0 +1,90 @@
+"""A belief that sharpens flip by flip."""
+
+from functools import partial
+
+from bayeslab.ui.layout import show
+from bayeslab.ui.room import room_buttons
+from bayeslab.views import sequential
+from bayeslab.views.controls import is_, only
+from bayeslab.views.models.model import INTERVAL_SETTINGS
+from bayeslab.views.page import IDEA, Action, Example, Page, Panel
+from bayeslab.views.priors import GUESS, WORTH
+from bayeslab.views.schools import SEED, TRUE_RATE, next_seed
+from bayeslab.views.sensitivity import prior_matters, prior_tab
+from bayeslab.views.sequence import (
+    DATA,
+    ENTERED,
+    FLIPS,
+    MODEL,
+    REVEALED,
+    SHUFFLE,
+    SOURCE,
+    STEP,
+    new_mystery,
+)
+from bayeslab.views.stories import STORY
+from bayeslab.views.updating import working_tab
+
+simulated, mystery, entered = (is_(SOURCE, source) for source in SOURCE.options)
+
+PAGE = Page(
+    "sequential_updates",
+    "Sequential updates",
+    "How does a belief change as the data come in, one step at a time?",
+    Panel(
+        "main",
+        "Step by step",
+        sequential.scrub,
+        [STEP, only(simulated, TRUE_RATE), WORTH, SOURCE],
+        [
+            GUESS,
+            only(entered, ENTERED),
+            only(lambda s: not entered(s), FLIPS, SEED),
+            *INTERVAL_SETTINGS,
+        ],
+        actions=[
+            Action("Flip again", next_seed, simulated),
+            Action(
+                "Reveal the rate",
+                lambda _: {REVEALED: True},
+                lambda s: mystery(s) and not s[REVEALED],
+            ),
+            Action("New mystery", new_mystery, lambda s: mystery(s) and s[REVEALED]),
+            Action("Shuffle", lambda s: {SHUFFLE: s[SHUFFLE] % SHUFFLE.high + 1}),
+        ],
+    ),
+    [
+        IDEA,
+        working_tab(sequential.table_of_steps),
+        Panel("snapshots", "Snapshots", sequential.snapshots),
+        Panel("time", "Over time", sequential.over_time, in_report=True),
+        Panel(
+            "grid",
+            "On a grid",
+            sequential.on_a_grid,
+            [sequential.CELLS, STEP],
+            question="Can a grid match the formula?",
+        ),
+        prior_tab(partial(prior_matters, MODEL)),
+    ],
+    [
+        Example("Twenty flips of a 70% coin"),
+        Example("A real coin in the room", {SOURCE: "entered", STEP: 0}),
+        Example("A mystery coin", {SOURCE: "mystery", FLIPS: 50, STEP: 0}),
+        Example(
+            "Buyers on three days",
+            {SOURCE: "entered", ENTERED: "3/10 5/10 4/10", STEP: 3, STORY: "buyers"},
+        ),
+        Example("A Jeffreys prior on a grid", {WORTH: 1.0}, "grid"),
+        Example(
+            "2,000 heads, then 2,000 tails",
+            {SOURCE: "entered", ENTERED: "2000H 2000T", STEP: 4000, sequential.CELLS: 400},
+        ),
+    ],
+    unseen=[STORY, SHUFFLE, REVEALED],
+    model=lambda _: MODEL,
+    data=lambda _: DATA,
+)
+
+if __name__ == "__main__":
+    show(PAGE, room_buttons)
