@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayeslab.data.numerals import MONEY, digits_pattern, dressed, mostly_numbers
-from bayeslab.data.text import Text, matches, quoted, sampled
+from bayeslab.data.text import Text, characters, matches, quoted, sampled
 from bayeslab.data.vocabulary import counts_things
 from bayeslab.errors import InputError
 
@@ -73,8 +73,8 @@ def _unaided_mark(cells: Text, rows: NDArray[np.int64], separator: str) -> str:
     """Where commas are decimal, files are separated by semicolons, and never by commas."""
     if separator == ",":
         return "."
-    characters = bytes(cells.buffers()[2])
-    if b"," not in characters and (separator != ";" or b"." not in characters):
+    present = bytes(characters(cells))
+    if b"," not in present and (separator != ";" or b"." not in present):
         return "."
     if mark := _shown_mark(cells):
         return mark

@@ -8,11 +8,12 @@ import pandas as pd
 from bayeslab.data.cells import keys_of, numbers_of, rows_labelled
 from bayeslab.data.columns import Columns
 from bayeslab.data.dates import AmbiguousDate
-from bayeslab.data.outcomes import counted_label, without_placeholders
+from bayeslab.data.numerals import is_number
+from bayeslab.data.outcomes import are_usual, counted_label, without_placeholders
 from bayeslab.data.sample import Floats, Kind, Labels, Sample
 from bayeslab.data.source import Source
 from bayeslab.data.text import Mask, quoted
-from bayeslab.data.vocabulary import CONTROLS, GROUPS, fit
+from bayeslab.data.vocabulary import CONTROLS, fit, words
 from bayeslab.errors import InputError
 
 __all__ = ["AmbiguousDate", "extract"]
@@ -64,8 +65,8 @@ _Read = tuple[Floats, Floats | None, Floats | None]
 def _rates(source: Source, columns: Columns) -> _Read:
     if not columns.size:
         return _outcomes(source, columns), None, None
-    values, words = numbers_of(source.cells(columns.value).iloc[:1000])
-    if columns.positive and words.any() and np.isnan(values).all():
+    values, worded = numbers_of(source.cells(columns.value).iloc[:1000])
+    if columns.positive and worded.any() and np.isnan(values).all():
         # Rows such as "B, yes, 61": an outcome, and how many had it.
         counted = _outcomes(source, columns)
         trials = source.counts(columns.size, "count")
@@ -100,6 +101,11 @@ def _outcomes(source: Source, columns: Columns) -> Floats:
     )
     if not names:
         return np.zeros(len(labels.codes))
+    if not columns.positive and all(map(is_number, names)) and not are_usual(names):
+        raise InputError(
+            f"{quoted(columns.value)} holds {' and '.join(names)}, not 1 and 0. "
+            "Choose the column of totals, or the outcome that counts."
+        )
     positive = columns.positive or counted_label(names, columns.value, "success")
     if len(names) == 2 and keys_of((positive,))[0] not in keys_of(names):
         raise InputError(
@@ -159,7 +165,7 @@ def _in_use(labels: Labels, used: Mask) -> Labels:
 
 def _control_first(groups: Labels) -> Labels:
     def merit(name: str) -> float:
-        lettered = name.lower().split()[-1:] == ["a"] and fit(name, (*GROUPS, "a")) > 0
+        lettered = words(name)[-1:] == ["a"]
         return fit(name, CONTROLS) or 0.01 * (lettered or name == "0")
 
     merits = [merit(name) for name in groups.names[:100]]

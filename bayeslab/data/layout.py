@@ -14,7 +14,8 @@ HEAD_ROWS = 200
 
 Row = Sequence[str]
 
-_MOMENT = re.compile(r"\d{1,4}[-/.:]\d{1,2}([-/.:]\d{1,4})?([ T,]+\d[\d:.+\-Z ]*)?( ?[AaPp][Mm])?")
+_CLOCK = r"\d{1,2}:\d\d[\d:.+\-Z]*( ?[AaPp][Mm]| UTC)?"
+_MOMENT = re.compile(rf"\d{{1,4}}([-/]\d\d?|([-/.]\d{{1,4}}){{2}})([ T,]+{_CLOCK})?|{_CLOCK}")
 _UNITS = re.compile(rf"[-:= ]+|[(\[].*[)\]]|%|°.|{MONEY}|[mck]?[mgs]|min|h|pcs")
 _REMARK = re.compile(r"```|sep=|//|# ?[^:]*:|[^:]*:$")
 _FAMILIAR = known.SUCCESSES + known.DEFECTS + known.TRIALS + known.MEASUREMENTS + known.GROUPS
@@ -101,7 +102,7 @@ class _Body:
         if _REMARK.match(row[0]) or (fully and 2 * _filled(row) <= self._fill):
             return False
         if not self.numeric:
-            return all(self._is_label(row, at) for at in self.used) or self._recurs(row)
+            return any(self._is_outcome(row, at) for at in self.used) or self._recurs(row)
         cells = [_cell(row, at) for at in self.numeric]
         values = sum(map(is_value, cells))
         if not fully:
@@ -121,9 +122,12 @@ class _Body:
         wordy = said > 3 * len(cells) and said > 5 * len(self._rows)
         return wordy and not self.numeric and not any(map(self._recurs, self._later))
 
-    def _is_label(self, row: Row, at: int) -> bool:
-        label = _cell(row, at).lower()
-        return label in known.OUTCOME_WORDS or (len(self.used) == 1 and self._labels[at][label] > 1)
+    def _is_outcome(self, row: Row, at: int) -> bool:
+        """A "yes" above "no" is data, but "passed" above "no" is a header."""
+        label, last = _cell(row, at).lower(), _cell(self._later[-1], at).lower()
+        paired = any(label in pair and last in pair for pair in known.YES_NO + known.GOOD_BAD)
+        alone = len(self._rows) == 1 and len(self.used) > 1
+        return (paired and not alone) or (len(self.used) == 1 and self._labels[at][label] > 1)
 
     def _recurs(self, row: Row) -> bool:
         """Whether a cell is also in a different row, which a repeated header's cell is not."""
@@ -132,12 +136,12 @@ class _Body:
 
 
 def _after_details(rows: dict[int, list[str]], body: _Body) -> int:
-    """The header's row, where a short block such as "Samples, 40" stands apart above it."""
+    """The header's row, where a short block such as "Samples, 40" stands above it."""
     order = list(rows)
     for place, at in enumerate(order[1:20], start=1):
         row, earlier = rows[at], [rows[before] for before in order[:place]]
         if (
-            at - 1 not in rows
+            (at - 1 not in rows or _filled(row) > 2 >= max(map(_filled, earlier)))
             and len(body.used) > 1
             and all(_is_word(_cell(row, column)) for column in body.used)
             and not body.holds(row)

@@ -5,11 +5,13 @@ from bayeslab.errors import InputError
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 50 * MEGABYTE
 MAX_UNPACKED_BYTES = 50 * MEGABYTE
+#: Text in UTF-8, where an accented letter takes more room than in Windows-1252.
+MAX_DECODED_BYTES = 60 * MEGABYTE
 MAX_PASTED_BYTES = 50 * MEGABYTE
 #: A little more than a full Excel sheet.
 MAX_ROWS = 1_100_000
 MAX_COLUMNS = 1_000
-MAX_CELLS = 8_000_000
+MAX_CELLS = 6_000_000
 #: A workbook's cell takes several times the memory of one in a text file.
 MAX_SHEET_CELLS = 1_500_000
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bayeslab.data.sample import Floats
-from bayeslab.data.text import Mask, Text, among, emptied, mask, matches, sampled
+from bayeslab.data.text import Mask, Text, among, characters, emptied, mask, matches, sampled
 from bayeslab.data.typed import CURRENCIES, GROUP_MARKS, MINUS_SIGNS
 from bayeslab.data.vocabulary import NO_NUMBER
 
@@ -82,7 +82,7 @@ def to_numbers(text: Text, mark: str = ".") -> tuple[Floats, Mask]:
 def _quickly(text: Text, mark: str) -> Floats | None:
     """The usual case, in which every cell is a bare number and no pattern need be tried."""
     if mark == ",":
-        if b"." in _characters(text):
+        if b"." in bytes(characters(text)):
             return None
         text = pc.replace_substring(text, ",", ".")
     with suppress(pa.ArrowInvalid):
@@ -99,7 +99,7 @@ def _strictly(text: Text, mark: str, unit: str) -> Floats:
         pattern = rf"(?:[-+]?(?:{around}{_GAP})?|{around}{_GAP}-){digits}(?:{_GAP}{around})?"
     percent = rf"[-+]?{digits.removesuffix('(?:[eE][-+]?[0-9]+)?')}{_GAP}%"
     text = emptied(text, ~matches(text, f"{pattern}|{percent}"))
-    present = _characters(text)
+    present = bytes(characters(text))
     changes = dict.fromkeys([unit, *GROUP_MARKS, "," if mark == "." else "."], "")
     for old, new in (changes | {mark: ".", "%": "e-2"}).items():
         if old and old != new and old.encode() in present:
@@ -111,11 +111,6 @@ def _usual_unit(sample: Text) -> str:
     found = (_AROUND.fullmatch(cell) for cell in sample[:100].to_pylist() if is_number(cell))
     units = Counter(match[1] or match[2] for match in found if match)
     return units.most_common(1)[0][0] if units else ""
-
-
-def _characters(text: Text) -> bytes:
-    """All the cells' bytes in a row: the quickest way to learn that a mark is absent."""
-    return bytes(text.buffers()[2] or b"")
 
 
 def _floats(text: Text) -> Floats:

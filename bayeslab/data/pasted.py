@@ -31,8 +31,9 @@ def read_pasted(text: str, *, decimal: str | None = None) -> pd.DataFrame:
     listed = _as_list(data.replace(b"\r\n", b"\n").strip().strip(b"[]"))
     if listed is None:
         return build_table(read_delimited(data, decimal=decimal), decimal)
-    name, items = listed
-    return build_table(read_column(items, name), decimal)
+    grid = read_column(listed[1], name=listed[0])
+    del data, listed
+    return build_table(grid, decimal)
 
 
 def _as_list(data: bytes) -> tuple[str, bytes] | None:
@@ -44,13 +45,13 @@ def _as_list(data: bytes) -> tuple[str, bytes] | None:
         return "", "\n".join(letters.decode(errors="ignore")).encode()
     title = _TITLE.match(head)
     body = head[title.end() :] if title else head
-    lines = [line.strip() for line in body.splitlines() if line.strip()]
+    lines = [kept for line in body.splitlines() if (kept := line.strip().rstrip(","))]
     if not lines or (len(lines) > 1 and "\t" in body):
         return None
     gaps = _gaps(lines)
     rows = [re.split("|".join(gaps), line) for line in lines]
     rows = [[item.strip() for item in row if item.strip()] for row in rows]
-    if not _is_list(rows, titled=title[1] if title else ""):
+    if not _is_list([row for row in rows if row], titled=title[1] if title else ""):
         return None
     data = data[len(title[0].encode()) :] if title else data
     for gap in gaps:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from bayeslab.data.delimited import read_delimited
-from bayeslab.data.limits import MAX_FILE_BYTES, check_bytes
+from bayeslab.data.limits import MAX_DECODED_BYTES, MAX_FILE_BYTES, check_bytes
 from bayeslab.data.table import build_table
 from bayeslab.data.text import quoted
 from bayeslab.data.workbook import read_workbook, workbook_sheets
@@ -59,4 +59,6 @@ def _as_utf8(content: bytes) -> bytes:
     from bs4 import UnicodeDammit
 
     text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
-    return (text or "").encode(errors="replace")
+    data = (text or "").encode(errors="replace")
+    check_bytes(len(data), MAX_DECODED_BYTES, "The file's text, once decoded,")
+    return data

@@ -44,7 +44,10 @@ class Profile:
         names = [labels.names[at] for at in np.sort(np.argsort(-counts, kind="stable")[:2])]
         share = np.sort(counts)[-2:].sum() / max(counts.sum(), 1)
         enough = 0.95 if self.is_numeric else 0.7
-        return names if share == 1 or (share >= enough and are_usual(names)) else []
+        if are_usual(names):
+            return names if share >= enough else []
+        counted = self.is_numeric and known.counts_things(self.name)
+        return names if share == 1 and not counted else []
 
     @cached_property
     def is_count(self) -> bool:

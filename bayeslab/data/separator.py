@@ -81,6 +81,8 @@ def _commas_are_in_numbers(lines: list[str], rival: str, decimal: str | None) ->
         and ", " not in line
         for line in with_comma
     ]
+    if ", " in with_comma[0] and any(is_number(line) for line in lines if "," not in line):
+        numbers[0] = True  # A header such as "Weight, kg" over 37,5 and 38.
     if not numbers[0] or sum(numbers) < 0.9 * len(numbers):
         return False
     if len(with_comma) < len(lines) or not all(re.fullmatch(r"\d+,\d+", line) for line in lines):
@@ -93,7 +95,8 @@ def _pairs_are_numbers(lines: list[str], decimal: str | None) -> bool:
     lefts, rights = zip(*(line.split(",") for line in lines), strict=True)
     numbered = len(lines) > 3 and lefts == tuple(str(n + 1) for n in range(len(lines)))
     sizes = len(lines) > 1 and all(re.fullmatch(r"[1-9]\d*0", right) for right in rights)
-    if not numbered and not sizes:
+    outcomes = len(lines) > 1 and {*lefts, *rights} == {"0", "1"}
+    if not (numbered or sizes or outcomes):
         return True
     if decimal is None:
         raise AmbiguousDecimal(
@@ -115,7 +118,8 @@ def _is_spaced(lines: list[str]) -> bool:
         return counts and count == len(rows) and not any(row[1].startswith("0") for row in full)
     if width == 2 and len(rows[0]) == 1 and len({row[0] for row in full}) < count:
         return False
-    return any(
+    valued = sum(
         2 * sum(is_value(cell) or cell.lower() in OUTCOME_WORDS for cell in column) >= count
         for column in zip(*full, strict=True)
-    ) and (count > 1 or all(map(is_value, full[0])))
+    )
+    return 5 * valued >= width if count > 1 else valued == width

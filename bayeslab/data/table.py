@@ -13,7 +13,7 @@ from bayeslab.data.decimal_mark import decimal_marks
 from bayeslab.data.layout import Layout, is_value
 from bayeslab.data.numerals import says_no_number, to_numbers
 from bayeslab.data.sample import Floats
-from bayeslab.data.text import Mask, Text, among, emptied, mask, sampled
+from bayeslab.data.text import Mask, Text, among, characters, emptied, mask, sampled
 from bayeslab.data.totals import is_total
 from bayeslab.data.vocabulary import BLANKS, GROUPS, OUTCOME_WORDS, fit
 from bayeslab.errors import InputError
@@ -23,6 +23,7 @@ LEFT_OUT = "left_out"
 
 _NOTE = re.compile(r"(?i)```|#|\*|©|\(?\d+ rows|(notes?|sources?|generated|exported|downloaded)\b")
 _NOTE_ROWS = 30
+_LARGE = 200_000
 
 
 @dataclass
@@ -39,10 +40,19 @@ class Grid:
 
 def tidied(column: Text) -> Text:
     """One array, without surrounding space, in which an empty cell is null."""
-    column = pc.utf8_trim_whitespace(column)
     if isinstance(column, pa.ChunkedArray):
         column = column.combine_chunks()
-    return emptied(column, among(column, BLANKS))
+    codes = np.frombuffer(characters(column), np.uint8)
+    if not codes.size:
+        return pa.nulls(len(column), pa.string())
+    # Most columns hold no space, sign or accent at all, and are spared the work on each cell.
+    if codes.min() > ord("-") and codes.max() < 128:
+        return emptied(column, mask(pc.equal(pc.binary_length(column), 0)))
+    column = pc.utf8_trim_whitespace(column)
+    # Looking a cell up is slow, and every blank sorts before "." or starts with a long dash.
+    blank = mask(pc.or_(pc.less(column, "."), pc.greater_equal(column, "–")))
+    blank[blank] = among(column.filter(blank), BLANKS)
+    return emptied(column, blank)
 
 
 def build_table(grid: Grid, decimal: str | None, marks: list[str] | None = None) -> pd.DataFrame:
@@ -85,6 +95,8 @@ def build_table(grid: Grid, decimal: str | None, marks: list[str] | None = None)
     if not header:
         table.columns = pd.Index(grid.layout.names(len(data)))
     table.attrs[LEFT_OUT] = {reason: numbers for reason, numbers in left_out.items() if numbers}
+    if len(rows) > _LARGE:
+        pa.default_memory_pool().release_unused()  # Or the server keeps the parser's scratch space.
     return table
 
 
@@ -102,8 +114,10 @@ def _typed(column: Text, name: str, mark: str | None) -> object:
 
 
 def _whole_if_possible(values: Floats) -> Floats | NDArray[np.int64]:
-    whole = (values == np.rint(values)).all() and -(2**53) < values.min() <= values.max() < 2**53
-    return values.astype(np.int64) if whole else values
+    if not -(2**53) < values.min() <= values.max() < 2**53:  # Also false with an empty cell.
+        return values
+    whole = values.astype(np.int64)
+    return whole if (whole == values).all() else values
 
 
 def _repeats_of(header: tuple[str, ...], columns: list[Text], size: int) -> Mask:
@@ -132,10 +146,9 @@ def _notes(columns: list[Text], rows: NDArray[np.int64], filled: Mask) -> Mask:
         if familiar or is_total(cells[0]) or (has_values and not marked):
             break
         phrase = len(cells[0].split()) > 2 and (bool(numeric) or len(used) > 1)
-        lone = len(cells) == 1 and (phrase or len(used) > 2)
         if marked or (apart and numeric):
             notes[last[place:]] = True
-        elif lone and notes[last[place + 1 :]].all():
+        elif phrase and len(cells) == 1 and notes[last[place + 1 :]].all():
             notes[last[place]] = True
     return notes
 

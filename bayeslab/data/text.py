@@ -31,6 +31,11 @@ def emptied(text: Text, where: Mask) -> Text:
     return pc.if_else(where, None, text) if where.any() else text
 
 
+def characters(text: Text) -> memoryview:
+    """The bytes behind the cells, end to end: the quickest way to learn that a mark is absent."""
+    return memoryview(text.buffers()[2] or b"")
+
+
 def spread(size: int, most: int) -> NDArray[np.intp]:
     """At most `most` positions from first to last, unevenly, since arms often take turns."""
     if size <= most:

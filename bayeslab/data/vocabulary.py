@@ -77,7 +77,7 @@ GOOD_BAD = _paired(
 OUTCOME_WORDS = frozenset(word for pair in YES_NO + GOOD_BAD for word in pair)
 
 CONTROLS = _listed(
-    "control ctrl kontrolle baseline original placebo holdout current existing default old a"
+    "control ctrl kontrolle baseline original placebo holdout current existing default old"
 )
 
 #: Cells that say "nothing here" in any column.
