@@ -119,8 +119,11 @@ def shape_misfit(values: ArrayLike, *, family: Literal["normal", "exponential"])
     n = len(x)
     if family == "exponential" and n and x[0] < 0:
         raise InputError(f"A waiting time must be 0 or more, not {x[0]:,.12g}.")
-    if n < _FEWEST_FOR_SHAPE or (x[0] == x[-1] and (family == "normal" or x[0] == 0)):
+    if n < _FEWEST_FOR_SHAPE or x[0] == x[-1] == 0:
         return 1.0
+    x = x / max(-x[0], x[-1])  # the test has no unit, and squares must not overflow
+    if family == "normal" and (x[0] == x[-1] or x.std() < 0.65 * _rounding_step(x)):
+        return 1.0  # rounded so coarsely that no shape is left to see
     below = np.clip(_fitted_chances(x, family), 1e-16, 1 - 1e-16)
     logs = np.log(below) + np.log1p(-below[::-1])
     statistic = -n - float((np.arange(1, 2 * n, 2) * logs).sum()) / n
@@ -145,10 +148,9 @@ def _fitted_chances(x: Floats, family: str) -> Floats:
     cells = distinct + np.array([[-step / 2], [step / 2]])
     mean = float(x.mean())
     if family == "normal":
-        unit = x[-1] - x[0]
-        variance = float(((x - mean) / unit).var(ddof=1))
-        variance = max(variance - (step / unit) ** 2 / 12, variance / 2)  # Sheppard's correction
-        low, high = special.ndtr((cells - mean) / unit / math.sqrt(variance))
+        # Sheppard's correction takes out the variance that rounding adds.
+        variance = float(x.var(ddof=1)) - step**2 / 12
+        low, high = special.ndtr((cells - mean) / math.sqrt(variance))
     else:
         # Rounding lowers the mean m of an exponential to step / (2 sinh(step / 2m)).
         mean = step / 2 / math.asinh(step / 2 / mean) if step else mean
@@ -159,5 +161,7 @@ def _fitted_chances(x: Floats, family: str) -> Floats:
 
 def _rounding_step(x: Floats) -> float:
     """The coarsest step that sorted readings, not all equal, could have been rounded to."""
-    gaps = np.concatenate([np.diff(x), np.abs(x)])  # a scale's marks include 0
-    return float(gaps[gaps > 1e-14 * max(-x[0], x[-1])].min())
+    sizes = np.abs(x)
+    float_noise = 1e-14 * np.maximum(sizes, sizes[len(x) // 2])
+    gaps = np.stack([np.diff(x, prepend=x[0]), sizes])  # a scale's marks include 0
+    return float(gaps[gaps > float_noise].min())

@@ -12,7 +12,7 @@ from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.beta import Beta
 from bayeslab.inference.binomial import Flags, binomial_tail, first_count
 from bayeslab.inference.saddle_point import log_binomial
-from bayeslab.inference.tails import beta_interval, beta_tail
+from bayeslab.inference.tails import beta_ends, beta_interval, beta_tail
 from bayeslab.inference.validation import chance, chances, failures_of, split_trials, tail_of, whole
 
 Method = Literal["wald", "wilson", "clopper_pearson"]
@@ -30,8 +30,8 @@ def intervals(
     if isinstance(rule, Beta):
         return beta_interval(rule.alpha + k, rule.beta + failures, tail)
     if rule == "clopper_pearson":
-        lows, _ = beta_interval(np.where(k == 0, 1, k), failures + 1, tail)
-        _, highs = beta_interval(k + 1, np.where(failures == 0, 1, failures), tail)
+        lows = beta_ends(np.where(k == 0, 1, k), failures + 1, tail, upper=False)
+        highs = beta_ends(k + 1, np.where(failures == 0, 1, failures), tail, upper=True)
         return np.where(k == 0, 0.0, lows), np.where(failures == 0, 1.0, highs)
     return _normal_intervals(rule, k, trials, -float(special.ndtri(tail)))
 

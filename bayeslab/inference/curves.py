@@ -12,7 +12,7 @@ _HALF_CURVE = np.linspace(0, 1, 56)
 _WHOLE_CURVE = np.linspace(0, 1, 100)
 _INVISIBLE = 1e-4
 # A density bends like a power of the distance to an end of its support, so points crowd there.
-_NEAR_END = 0.045 * np.exp(-0.17 * np.arange(16) - 0.0024 * np.arange(16) ** 3)
+_NEAR_END = np.append(np.geomspace(0.045, 0.0015, 15), [6e-4, 2e-4, 3e-5, 2e-6])
 
 
 def around_peak(

@@ -171,6 +171,7 @@ class Distribution(ABC):
         # A J falls away on the scale variance / mean (1 / rate for a Gamma), even when its shape
         # is so small that every usual quantile is 0.
         reach = 9 * self.sd * (self.sd / max(abs(self.mean - mode), math.ulp(mode)))
+        reach = max(reach, 1000 * math.ulp(mode))
         return max(low, mode - reach), min(high, mode + reach)
 
     def _point(self, below: float, above: float) -> float:

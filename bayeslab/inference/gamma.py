@@ -54,7 +54,13 @@ class Gamma(Distribution):
         # On the log axis a Gamma is near normal, with variance 1 / shape.
         start = math.log(11 / min(math.log1p((high - low) / low), 10) ** 2)
         shape = math.exp(solve(shortfall_below, start, 0.5, limit=700))
-        return cls(shape, matching_rate(shape))
+        rate = matching_rate(shape)
+        if rate < 1e-290:
+            raise InputError(
+                f"No Gamma prior spreads so little chance from {low:,.12g} to {high:,.12g}. "
+                "Narrow the range or raise the level."
+            )
+        return cls(shape, rate)
 
     def update(self, *, events: float, exposure: float) -> Self:
         """After `events` in `exposure`; for waiting times, their number and their total."""

@@ -92,13 +92,12 @@ class BetaMixture(Distribution):
         return [(w, part) for w, part in zip(self.weights, self.parts, strict=True) if w > 0]
 
     def _curve_points(self) -> Floats:
-        # A part that the data have written off, or that has no weight, must not stretch the curve.
-        heights = [(weight * part.peak, part) for weight, part in self._live]
-        visible = 1e-6 * max(height for height, _ in heights)
+        # A part that the data have written off must not stretch the curve.
+        visible = 1e-6 * max(weight * part.peak for weight, part in self._live)
         points = [
             part._curve_points()
-            for (height, part), (weight, _) in zip(heights, self._live, strict=True)
-            if height > visible or weight > 1e-6 or min(part.alpha, part.beta) < 1
+            for weight, part in self._live
+            if weight > 1e-6 or weight * part._height_at_mode() > visible
         ]
         return np.unique(np.concatenate(points))
 

@@ -30,10 +30,10 @@ def stirling_error(n: float | Floats) -> float | Floats:
         return math.lgamma(n) - (n - 0.5) * math.log(n) + n - LOG_ROOT_TWO_PI
     error = floats(_stirling_series(np.maximum(n, _SERIES_FROM)))
     is_small = floats(n) < _SERIES_FROM
-    small = floats(n)[is_small]
-    error[is_small] = (
-        special.gammaln(small) - (small - 0.5) * np.log(small) + small - LOG_ROOT_TWO_PI
-    )
+    if is_small.any():
+        small = floats(n)[is_small]
+        stirling = (small - 0.5) * np.log(small) - small + LOG_ROOT_TWO_PI
+        error[is_small] = special.gammaln(small) - stirling
     return error
 
 

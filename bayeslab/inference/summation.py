@@ -45,5 +45,4 @@ def run_sums(function: Callable[[Floats], Floats], edges: Floats) -> Floats:
     weights = np.where(
         short, lengths > _OFFSETS, lengths / 2 * ((2 / lengths) ** _ORDERS @ _WEIGHT_SERIES)
     )
-    values = function(np.minimum(starts + points, edges[-1] - 1))
-    return floats(np.maximum((weights * values).sum(axis=1), 0.0))
+    return floats(np.maximum((weights * function(starts + points)).sum(axis=1), 0.0))

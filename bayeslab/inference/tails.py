@@ -31,11 +31,14 @@ def beta_quantile(a: float | Floats, b: float | Floats, tails: Floats, *, upper:
     return refine(chance, tails, floats(guesses), (0.0, 1.0), upper=upper)
 
 
+def beta_ends(a: Floats, b: Floats, tail: float, *, upper: bool) -> Floats:
+    """The point that cuts `tail` off one side, for each pair in arrays of shapes."""
+    ends = beta_quantile(np.ravel(a), np.ravel(b), np.full(np.size(a), tail), upper=upper)
+    return ends.reshape(np.shape(a))
+
+
 def beta_interval(a: Floats, b: Floats, tail: float) -> tuple[Floats, Floats]:
-    """The points that cut `tail` off each side, for arrays of shapes."""
-    tails = np.full(np.size(a), tail)
-    lows, highs = (beta_quantile(np.ravel(a), np.ravel(b), tails, upper=up) for up in (False, True))
-    return lows.reshape(np.shape(a)), highs.reshape(np.shape(a))
+    return beta_ends(a, b, tail, upper=False), beta_ends(a, b, tail, upper=True)
 
 
 def gamma_tail(shape: float, x: Floats, *, upper: bool) -> Floats:

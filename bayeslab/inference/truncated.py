@@ -17,7 +17,7 @@ from bayeslab.inference.log_tails import SMALLEST_TRUSTED, log_beta_mass
 from bayeslab.inference.validation import chance, ordered, store
 
 _NODES, _WEIGHTS = legendre.leggauss(16)
-_DOUBLINGS = 2.0 ** np.arange(-2, 64)
+_WIDENING = 2.0 ** np.arange(-2, 64, 0.5)
 
 
 @dataclass(frozen=True)
@@ -66,14 +66,14 @@ class TruncatedBeta(Distribution):
     def _moments(self) -> tuple[float, float]:
         """Mean and sd by quadrature, because the closed forms cancel when the data lie far outside.
 
-        On the logit axis the density has one peak and no pole. Panels double in width from there.
+        On the logit axis the density has one peak and no pole. Panels widen from there.
         """
         a, b = self.base.alpha, self.base.beta
         bounds = special.logit([self.low, self.high])
         centre = float(np.clip(math.log(a / b), *bounds))
         top, rest = float(special.expit(centre)), float(special.expit(-centre))
         steepness = 1 + abs(a * rest - b * top) + math.sqrt((a + b) * top * rest)
-        steps = _DOUBLINGS / steepness
+        steps = _WIDENING / steepness
         steps = steps[steps < 100 + 100 / min(a, b)]
         edges = np.unique(np.clip(np.concatenate([-steps, [0], steps]), *(bounds - centre)))
         halves = np.diff(edges)[:, None] / 2
