@@ -1,0 +1,175 @@
+"""The `bayeslab` command and run.py, short of starting a server."""
+
+import re
+import socket
+import subprocess
+import sys
+from importlib import metadata
+from pathlib import Path
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from streamlit.web.cli import main_run
+
+import run
+from bayeslab import cli
+
+
+@pytest.fixture(autouse=True)
+def no_address_from_outside(monkeypatch):
+    monkeypatch.delenv("STREAMLIT_SERVER_ADDRESS", raising=False)
+
+
+@pytest.fixture
+def adapters(monkeypatch):
+    """Gives this computer a loopback adapter and the named ones."""
+
+    def fit(addresses, down=()):
+        addresses = {"lo": "127.0.0.1", **addresses}
+        six = SimpleNamespace(family=socket.AF_INET6, address="fe80::1")
+        entries = {
+            name: [six, SimpleNamespace(family=socket.AF_INET, address=address)]
+            for name, address in addresses.items()
+        }
+        states = {name: SimpleNamespace(isup=name not in down) for name in addresses}
+        monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
+        monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+
+    return fit
+
+
+def options(line=""):
+    """What Streamlit's own parser makes of a line of the command's arguments."""
+    return main_run.make_context("run", cli.streamlit_flags(line.split())).params
+
+
+def test_only_this_computer_is_served_by_default():
+    assert options()["server_address"] == "127.0.0.1"
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "value"),
+    [
+        ("--server.port 9000", "server_port", 9000),
+        ("--server.port=9000", "server_port", 9000),
+        ("--server.headless", "server_headless", True),
+        ("--server.headless --server.port 9000", "server_headless", True),
+        ("--server.headless true", "server_headless", True),
+        ("--server.headless=false", "server_headless", False),
+        ("--server.address 0.0.0.0", "server_address", "0.0.0.0"),
+        ("--server.address=192.168.1.7", "browser_serverAddress", "192.168.1.7"),
+        ("--server.address=::1", "browser_serverAddress", "[::1]"),
+        ("--server.baseUrlPath lab", "server_baseUrlPath", "lab"),
+        ("--theme.base=dark", "theme_base", "dark"),
+    ],
+)
+def test_flags_reach_streamlit_in_either_spelling(line, name, value):
+    assert options(line)[name] == value
+
+
+def test_an_address_in_the_environment_replaces_the_default(monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_ADDRESS", "0.0.0.0")
+    assert options()["server_address"] == "0.0.0.0"
+
+
+@pytest.mark.parametrize("port", ["many", "70000", "-1"])
+def test_an_impossible_port_is_refused_in_words(port, capsys):
+    with pytest.raises(SystemExit):
+        options(f"--server.port={port}")
+    assert "is not a port number" in capsys.readouterr().err
+
+
+def test_a_classroom_gets_the_rooms_network_and_hears_of_the_others(adapters, capsys):
+    adapters({"docker0": "172.17.0.1", "utun3": "10.8.0.2", "Wi-Fi": "192.168.1.7"})
+    chosen = options("--classroom")
+    assert (chosen["server_address"], chosen["browser_serverAddress"]) == ("0.0.0.0", "192.168.1.7")
+    assert "172.17.0.1 or 10.8.0.2" in capsys.readouterr().out
+
+
+def test_a_classroom_can_be_given_a_name(adapters):
+    adapters({"wlan0": "192.168.1.7"})
+    chosen = options("--classroom --browser.serverAddress lab.local")
+    assert chosen["browser_serverAddress"] == "lab.local"
+
+
+def test_a_classroom_with_no_network_gets_a_plain_message(adapters):
+    adapters({"eth0": "169.254.3.4", "wlan0": "192.168.1.7"}, down=["wlan0"])
+    with pytest.raises(SystemExit, match="on no network"):
+        options("--classroom")
+
+
+@pytest.mark.parametrize(
+    ("flag", "says"), [("--help", "--classroom"), ("--version", r"^BayesLab \d+\.\d+\.\d+$")]
+)
+def test_help_and_version_answer_without_loading_streamlit(flag, says):
+    command = [sys.executable, "-X", "importtime", "-m", "bayeslab.cli", flag]
+    done = subprocess.run(command, cwd=run.ROOT, capture_output=True, text=True, check=True)
+    assert re.search(says, done.stdout)
+    assert "streamlit" not in done.stderr
+
+
+def test_requirements_pin_exactly_the_libraries_that_the_app_imports():
+    files = [run.ROOT / "app.py", *run.ROOT.glob("pages/*.py"), *run.ROOT.glob("bayeslab/**/*.py")]
+    statement = re.compile(r"^ *(?:import (\w+)|from (\w+)\S* import )", re.MULTILINE)
+    modules = {a or b for file in files for a, b in statement.findall(file.read_text("utf-8"))}
+    providers = metadata.packages_distributions()
+    imported = {providers[name][0] for name in modules - sys.stdlib_module_names - {"bayeslab"}}
+    pins = {f"{name.lower().replace('_', '-')}=={metadata.version(name)}" for name in imported}
+    assert set((run.ROOT / "requirements.txt").read_text().split()) == pins
+
+
+@pytest.fixture
+def steps(monkeypatch, tmp_path):
+    """run.py in an empty project. Its commands are listed, not run; those named `failing` fail."""
+    steps = SimpleNamespace(ran=[], failing=[])
+
+    def succeeds(program, *arguments, quiet=False):
+        steps.ran.append(" ".join([Path(program).stem, *arguments]))
+        return not any(words in steps.ran[-1] for words in steps.failing)
+
+    for name in ("requirements.txt", "requirements-dev.txt"):
+        (tmp_path / name).write_text("")
+    for name in ("PYTHON", "VENV", "ROOT"):
+        monkeypatch.setattr(run, name, tmp_path / getattr(run, name).relative_to(run.ROOT))
+    monkeypatch.setattr(run, "succeeds", succeeds)
+    return steps
+
+
+@pytest.mark.parametrize("requirements", ["requirements.txt", "requirements-dev.txt"])
+def test_run_installs_again_only_when_the_requirements_change(steps, requirements):
+    def installs():
+        steps.ran.clear()
+        run.install(requirements)
+        return any(f"install -r {requirements}" in step for step in steps.ran)
+
+    assert [installs(), installs()] == [True, False]
+    (run.ROOT / "requirements.txt").write_text("numpy")
+    assert [installs(), installs()] == [True, False]
+
+
+def test_run_tries_a_failed_install_again(steps):
+    steps.failing.append("install -r")
+    for _ in range(2):
+        with pytest.raises(SystemExit, match="could not be installed"):
+            run.main([])
+
+
+@pytest.mark.parametrize("check", [*run.LINTERS, "pytest"])
+def test_run_fails_when_any_check_fails_and_still_runs_the_rest(steps, check):
+    steps.failing.append(check)
+    with pytest.raises(SystemExit, match=f"Failed: {check}$"):
+        run.main(["test"])
+    assert steps.ran[-5:] == [*run.LINTERS, "pytest"]
+
+
+def test_run_downloads_no_browser_when_one_starts(steps):
+    run.main(["test"])
+    assert not any("playwright install" in step for step in steps.ran)
+
+
+def test_run_says_how_to_get_a_browser_when_none_can_be_had(steps):
+    steps.failing.append("chromium")
+    with pytest.raises(SystemExit, match="need Chromium"):
+        run.main(["test"])
+    assert "playwright install" in steps.ran[-1]
