@@ -15,13 +15,11 @@ from bayeslab.views.quality.judgement import (
     COST_PASSED,
     COST_SCRAPPED,
     GUESS,
-    LIMIT,
     LOT_SIZE,
     SCRAP_RISK,
     SHOWN_AS,
-    UNIT_LIMIT,
 )
-from bayeslab.views.quality.lots import BASE_FROM, BASE_TO, MEASURE
+from bayeslab.views.quality.lots import BASE_FROM, BASE_TO, LIMIT, MEASURE, UNIT_LIMIT
 from bayeslab.views.quality.sampling import (
     ACCEPT_UP_TO,
     BAD_RATE,

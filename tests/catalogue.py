@@ -45,7 +45,9 @@ def text_of(scene):
     facts = [f"{fact.label}: {fact.value}" for fact in scene.facts]
     labels = [label[2] for chart in scene.charts for label in chart.labels]
     titles = [chart.title for chart in scene.charts]
-    return plain(" | ".join([scene.answer, *facts, *scene.alerts, *scene.notes, *cells, *labels, *titles]))
+    return plain(
+        " | ".join([scene.answer, *facts, *scene.alerts, *scene.notes, *cells, *labels, *titles])
+    )
 
 
 def random_value(control, settings, random):

@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from bayeslab.data.table import LEFT_OUT
-from bayeslab.data.text import Mask, quoted
-from bayeslab.errors import InputError
+from bayeslab.data.text import Mask
+from bayeslab.errors import InputError, quoted
 
 _NAMED_ROWS = 3
 _WHILE_READING = {

@@ -7,8 +7,8 @@ import pyarrow.compute as pc
 
 from bayeslab.data.numerals import to_numbers
 from bayeslab.data.sample import Floats, Labels
-from bayeslab.data.text import Mask, Text, quoted
-from bayeslab.errors import InputError
+from bayeslab.data.text import Mask, Text
+from bayeslab.errors import InputError, quoted
 
 
 def column_of(table: pd.DataFrame, name: str) -> pd.Series:

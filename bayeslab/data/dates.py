@@ -9,8 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from bayeslab.data.cells import text_of
-from bayeslab.data.text import quoted
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, quoted
 
 #: Over fifty years of them. Each different day is parsed in Python.
 MAX_DAYS = 20_000

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayeslab.data.numerals import MONEY, digits_pattern, dressed, mostly_numbers
-from bayeslab.data.text import Text, characters, matches, quoted, sampled
+from bayeslab.data.text import Text, characters, matches, sampled
 from bayeslab.data.vocabulary import counts_things
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, quoted
 
 _EITHER_WAY = dressed(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _OTHER = {".": ",", ",": "."}

@@ -12,9 +12,9 @@ from bayeslab.data.numerals import is_number
 from bayeslab.data.outcomes import are_usual, counted_label, without_placeholders
 from bayeslab.data.sample import Floats, Kind, Labels, Sample
 from bayeslab.data.source import Source
-from bayeslab.data.text import Mask, quoted
+from bayeslab.data.text import Mask
 from bayeslab.data.vocabulary import CONTROLS, fit, words
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, quoted
 
 __all__ = ["AmbiguousDate", "extract"]
 

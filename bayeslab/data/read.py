@@ -5,9 +5,8 @@ import pandas as pd
 from bayeslab.data.delimited import read_delimited
 from bayeslab.data.limits import MAX_DECODED_BYTES, MAX_FILE_BYTES, check_bytes
 from bayeslab.data.table import build_table
-from bayeslab.data.text import quoted
 from bayeslab.data.workbook import read_workbook, workbook_sheets
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, quoted
 
 _ZIP = b"PK\x03\x04"
 _NOT_TABLES = {

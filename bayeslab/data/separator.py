@@ -9,9 +9,8 @@ from itertools import islice, pairwise
 from bayeslab.data.decimal_mark import AmbiguousDecimal
 from bayeslab.data.layout import HEAD_ROWS, is_value
 from bayeslab.data.numerals import is_number
-from bayeslab.data.text import quoted
 from bayeslab.data.vocabulary import OUTCOME_WORDS
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, quoted
 
 #: Stands for the separator of a file of one column: a character that no text holds.
 NO_SEPARATOR = "\x1f"

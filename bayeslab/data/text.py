@@ -47,9 +47,3 @@ def sampled(text: Text) -> Text:
     """A few hundred of the filled cells, from all over the column."""
     filled = text.drop_null() if text.null_count > len(text) // 2 else text
     return filled.take(spread(len(filled), _SAMPLE)).drop_null()
-
-
-def quoted(value: object) -> str:
-    """A user's cell or name, short enough for a message."""
-    shown = " ".join(str(value)[:200].split())
-    return f'"{shown}"' if len(shown) <= 40 else f'"{shown[:39]}…"'

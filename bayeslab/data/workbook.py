@@ -15,8 +15,7 @@ from bayeslab.data.decimal_mark import AmbiguousDecimal, decimal_marks
 from bayeslab.data.layout import HEAD_ROWS, find_layout
 from bayeslab.data.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, check_bytes, check_shape
 from bayeslab.data.table import Grid, build_table, tidied
-from bayeslab.data.text import quoted
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook

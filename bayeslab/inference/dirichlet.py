@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import special
 
 from bayeslab.errors import InputError
 from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.beta import Beta
-from bayeslab.inference.saddle_point import log_gamma_density, log_gamma_height
 from bayeslab.inference.validation import not_negative, positive, store
 
 
@@ -85,16 +83,3 @@ class Dirichlet:
         chosen = np.interp(masses, inside / rings[:, 1:].sum(), levels)
         reach = np.array([np.interp(chosen, drop, radii) for drop in drops.T])
         return [np.exp(log_shares(each)) for each in reach.T]
-
-    def logpdf(self, points: ArrayLike) -> Floats:
-        """The log density at each row of shares; -inf for a row that is not a set of shares."""
-        shares, means = floats(points), floats(self.means)
-        if shares.shape[-1:] != means.shape:
-            raise InputError(f"Each point needs {len(means)} shares, one for each category.")
-        # A grid's last share, 1 - a - b, can round to just under 0.
-        possible = (shares >= -1e-12).all(axis=-1) & (np.abs(shares.sum(axis=-1) - 1) < 1e-9)
-        terms = log_gamma_density(floats(self.alphas), np.clip(shares, 0, 1) / means)
-        # At a corner where one factor is 0 and another infinite, the 0 is taken.
-        possible &= (terms > -np.inf).all(axis=-1)
-        logs = np.where(possible[..., None], terms - np.log(means), -np.inf).sum(axis=-1)
-        return floats(logs - log_gamma_height(math.fsum(self.alphas)))

@@ -9,9 +9,10 @@ import streamlit as st
 
 from bayeslab.data.columns import Columns, labels, outcome_labels, propose
 from bayeslab.data.extract import AmbiguousDate, extract
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, quoted
 from bayeslab.ui.tables import Desk, Tables
 from bayeslab.views import markup
+from bayeslab.views.formats import listed
 from bayeslab.views.rows import DataForm, Rows
 from bayeslab.views.scene import Table
 
@@ -52,6 +53,12 @@ def _preview(name: str, table: pd.DataFrame) -> None:
     )
 
 
+def _described(columns: Columns) -> str:
+    counted = f" = {quoted(columns.positive)}" if columns.positive else ""
+    per = f" over {quoted(columns.size)}" if columns.size else ""
+    return f"From {quoted(columns.value)}{counted}{per}"
+
+
 def _proposal(tables: Tables, form: DataForm) -> Columns:
     table = next(iter(tables.values()))
     guess = propose(table, form.kind, grouped=form.grouped or form.phased, prefer=form.prefer)
@@ -64,7 +71,6 @@ def choose_columns(desk: Desk, tables: Tables, form: DataForm) -> Rows:
     name, table = next(iter(tables.items()))
     about = (tuple(tables), tuple(table.columns), id(table), form.kind, form.grouped, form.phased)
     guess = desk.once("proposal", about, lambda: _proposal(tables, form))
-    _preview(name, table)
 
     def ask(role: str, widget: Any, label: str, *options: Any, start: Any, **more: Any) -> Any:
         # Choices last as long as the columns do, so a corrected file keeps them.
@@ -138,6 +144,7 @@ def choose_columns(desk: Desk, tables: Tables, form: DataForm) -> Rows:
                 "labels", (about, filter_column), lambda: labels(table, filter_column, 200)
             )
             kept = ask(f"filter-{filter_column}", st.multiselect, "is one of", options, start=[])
+    _preview(name, table)
     columns = Columns(
         value, size, sd, positive, group, date, segment, filter_column, tuple(kept), missing
     )
@@ -153,7 +160,9 @@ def choose_columns(desk: Desk, tables: Tables, form: DataForm) -> Rows:
             if len(set(stems)) == len(tables)
             else tables
         )
-        return Rows(form.kind, extract(named, form.kind, chosen), " and ".join(tables))
+        return Rows(
+            form.kind, extract(named, form.kind, chosen), listed(list(tables)), _described(chosen)
+        )
 
     try:
         return desk.once("rows", (about, columns), lambda: rows(columns))

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from bayeslab.ui import menus, shell, widgets
-from bayeslab.ui.own_data import data_button
+from bayeslab.ui.own_data import data_button, data_dialog
 from bayeslab.ui.prior import prior_menu
 from bayeslab.ui.share import qr_dialog, share_menu
 from bayeslab.ui.stage import Slider, stage
@@ -31,7 +31,7 @@ class _Screen:
     def moved(self, control: Number[Any]) -> None:
         """Rerun the stages alone, unless another slider must change too."""
         others = [s.control for s in self.sliders if control in (s.control, s.control.of)]
-        if len(others) == 1 and not self.visit.refused:
+        if len(others) == 1 and self.visit.drawn and not self.visit.refused:
             st.rerun(self.stages)
 
     def controls(self, name: str, panel: Panel) -> list[Slider]:
@@ -66,23 +66,22 @@ class _Screen:
         if panel.live:
             self.stages.append(name)
         presenting = visit.settings[PRESENT]
-        if not (panel.controls or panel.more or panel.actions or buttons):
-            sliders = list(self.sliders) if panel.live else []
+        boxes = () if presenting else panel.table
+        if not (panel.controls or panel.more or panel.actions or boxes or buttons):
+            stage(visit, name, panel, list(self.sliders) if panel.live else [])
+            return
+        wide_side = len(flatten(boxes)) > 1
+        ratio = 1.3 if wide_side else 2.5 if presenting else 2.9
+        left, right = st.columns([ratio, 1], gap="small" if presenting else "medium")
+        with right, st.container(key=f"beside-{name}"):
+            sliders = self.controls(name, panel)
+            widgets.entries(visit, f"{name}-table", boxes)
+            with st.container(horizontal=True, gap="xsmall"):
+                self.actions(name, panel)
+                if not presenting:
+                    menus.exact_values(visit, name, panel, buttons)
+        with left:
             stage(visit, name, panel, sliders)
-        else:
-            left, right = st.columns(
-                [2.5 if presenting else 2.9, 1], gap="small" if presenting else "medium"
-            )
-            with right, st.container(key=f"beside-{name}"):
-                sliders = self.controls(name, panel)
-                with st.container(horizontal=True, gap="xsmall"):
-                    self.actions(name, panel)
-                    if not presenting:
-                        menus.exact_values(visit, name, panel, buttons)
-            with left:
-                stage(visit, name, panel, sliders)
-        if not presenting:
-            widgets.entries(visit, f"{name}-table", panel.table)
 
 
 def _tabs(screen: _Screen) -> None:
@@ -153,8 +152,12 @@ def show_plain(page: Page) -> Visit:
 
 def show(page: Page, extra: Extra | None = None) -> Visit:
     visit = arrive(page)
+    visit.drawn = False
     presenting = visit.settings[PRESENT]
     shell.dress(page.title, presenting, f"{page.address}{visit.jumps}" if visit.jumps else "")
-    (_present if presenting else _read)(_Screen(visit, extra))
+    screen = _Screen(visit, extra)
+    (_present if presenting else _read)(screen)
     qr_dialog(visit)
+    data_dialog(visit)
+    visit.drawn = True
     return visit

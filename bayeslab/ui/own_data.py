@@ -7,15 +7,25 @@ from bayeslab.ui import widgets
 from bayeslab.ui.columns import choose_columns
 from bayeslab.ui.tables import Desk, file_tables, pasted_table
 from bayeslab.ui.visit import Visit
-from bayeslab.views.controls import flatten
 from bayeslab.views.rows import DataForm
+from bayeslab.views.scene import strong
 
 _SOURCES = ["A file", "Paste", "Summary figures", "An example"]
 
 
 def data_button(visit: Visit) -> None:
-    if visit.page.data(visit.settings) and st.button("Your data"):
-        st.dialog("Your data", width="large", on_dismiss="rerun")(_dialog)(visit)
+    if visit.page.data(visit.settings):
+        st.button("Your data", on_click=visit.open_dialog, args=("data",))
+
+
+def data_dialog(visit: Visit) -> None:
+    if visit.dialog == "data":
+        st.dialog("Your data", width="large", on_dismiss=visit.open_dialog)(_dialog)(visit)
+
+
+def _close(visit: Visit) -> None:
+    visit.open_dialog()
+    st.rerun()
 
 
 def _dialog(visit: Visit) -> None:
@@ -38,38 +48,42 @@ def _dialog(visit: Visit) -> None:
     if source == "Summary figures":
         widgets.entries(visit, "data", form.summary)
         if st.button("Done", type="primary"):
-            st.rerun()
+            _close(visit)
     elif source == "An example":
         for example in real:
             if st.button(example.title):
                 visit.choose(example)
-                st.rerun()
+                _close(visit)
     else:
         _from_table(visit, form, desk, pasted=source == "Paste")
     if visit.settings.upload and st.button("Forget my data and go back to the sliders"):
         del st.session_state["desk"]
         visit.forget_rows()
-        st.rerun()
+        _close(visit)
 
 
 def _from_table(visit: Visit, form: DataForm, desk: Desk, pasted: bool) -> None:
     widgets.remark(f"{form.hint} Your rows stay in this visit: they go into no file and no link.")
+    outcome = None
     try:
         tables = pasted_table(desk) if pasted else file_tables(desk, several=form.grouped)
         if not tables:
             return
+        # What comes of the choices stands above them, where it is seen without scrolling.
+        outcome = st.container(border=True)
         rows = choose_columns(desk, tables, form)
         settings = form.taking(rows, visit.settings, visit.start)
     except InputError as error:
-        widgets.message(str(error))
+        with outcome or st.container():
+            widgets.message(str(error))
         return
-    totals = [
-        f"{c.title(settings)} {c.show(settings[c])}"
-        for c in flatten(form.summary, settings)
-        if c in rows.once(form.totals)
-    ]
-    widgets.remark(f"Using {rows.sample.account}")
-    widgets.remark(" · ".join(totals))
-    if st.button("Use these data", type="primary"):
-        visit.take_rows(settings)
-        st.rerun()
+    with outcome, st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(gap=None):
+            widgets.remark(form.provenance(settings))
+            widgets.remark(strong(form.figures(settings)))
+        for control in form.asks:
+            with st.container(width=200):
+                widgets.entries(visit, "data", [control])
+        if st.button("Use these data", type="primary"):
+            visit.take_rows(settings)
+            _close(visit)

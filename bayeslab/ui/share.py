@@ -10,7 +10,6 @@ from bayeslab.ui import widgets
 from bayeslab.ui.visit import Visit
 from bayeslab.views.report import TOTALS_ONLY, report_html, results_csv
 
-_WANTS_QR = "wants_qr"
 UNREACHABLE = (
     "Phones cannot open this address: it means “this computer”. Start the app with "
     "“bayeslab --classroom” and open the address that it prints, or use a copy on Streamlit "
@@ -28,15 +27,17 @@ def only_this_computer(link: str) -> bool:
 
 def qr_button(visit: Visit, close: Callable[[], None]) -> None:
     def ask() -> None:
-        st.session_state[_WANTS_QR] = True
+        visit.open_dialog("qr")
         close()
 
     st.button("Show a QR code", on_click=ask)
 
 
 def qr_dialog(visit: Visit) -> None:
-    if st.session_state.pop(_WANTS_QR, False):
-        st.dialog("Scan to open this page", width="medium")(_qr_code)(visit.link())
+    if visit.dialog == "qr":
+        st.dialog("Scan to open this page", width="medium", on_dismiss=visit.open_dialog)(_qr_code)(
+            visit.link()
+        )
 
 
 def _qr_code(link: str) -> None:

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from bayeslab.data import AmbiguousDecimal, read_pasted, read_table, sheet_names
-from bayeslab.data.limits import MAX_FILE_BYTES, MEGABYTE, check_bytes, check_shape
+from bayeslab.data.limits import MAX_FILE_BYTES, check_bytes, check_shape
 from bayeslab.errors import InputError
 from bayeslab.ui import widgets
 from bayeslab.views.experiment.setup import MOST_ARMS
@@ -115,7 +115,7 @@ def file_tables(desk: Desk, several: bool) -> Tables:
         desk.renew()
 
     key = f"desk-upload-{several}"
-    label = f"CSV, TSV, text or Excel (xlsx), up to {MAX_FILE_BYTES // MEGABYTE} MB"
+    label = "CSV, TSV, text or Excel (xlsx)"
     st.file_uploader(label, key=key, on_change=arrived, accept_multiple_files=several)
     files = desk.files if several else dict(list(desk.files.items())[:1])
     if not files:
@@ -141,7 +141,9 @@ def file_tables(desk: Desk, several: bool) -> Tables:
                 )
             ]
         else:
-            parts.append((name, desk.keep(choice, st.selectbox, "Sheet", sheets, start=sheets[0])))
+            parts.append(
+                (name, desk.keep(choice, st.selectbox, "Sheet", sheets, start=sheets[0], width=300))
+            )
     if len(parts) > MOST_ARMS:
         raise InputError(f"That is {len(parts)} tables, and the limit is {MOST_ARMS}. Remove some.")
 

@@ -29,6 +29,10 @@ class Visit:
     shown: dict[str, tuple[object, Frame]] = field(default_factory=dict)
     # Counts up whenever the open tab should scroll into view.
     jumps: int = 0
+    # The dialog that is open. Streamlit alone would close it at any full run.
+    dialog: str = ""
+    # False during a full run, and after one that was cut short with the page half drawn.
+    drawn: bool = False
 
     @property
     def presenting(self) -> bool:
@@ -53,6 +57,10 @@ class Visit:
         kept = {PRESENT: self.settings[PRESENT], self.page.tab: tab}
         self.begin(self.page.settings_for(example).changed(kept))
         self.jumps += bool(example.tab)
+
+    def open_dialog(self, name: str = "") -> None:
+        """With no name, close it."""
+        self.dialog = name
 
     def take_rows(self, settings: Settings) -> None:
         # A prior that the user stated stays theirs when the next file comes.
@@ -97,6 +105,8 @@ def arrive(page: Page) -> Visit:
         visit.start, visit.link_problems = page.defaults, problems
         visit.queries.append(query)
         visit.jumps += page.open_tab(settings).key != page.open_tab(page.defaults).key
+    if last is not visit:
+        visit.open_dialog()
     if last is not None and last is not visit and PRESENT.key not in query:
         visit.change({PRESENT: last.settings[PRESENT]})
     state["visit"] = visit

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from bayeslab.data.typed import parse_number
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, quoted
 from bayeslab.views import formats, ladders
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ T = TypeVar("T")
 N = TypeVar("N", int, float)
 # From controls to their new values.
 Changes = Mapping[Any, Any]
-MOST_TRIALS = 10**12
+MOST_TRIALS = 10**10
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,6 @@ class Settings:
 
 
 Wording = str | Callable[[Settings], str]
-
-
-def quoted(text: str) -> str:
-    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
 
 
 class Member:

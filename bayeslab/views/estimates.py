@@ -10,7 +10,7 @@ from bayeslab import Beta
 from bayeslab.errors import InputError
 from bayeslab.inference.estimators import rate_error
 from bayeslab.views import inks
-from bayeslab.views.charts import Axis, Chart, from_zero
+from bayeslab.views.charts import Axis, Chart, from_zero, snapped
 from bayeslab.views.controls import Settings
 from bayeslab.views.densities import density_chart
 from bayeslab.views.formats import PERCENT, brief, counted, exact_percent, percent
@@ -135,14 +135,18 @@ def converging(s: Settings) -> Scene:
         "",
         answer,
         Axis("Size of the sample", 2, last, kind="log"),
-        Axis("Estimate", 0, 1.08, PERCENT),
+        Axis(
+            "Estimate",
+            *snapped(min(rate, prior.mean) - 0.02, max(rate, prior.mean) + 0.03),
+            PERCENT,
+        ),
     )
     paths = [[rate] * len(sizes), [p.mode for p in posteriors], [p.mean for p in posteriors]]
     for i, ((name, ink), path) in enumerate(zip(_ESTIMATORS.values(), paths, strict=True)):
         values = np.array(path, dtype=float)
         chart.line(name, sizes, values, ink)
-        at = (40, 10, 3)[i]
-        chart.label(name, sizes[at], values[at] - (0.1 if i and values[at] < rate else 0), ink)
+        at = (40, 10, 16)[i]
+        chart.label(name, sizes[at], values[at], ink)
     return Scene(answer, charts=[chart])
 
 
@@ -162,7 +166,7 @@ def errors(s: Settings) -> Scene:
         f" samples of {trials:,}, the posterior mean is typically {PERCENT.gap(found['mean'][-1])}"
         f" off, and the MLE {PERCENT.gap(found['mle'][-1])}."
     )
-    y = from_zero("Typical error (root mean square)", max(e.max() for e in found.values()), PERCENT)
+    y = from_zero("Typical error (RMS)", max(e.max() for e in found.values()), PERCENT)
     chart = Chart("", answer, Axis("True rate", 0, 1, PERCENT), y)
     for (key, error), at in zip(found.items(), (50, 12, 88), strict=False):
         name, ink = _ESTIMATORS[key]

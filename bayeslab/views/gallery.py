@@ -39,10 +39,10 @@ DOUBTER = guess_of("doubter", "The doubter's guess", 0.2)
 BELIEVER = guess_of("believer", "The believer's guess", 0.9)
 FIRMNESS = worth_of("firmness", "Each guess is worth, in flips", 30)
 FAIR_WEIGHT = share("fair_weight", "Prior chance that it is fair", 0.5, ladders.shares())
-TRICK_RATE = guess_of("trick_rate", "Rate of a trick coin", 0.85)
+TRICK_RATE = guess_of("trick_rate", "Rate of a trick coin", 0.7)
 CEILING = share("ceiling", "The prior allows at most", 0.5, ladders.shares(), low=0.01, high=1)
 AGREEMENT = 0.05
-_HUMP_WORTH = 100
+_HUMP_WORTH = 300
 
 
 def own_prior(s: Settings) -> Scene:

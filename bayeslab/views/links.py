@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from urllib.parse import parse_qsl, urlencode
 
-from bayeslab.errors import InputError
-from bayeslab.views.controls import Changes, Settings, quoted
+from bayeslab.errors import InputError, quoted
+from bayeslab.views.controls import Changes, Settings
 from bayeslab.views.page import HIDE, PIN, PRESENT, Page
 
 VERSION = "1"

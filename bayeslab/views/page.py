@@ -51,7 +51,7 @@ class Panel:
     controls: Sequence[Member] = ()
     # Further settings, which open with the exact values.
     more: Sequence[Member] = ()
-    # Boxes that are always open, above the chart.
+    # Boxes that are always open, beside the chart.
     table: Sequence[Member] = ()
     actions: Sequence[Action] = ()
     when: Callable[[Settings], bool] = lambda _: True

@@ -3,8 +3,8 @@
 import math
 
 from bayeslab.data.typed import parse_number
-from bayeslab.errors import InputError
-from bayeslab.views.controls import Choice, Settings, count, quoted
+from bayeslab.errors import InputError, quoted
+from bayeslab.views.controls import Choice, Settings, count
 from bayeslab.views.page import Page, Panel
 from bayeslab.views.problems import KINDS, Numbers, Part, Problem
 

@@ -8,7 +8,7 @@ from bayeslab import Beta, Distribution, Gamma, Normal, StudentT
 from bayeslab.errors import InputError
 from bayeslab.views import ladders
 from bayeslab.views.controls import Changes, Group, Number, Settings, Switch, amount, only, share
-from bayeslab.views.formats import brief
+from bayeslab.views.formats import number
 from bayeslab.views.stories import worded
 
 D = TypeVar("D", bound=Distribution)
@@ -62,17 +62,23 @@ class PriorForm(Generic[D]):
         return {**stated, **dict.fromkeys(self.switches, False)}
 
 
+def parameter(x: float) -> str:
+    """With no thousands separator, which would read as the comma between two parameters."""
+    return number(x, digits=7 if x > 1000 else 5).replace(",", "")
+
+
 def notation(belief: Distribution) -> str:
     """The name that a textbook would give it."""
     if isinstance(belief, Beta):
-        return f"Beta({brief(belief.alpha)}, {brief(belief.beta)})"
+        return f"Beta({parameter(belief.alpha)}, {parameter(belief.beta)})"
     if isinstance(belief, Gamma):
-        return f"Gamma({brief(belief.shape)}, {brief(belief.rate)})"
+        return f"Gamma({parameter(belief.shape)}, {parameter(belief.rate)})"
     if isinstance(belief, StudentT):
         return (
-            f"t({brief(belief.df)} df, centre {brief(belief.centre)}, scale {brief(belief.scale)})"
+            f"t({parameter(belief.df)} df, centre {parameter(belief.centre)}, scale"
+            f" {parameter(belief.scale)})"
         )
-    return f"Normal({brief(belief.mean)}, sd {brief(belief.sd)})"
+    return f"Normal({parameter(belief.mean)}, sd {parameter(belief.sd)})"
 
 
 def _by_range(box: Callable[[str, str], Number[float]], build: Callable[..., D]) -> Way[D]:

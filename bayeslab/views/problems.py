@@ -16,7 +16,7 @@ from bayeslab.views.formats import brief, exact_percent, listed, number
 from bayeslab.views.models.events import EVENTS, EXPOSURE
 from bayeslab.views.models.rate import SUCCESSES, TRIALS
 from bayeslab.views.priors import ALPHA, BETA, FLAT, GUESS, RATE_GUESS, RATE_WORTH, WORTH, notation
-from bayeslab.views.quality.judgement import LIMIT
+from bayeslab.views.quality.lots import LIMIT
 from bayeslab.views.stories import STORY
 
 T = TypeVar("T")

@@ -58,8 +58,8 @@ def forecast_chart(
         width = float(ends[0] - starts[0] + 1)
         low, high = min([starts[0], *seen]), max([ends[-1], *seen])
         x = Axis(capital(what), low - 0.6, high + 0.6, kind="whole")
-        chart = Chart(title, about, x, from_zero("Chance", float(np.max(chances)), PERCENT))
-        chart.bars(name, (starts + ends) / 2, chances, ink, 0.85 * width)
+        chart = Chart(title, about, x, from_zero("Chance", 1.1 * float(np.max(chances)), PERCENT))
+        chart.bars(name, (starts + ends) / 2, chances, ink, 0.85 * width, 0.55)
     else:
         drawn = [Curve(name, forecast, ink, forecast.interval(0.95), lead=True)]
         x = Axis(capital(what), *window(drawn, seen), unit)

@@ -14,7 +14,7 @@ from bayeslab.views.staging import scene_of
 
 TOTALS_ONLY = (
     "The link carries the totals, which give the same answer. Your rows are not in it, so charts "
-    "of single rows will be missing."
+    "and checks of single rows will be missing."
 )
 
 

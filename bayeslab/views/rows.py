@@ -9,7 +9,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar, cast
 
 from bayeslab.data.sample import Kind, Sample
-from bayeslab.views.controls import Changes, Member, Settings
+from bayeslab.views.controls import Changes, Member, Number, Settings, flatten
+from bayeslab.views.formats import brief
 
 T = TypeVar("T")
 _MOST_REMEMBERED = 16
@@ -21,6 +22,8 @@ class Rows:
     sample: Sample
     # The file's name, or nothing for rows that ship with the app.
     source: str = ""
+    # The columns that were used.
+    columns: str = ""
     _results: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     def once(self, work: Callable[..., T], *args: Hashable) -> T:
@@ -47,6 +50,8 @@ class DataForm:
     # What replaces an example's prior, which was never a belief about these data.
     open_mind: Callable[[Sample], Changes] = lambda _: {}
     shipped: Callable[[Settings], Rows | None] = lambda _: None
+    # Settings that an example has filled in, and that new data make it worth asking for.
+    asks: Sequence[Member] = ()
     # Whether rows belong to the arms of a test, and whether to the phases of a process.
     grouped: bool = False
     phased: bool = False
@@ -72,11 +77,18 @@ class DataForm:
             opened = {}
         return replace(settings, upload=rows).changed({**rows.once(self.fresh), **opened, **totals})
 
+    def figures(self, settings: Settings) -> str:
+        """The totals in a line."""
+        return "; ".join(
+            f"{c.title(settings)} {brief(settings[c]) if isinstance(c, Number) else settings[c]}"
+            for c in flatten(self.summary, settings)
+        )
+
     def provenance(self, settings: Settings) -> str:
         """Where the numbers come from, and what was left out."""
         if rows := self.rows(settings):
             account = rows.sample.account
-            return f"From {rows.source}: {account}" if rows.source else account
+            return f"{rows.columns} in {rows.source}. {account}" if rows.source else account
         if settings.upload and settings.upload.kind == self.kind:
             return f"These are no longer the totals of {settings.upload.source}."
         return ""

@@ -1,5 +1,6 @@
 """What a view returns. Screen, drag frames, report and download all show this and nothing else."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,10 @@ from bayeslab.views.inks import Ink
 
 # Text is plain, so a user's label needs no escaping. Two unprintable characters mark emphasis.
 STRONG_START, STRONG_END = "\x02", "\x03"
+
+
+# "an 80% chance", "an 11.2% chance", "an under 0.0001% chance".
+_BEFORE_A_VOWEL = re.compile(rf"\b(a) (?={STRONG_START}?(?:8|1[18][.%]|over \d|under \d))")
 
 
 def strong(text: str) -> str:
@@ -45,6 +50,9 @@ class Scene:
     alerts: Sequence[str] = ()
     # The settings cannot be used, and the answer says why.
     problem: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "answer", _BEFORE_A_VOWEL.sub(r"\1n ", self.answer))
 
 
 View = Callable[[Settings], Scene]

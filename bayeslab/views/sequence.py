@@ -9,10 +9,10 @@ from itertools import groupby
 import numpy as np
 
 from bayeslab.data.sample import Floats, Sample
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, quoted
 from bayeslab.inference import sequences
 from bayeslab.views import ladders
-from bayeslab.views.controls import Changes, Choice, Number, Settings, Switch, Text, count, quoted
+from bayeslab.views.controls import Changes, Choice, Number, Settings, Switch, Text, count
 from bayeslab.views.models.rate import RATE_DATA, RateModel
 from bayeslab.views.priors import GUESS, beta_form
 from bayeslab.views.schools import SEED, TRUE_RATE

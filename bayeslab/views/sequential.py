@@ -14,7 +14,7 @@ from bayeslab.views.formats import PERCENT, capital, counted, exact_percent, per
 from bayeslab.views.models.model import LEVEL, level, plausible
 from bayeslab.views.priors import notation
 from bayeslab.views.scene import Fact, Scene, Table, strong
-from bayeslab.views.sequence import MODEL, SHUFFLE, History, history, known_rate, step
+from bayeslab.views.sequence import MODEL, SHUFFLE, history, known_rate, step
 from bayeslab.views.updating import alerts, notes, range_sentence, working_scene
 
 CELLS = count("cells", "Cells in the grid", 50, ladders.ratios(5, 1000), low=2, high=5000)
@@ -33,11 +33,12 @@ def _spread_out(last: int, most: int) -> list[int]:
     return sorted({round(x) for x in np.linspace(0, last, min(last, most) + 1)})
 
 
-def _outcomes(past: History, steps: Iterable[int]) -> list[str]:
-    words = []
+def _outcomes(s: Settings, steps: Iterable[int]) -> list[str]:
+    past, words = history(s), []
+    faces = "TH" if MODEL.story(s).events == "heads" else "01"
     for i in steps:
         successes, trials = np.subtract(past.at(i), past.at(i - 1))
-        words.append("TH"[successes] if trials == 1 else f"{successes:,}/{trials:,}")
+        words.append(faces[successes] if trials == 1 else f"{successes:,}/{trials:,}")
     return words
 
 
@@ -66,7 +67,7 @@ def scrub(s: Settings) -> Scene:
     if (truth := known_rate(s)) is not None:
         chart.upright(f"True rate {exact_percent(truth)}", truth, inks.GUIDE)
     shown = _RECENT if past.trials[-1] == past.last else 3
-    latest = " ".join(_outcomes(past, range(max(1, now - shown + 1), now + 1)))
+    latest = " ".join(_outcomes(s, range(max(1, now - shown + 1), now + 1)))
     facts = [
         Fact("Posterior mean", percent(posterior.mean, span[1] - span[0]), inks.POSTERIOR),
         Fact("Belief now", notation(posterior)),
@@ -175,7 +176,7 @@ def table_of_steps(s: Settings) -> Scene:
     rows = []
     for at in steps:
         belief, (successes, trials) = _belief(s, at), past.at(at)
-        seen = _outcomes(past, [at])[0] if at else "nothing"
+        seen = _outcomes(s, [at])[0] if at else "nothing"
         span = plausible(belief, s)
         mean = percent(belief.mean, span[1] - span[0])
         rows.append(

@@ -14,6 +14,7 @@ from bayeslab.views.controls import Changes, Group, Settings, Text, amount, coun
 from bayeslab.views.densities import Curve, density_chart, window
 from bayeslab.views.formats import PERCENT, PLAIN, brief, chance, exact, percent
 from bayeslab.views.models.model import LEVEL, level, plausible
+from bayeslab.views.priors import parameter
 from bayeslab.views.questions import forecast_chart, likely
 from bayeslab.views.rows import DataForm
 from bayeslab.views.scene import Fact, Scene, Table, strong, working
@@ -31,10 +32,10 @@ COUNTS = [
 ]
 EXTRAS = [amount(f"extra{i}", f"Extra prior {i}", 0, low=0) for i in range(1, MOST + 1)]
 FIRST = count(
-    "first", "Does category number", 1, ladders.fixed(1, MOST, 1), low=1, high=MOST, of=HOW_MANY
+    "first", "Compare category", 1, ladders.fixed(1, MOST, 1), low=1, high=MOST, of=HOW_MANY
 )
 SECOND = count(
-    "other", "lead category number", 2, ladders.fixed(1, MOST, 1), low=1, high=MOST, of=HOW_MANY
+    "other", "with category", 2, ladders.fixed(1, MOST, 1), low=1, high=MOST, of=HOW_MANY
 )
 FUTURE = count("future_answers", "Observations to come", 100, ladders.sizes, low=1, high=10**9)
 
@@ -97,7 +98,7 @@ def _pair(s: Settings) -> tuple[int, int]:
 
 
 def _notation(belief: Dirichlet) -> str:
-    return f"Dirichlet({', '.join(map(brief, belief.alphas))})"
+    return f"Dirichlet({', '.join(map(parameter, belief.alphas))})"
 
 
 def update(s: Settings) -> Scene:
@@ -117,7 +118,11 @@ def update(s: Settings) -> Scene:
     drawn.append(Curve(f"Prior for {names[top]}", prior.marginal(top), inks.PRIOR))
     chart = density_chart("", answer, Axis("Share", *window(drawn), PERCENT), drawn)
     facts = [
-        Fact(name, percent(posterior.means[i], spans[i][1] - spans[i][0]), inks.series(i))
+        Fact(
+            f"{i + 1}. {name}",
+            percent(posterior.means[i], spans[i][1] - spans[i][0]),
+            inks.series(i),
+        )
         for i, name in enumerate(names)
     ]
     is_poll = [*zip(names, _counts(s), strict=True)] == _POLL
@@ -225,9 +230,9 @@ def triangle(s: Settings) -> Scene:
     chart.dots("Posterior mean", x, y, inks.POSTERIOR, 4)
     rest = names[others[0]] if len(others) == 1 else "The rest"
     for name, (x, y) in zip((names[first], names[second], rest), _CORNERS, strict=True):
-        chart.label(f"All {name}" if name != "The rest" else name, x, y if y else -0.1, inks.DATA)
+        chart.label(name, x, y if y else -0.1, inks.DATA)
     note = (
-        "Each point is one way to split the whole in three. The shades hold 50%, 90% and 99% of"
-        f" the belief. Left of the dashed line, {names[first]} leads."
+        "Each point is one split of the whole; a corner takes all. The shades hold 50%, 90% and"
+        f" 99% of the belief. Left of the dashed line, {names[first]} leads."
     )
     return Scene(answer, charts=[chart], notes=[note])

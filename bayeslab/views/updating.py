@@ -57,9 +57,10 @@ def range_sentence(model: Model[Any], s: Settings, span: tuple[float, float]) ->
 
 
 def centre(belief: Distribution, unit: Unit, span: tuple[float, float]) -> str:
-    """The mean, to as many digits as the interval has. A t with few readings has only a median."""
+    """The mean, to the digits that the interval calls for; the median of a t that has none."""
     finite = belief.sd < float("inf")
-    return unit.show(belief.mean if finite else belief.median, span[1] - span[0])
+    spread = (span[1] - span[0]) / (4 if unit.style == "plain" else 1)
+    return unit.show(belief.mean if finite else belief.median, spread)
 
 
 def surprise_alert(model: Model[Any], s: Settings, seen: tuple[float, float] | None = None) -> str:
@@ -75,7 +76,7 @@ def surprise_alert(model: Model[Any], s: Settings, seen: tuple[float, float] | N
     if there > usual / 5 or (tail := surprise(forecast, outcome)) >= SURPRISING:
         return ""
     return (
-        f"These data would be very surprising under this prior (chance of anything as extreme: "
+        "These data would be very surprising under this prior (chance of anything as extreme: "
         f"{chance(tail)}). Check both before you rely on the answer."
     )
 

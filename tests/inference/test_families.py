@@ -121,15 +121,13 @@ def test_heavy_tails_have_infinite_moments():
     assert StudentT(2, 0, 1).sd == math.inf
 
 
-def test_the_dirichlet_density_agrees_with_scipy():
-    points = np.array([[0.2, 0.3, 0.5], [0.01, 0.9, 0.09]])
-    expected = stats.dirichlet.logpdf(points.T, [0.5, 4, 70])
-    assert Dirichlet((0.5, 4, 70)).logpdf(points) == pytest.approx(expected, rel=1e-12)
-
-
-def test_the_dirichlet_density_has_no_nan_on_or_off_the_triangle():
-    points = [[0, 0, 1], [0, 0.5, 0.5], [0.7, 0.7, -0.4], [0.1, 0.1, 0.1]]
-    assert Dirichlet((0.5, 2, 1)).logpdf(points).tolist() == [-np.inf, np.inf, -np.inf, -np.inf]
+@pytest.mark.parametrize("alphas", [(1, 1, 1), (0.5, 4, 70), (728, 584, 138), (2e6, 1e6, 3)])
+def test_dirichlet_contours_hold_the_stated_part_of_the_belief(alphas):
+    draws = np.random.default_rng(0).dirichlet(alphas, 40_000)
+    masses = (0.5, 0.9, 0.99)
+    for mass, outline in zip(masses, Dirichlet(alphas).contours(masses), strict=True):
+        edge = np.median(np.log(outline) @ alphas)
+        assert np.mean(np.log(draws) @ alphas >= edge) == pytest.approx(mass, abs=0.01)
 
 
 def test_the_chance_of_a_lead_is_a_binomial_tail_for_whole_weights():

@@ -19,7 +19,9 @@ ROUNDS = int(os.environ.get("BAYESLAB_ROUNDS", "25"))
 
 def assert_sound(scene):
     assert scene.answer
-    assert not re.search(r"\b(nan|inf|None)\b|\de[+-]\d", text_of(scene).replace("None |", "")), text_of(scene)
+    assert not re.search(r"\b(nan|inf|None)\b|\de[+-]\d", text_of(scene).replace("None |", "")), (
+        text_of(scene)
+    )
     for chart in scene.charts:
         assert chart.about
         for axis in (chart.x, chart.y):
@@ -35,7 +37,10 @@ def assert_sound(scene):
             if trace.get("name") in ("Posterior", "Now") and chart.y.kind == "bare":
                 peak = x[y.argmax()] / chart.x.scale
                 slack = 1e-6 * (chart.x.high - chart.x.low)
-                assert np.ptp(y) < 1e-9 * y.max() or chart.x.low - slack <= peak <= chart.x.high + slack
+                assert (
+                    np.ptp(y) < 1e-9 * y.max()
+                    or chart.x.low - slack <= peak <= chart.x.high + slack
+                )
     frames.pack(scene)
 
 
@@ -52,7 +57,9 @@ def test_every_tab_of_every_example_is_a_valid_plotly_figure(page, example):
                     assert go.Figure(chart.figure()).data
 
 
-@pytest.mark.parametrize(("page", "panel"), PANELS, ids=lambda x: getattr(x, "address", None) or x.key)
+@pytest.mark.parametrize(
+    ("page", "panel"), PANELS, ids=lambda x: getattr(x, "address", None) or x.key
+)
 def test_random_settings_give_a_picture_or_a_message(page, panel):
     draws = random.Random(f"{page.address}/{panel.key}")
     for _ in range(ROUNDS):
@@ -74,12 +81,25 @@ def test_random_settings_give_a_picture_or_a_message(page, panel):
 
 
 @pytest.mark.parametrize(
-    "address", ["frequentist_vs_bayesian", "prior_gallery", "conjugate_models", "map_vs_mle", "quality_control"]
+    "address",
+    [
+        "frequentist_vs_bayesian",
+        "prior_gallery",
+        "conjugate_models",
+        "map_vs_mle",
+        "quality_control",
+    ],
 )
-@pytest.mark.parametrize(("successes", "trials"), [(0, 0), (10, 10), (0, 5), (123_456_789, 10**9), (3, 10**6)])
+@pytest.mark.parametrize(
+    ("successes", "trials"), [(0, 0), (10, 10), (0, 5), (123_456_789, 10**9), (3, 10**6)]
+)
 @pytest.mark.parametrize("shape", [0.01, 1])
 def test_extreme_data_and_priors_still_draw_a_posterior(address, successes, trials, shape):
-    prior = {"alpha": shape, "beta": shape} if "alpha" in PAGES[address].controls else {"guess": 0.5, "worth": 2 * shape}
+    prior = (
+        {"alpha": shape, "beta": shape}
+        if "alpha" in PAGES[address].controls
+        else {"guess": 0.5, "worth": 2 * shape}
+    )
     scene = scene_at(address, successes=successes, trials=trials, **prior)
     assert scene.charts
     assert_sound(scene)

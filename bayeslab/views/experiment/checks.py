@@ -2,9 +2,10 @@
 
 import math
 
+from bayeslab.errors import quoted
 from bayeslab.inference.ab_checks import SPLIT_ALARM, split_p_value
 from bayeslab.inference.verdict import Arm
-from bayeslab.views.controls import Settings, quoted
+from bayeslab.views.controls import Settings
 from bayeslab.views.experiment import setup, uploads
 from bayeslab.views.experiment.setup import SPLIT
 from bayeslab.views.formats import brief, listed, number, signed
@@ -105,10 +106,6 @@ def findings(s: Settings) -> dict[str, Finding]:
         "Segments": _segments(s),
         "Prior": _prior(s, arms),
     }
-
-
-def alerts(s: Settings) -> list[str]:
-    return [text for fired, text in findings(s).values() if fired]
 
 
 def overview(s: Settings) -> Scene:

@@ -112,7 +112,10 @@ def headline(s: Settings) -> Scene:
             f"a {strong(chance(result.comparison.best[1]))} chance that {names[1]} {verb} better"
             f" than {names[0]}"
         )
-    answer = f"There is {claim}. {strong(decision(result, names) + '.')}"
+    found = checks.findings(s)
+    undermined = found["Traffic split"][0] or found["Segments"][0]
+    caveat = " But read the warning first." if undermined else ""
+    answer = f"There is {claim}. {strong(decision(result, names) + '.')}{caveat}"
 
     spans = [plausible(belief, s) for belief in result.posteriors]
     drawn = [
@@ -143,7 +146,7 @@ def headline(s: Settings) -> Scene:
         facts,
         [chart],
         notes=[_reason(result, s), uploads.data(s).provenance(s)],
-        alerts=checks.alerts(s),
+        alerts=[text for fired, text in found.values() if fired],
     )
 
 

@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from typing import Any, get_args
 
 from bayeslab import Gamma, NormalInverseGamma
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, quoted
 from bayeslab.inference.verdict import Arm, Metric, Rule, Verdict, decide
 from bayeslab.views import ladders
 from bayeslab.views.controls import (
@@ -22,7 +22,6 @@ from bayeslab.views.controls import (
     count,
     is_,
     only,
-    quoted,
     share,
 )
 from bayeslab.views.formats import Unit, exact
@@ -44,7 +43,7 @@ METRIC = Choice(
         "mean": "A mean, such as order value",
     },
 )
-ARMS = count("arms", "Number of arms (2 to 10)", 2, low=2, high=MOST_ARMS)
+ARMS = count("arms", "Arms", 2, low=2, high=MOST_ARMS)
 LOWER = Switch("lower", "Lower is better", False)
 SMALLEST_LIFT = share(
     "smallest_lift",
@@ -139,7 +138,7 @@ def _arm(letter: str) -> ArmControls:
         mean,
         sd,
         size,
-        amount(f"{key}_spread", f"{letter}: day-to-day inflation of the variance", 1, low=1),
+        amount(f"{key}_spread", f"{letter}: extra variance from daily swings", 1, low=1),
     )
 
 

@@ -13,7 +13,7 @@ from bayeslab.inference.ab_checks import Reversal, day_spread, reversal
 from bayeslab.inference.verdict import Metric
 from bayeslab.views import ladders
 from bayeslab.views.controls import Changes, Control, Settings
-from bayeslab.views.experiment.setup import ALL_ARMS, ARMS, METRIC, MOST_ARMS, SPLIT, TABLE
+from bayeslab.views.experiment.setup import ALL_ARMS, ARMS, LOWER, METRIC, MOST_ARMS, SPLIT, TABLE
 from bayeslab.views.models import events, mean, rate
 from bayeslab.views.priors import COUNT_PRIOR
 from bayeslab.views.rows import DataForm
@@ -109,7 +109,7 @@ def _totals(sample: Sample, metric: Metric) -> Changes:
 def _form(metric: Metric, kind: Kind, hint: str) -> DataForm:
     hint += " Name the arm in a column, or give a file or sheet for each arm."
     return DataForm(
-        kind, hint, TABLE, partial(_totals, metric=metric), lambda _: {SPLIT: ""}, grouped=True
+        kind, hint, TABLE, partial(_totals, metric=metric), asks=[SPLIT, LOWER], grouped=True
     )
 
 

@@ -103,7 +103,10 @@ class _MeanModel(Model[P]):
             return None
 
     def evidence(self, s: Settings) -> str:
-        mean = self.unit(s).show(s[SAMPLE_MEAN], s[SAMPLE_SD] / math.sqrt(s[READINGS] or 1))
+        error = (s[SAMPLE_SD] or s[NOISE]) / math.sqrt(s[READINGS] or 1)
+        mean = self.unit(s).given(
+            ladders.rounded_pair(s[SAMPLE_MEAN], s[SAMPLE_MEAN] + error / 10)[0]
+        )
         return f"{counted(s[READINGS], self.story(s).sizes)} with a mean of {mean}"
 
     def observed(self, s: Settings) -> tuple[float, float]:

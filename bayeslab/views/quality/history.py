@@ -1,5 +1,7 @@
 """A history of lots: the control chart, and a prior for the next lot."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,7 +14,7 @@ from bayeslab.views.controls import Changes, Settings, flatten
 from bayeslab.views.formats import brief, capital, listed, number
 from bayeslab.views.quality import lots
 from bayeslab.views.quality.judgement import model
-from bayeslab.views.quality.lots import BASE_FROM, BASE_TO, History
+from bayeslab.views.quality.lots import BASE_FROM, BASE_TO, MEASURE, History
 from bayeslab.views.scene import Fact, Scene, Table, strong
 
 _MOST_DRAWN = 600
@@ -56,6 +58,7 @@ def _chart(
     y = from_zero(
         chosen.story(s).axis, 1.1 * max(rates.max(), np.median(limits.highs)), chosen.unit(s)
     )
+    y = replace(y, low=-0.03 * y.high, high=min(y.high, 1.15) if s[MEASURE] == "items" else y.high)
     chart = Chart("", "", Axis(capital(past.noun), 0, len(rates) + 1, kind="whole"), y)
     start, stop = baseline
     chart.band([start + 0.5, stop + 0.5], 0, y.high, inks.DATA, 0.1)
@@ -69,6 +72,24 @@ def _chart(
     chart.dots("Rate", numbers[drawn], rates[drawn], inks.POSTERIOR, 7 if len(drawn) < 150 else 4)
     chart.dots("Unusual", numbers[marked], rates[marked], inks.ALERT, 13)
     return chart
+
+
+def _unusual(past: History, odd: NDArray[np.intp], s: Settings) -> Table:
+    rows = lots.data(s).rows(s)
+    assert rows
+    sample = rows.sample
+    body = [
+        [
+            f"{i + 1:,}",
+            f"row {sample.rows[at]:,}" + ("" if sample.days is None else f", {sample.days[at]}"),
+            f"{brief(past.defects[i])} in {brief(past.sizes[i])}",
+            model(s).unit(s).show(past.rate(i, i + 1)),
+        ]
+        for i, at in zip(odd, past.firsts[odd], strict=True)
+    ]
+    return Table(
+        f"Unusual {past.noun}s", [capital(past.noun), "In the data", "Defects", "Rate"], body
+    )
 
 
 def control_chart(s: Settings) -> Scene:
@@ -115,6 +136,8 @@ def control_chart(s: Settings) -> Scene:
     tables = [
         Table("Lasting shifts in the process", ["Stretch", "Rate"], phases[-_MOST_LISTED:])
     ] * (len(phases) > 1)
+    if len(odd):
+        tables.append(_unusual(past, odd[:_MOST_LISTED], s))
     return Scene(
         answer,
         facts,

@@ -26,15 +26,13 @@ from bayeslab.views.formats import (
 from bayeslab.views.models.events import COUNTS
 from bayeslab.views.models.model import LEVEL, Model, level, plausible
 from bayeslab.views.models.rate import RateModel
-from bayeslab.views.priors import beta_form, guess_of
+from bayeslab.views.priors import FLAT, beta_form, guess_of
 from bayeslab.views.quality import lots
-from bayeslab.views.quality.lots import MEASURE
+from bayeslab.views.quality.lots import LIMIT, MEASURE, UNIT_LIMIT
 from bayeslab.views.questions import forecast_chart, likely
 from bayeslab.views.scene import Fact, Scene, Table, strong
 from bayeslab.views.updating import centre, surprise_alert, working_scene
 
-LIMIT = share("limit", "Limit on the defect rate", 0.1, ladders.shares(0.25))
-UNIT_LIMIT = amount("unit_limit", "Limit, in defects a unit", 1, ladders.ratios(0.1, 10))
 GUESS = guess_of("guess", "Prior guess", 0.05, 0.25)
 ALARM = share(
     "alarm",
@@ -195,12 +193,8 @@ def verdict(s: Settings) -> Scene:
                 inks.PRIOR,
             ),
         )
-        facts.append(
-            Fact(
-                "Over the limit, by the prior alone",
-                chance(alone) + (", already an alarm" if alone > s[ALARM] else ""),
-            )
-        )
+        already = ", already an alarm" if alone > s[ALARM] and prior != FLAT else ""
+        facts.append(Fact("Over the limit, by the prior alone", chance(alone) + already))
     axis = Axis(chosen.story(s).axis, *window(drawn, [bound]), unit)
     chart = density_chart("", answer, axis, drawn)
     shade(chart, *drawn[0].points, (bound, np.inf), inks.ALERT)
@@ -259,8 +253,10 @@ def next_step(s: Settings) -> Scene:
             f"{strong(f'Inspect {needed:,} more.')} That has a {exact_percent(_SETTLE)} chance of"
             " settling the lot one way or the other."
         )
-    last = max(10, min(left or 10**9, ladders.round_up(3 * (needed or 10**6))))
-    more = np.unique(np.round(np.linspace(1, last, 25)))
+    if even := rules.items_to_settle(belief, **_risks(s), chance=0.5, most=left):
+        facts.insert(0, Fact("For an even chance of settling it", f"{even:,} more"))
+    last = max(10, min(left or 10**9, ladders.round_up(1.5 * (needed or 10**6))))
+    more = np.unique(np.round(np.linspace(1, last**0.5, 30) ** 2))
     chart = Chart(
         "",
         answer,

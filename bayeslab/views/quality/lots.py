@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bayeslab.data.sample import Floats, Sample
 from bayeslab.inference.control_chart import Kind, phases
 from bayeslab.views import ladders
-from bayeslab.views.controls import Changes, Choice, Number, Settings
+from bayeslab.views.controls import Changes, Choice, Number, Settings, amount, share
 from bayeslab.views.models.events import COUNT_DATA, EVENTS, EXPOSURE
 from bayeslab.views.models.rate import RATE_DATA, SUCCESSES, TRIALS
 from bayeslab.views.rows import DataForm
@@ -21,6 +21,8 @@ MEASURE = Choice(
     "items",
     {"items": "Defective items", "units": "Defects per unit"},
 )
+LIMIT = share("limit", "Limit on the defect rate", 0.1, ladders.shares(0.25))
+UNIT_LIMIT = amount("unit_limit", "Limit, in defects a unit", 1, ladders.ratios(0.1, 10))
 MOST_LOTS = 20_000
 _GROUPS_OF_ITEMS = 30
 _MOST_RECORDED_PHASES = 10
@@ -34,6 +36,8 @@ class History:
     noun: str
     # Where each phase starts and stops.
     cuts: list[int]
+    # For each point, the position in the sample of a row of it.
+    firsts: NDArray[np.intp]
 
     def totals(self, start: int = 0, stop: int | None = None) -> tuple[int, float]:
         return int(self.defects[start:stop].sum()), ladders.tidy(self.sizes[start:stop].sum())
@@ -79,12 +83,8 @@ def history(sample: Sample, kind: Kind) -> History:
         np.bincount(lot_of_row, part).astype(float) for part in (sample.values, sample.sizes)
     )
     cuts = _recorded_cuts(sample) if np.array_equal(lot_of_row, np.arange(rows)) else []
-    return History(
-        defects,
-        sizes,
-        noun,
-        cuts or [0, *(phase.stop for phase in phases(defects, sizes, kind=kind))],
-    )
+    cuts = cuts or [0, *(phase.stop for phase in phases(defects, sizes, kind=kind))]
+    return History(defects, sizes, noun, cuts, np.unique(lot_of_row, return_index=True)[1])
 
 
 def kind_of(s: Settings) -> Kind:
@@ -121,7 +121,10 @@ def _form(base: DataForm, kind: Kind, story: str, hint: str) -> DataForm:
     def fresh(sample: Sample) -> Changes:
         return {STORY: story, BASE_FROM: 1, BASE_TO: history(sample, kind).cuts[1]}
 
-    return replace(base, hint=hint, totals=totals, fresh=fresh, prefer="defect", phased=True)
+    asks = [LIMIT if kind == "binomial" else UNIT_LIMIT]
+    return replace(
+        base, hint=hint, totals=totals, fresh=fresh, asks=asks, prefer="defect", phased=True
+    )
 
 
 ITEMS_DATA = _form(

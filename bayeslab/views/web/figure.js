@@ -92,7 +92,7 @@ function dressed({ data, layout }, look, width, height) {
     gridcolor: look.grid,
     linecolor: look.grid,
     zeroline: false,
-    exponentformat: "power",
+    exponentformat: own.type === "log" ? "none" : "power",
     minexponent: 7,
     separatethousands: true,
     tickfont: { size: look.font },

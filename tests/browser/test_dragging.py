@@ -1,0 +1,155 @@
+"""Charts follow the sliders, and never show anything but what the link says."""
+
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import CURVES, PHONE
+from tests.catalogue import PAGES, scene_at
+
+HOLD_BACK = """(() => { const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (m) { setTimeout(() => send.call(this, m), 300); }; })()"""
+RANGE = "document.querySelector('.js-plotly-plot').layout.xaxis.range"
+# The corner points of everything drawn, whether Plotly drew it or it was moved there.
+EXTENTS = """(curves) => [...document.querySelectorAll('[data-name=main] :is(' + curves + ')')]
+  .map(s => s.getBoundingClientRect()).filter(b => b.width + b.height)
+  .flatMap(b => [b.left, b.right, b.top, b.bottom])"""
+
+
+def clicks_sentence(clicks):
+    return scene_at("conjugate_models", successes=clicks).facts[3].value.replace(" to ", " and ")
+
+
+def test_curve_numbers_and_sentence_follow_the_mouse_before_it_is_released(visit):
+    tab = visit("conjugate_models")
+    before, axis = tab.picture(), tab.page.evaluate(RANGE)
+    tab.drag("Clicks", 0.8, release=False)
+    clicks = int(tab.slider("Clicks").get_attribute("aria-valuetext"))
+    assert clicks > 70
+    expect(tab.words()).to_contain_text(f"After {clicks} clicks")
+    expect(tab.words()).to_contain_text(clicks_sentence(clicks))
+    assert tab.picture() != before
+    assert tab.page.evaluate(RANGE) == axis
+    assert "successes" not in tab.query
+    tab.page.mouse.up()
+    assert tab.settle().query["successes"] == str(clicks)
+
+
+@pytest.mark.parametrize(
+    ("address", "slider"),
+    [
+        ("conjugate_models", "Clicks"),
+        ("bayes_theorem", "Well who test positive (false alarms)"),
+        ("frequentist_vs_bayesian", "Heads"),
+    ],
+)
+def test_shapes_moved_in_mid_drag_lie_where_plotly_would_draw_them(visit, address, slider):
+    tab = visit(address).drag(slider, 0.5, release=False)
+    expect(tab.stage()).to_have_attribute("data-missing", "0")
+    tab.page.wait_for_timeout(300)
+    moved = tab.page.evaluate(EXTENTS, CURVES)
+    tab.page.mouse.up()
+    assert moved == pytest.approx(tab.settle().page.evaluate(EXTENTS, CURVES), abs=1.5)
+
+
+def test_a_finger_drags_with_no_hover_first(visit):
+    tab = visit("conjugate_models", **PHONE)
+    touch = tab.page.context.new_cdp_session(tab.page)
+    (x, y), (end, _) = tab.spot("Visits"), tab.spot("Visits", 0.9)
+    for kind, at in [
+        ("touchStart", x),
+        *(("touchMove", x + (end - x) * i / 5) for i in range(1, 6)),
+    ]:
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": at, "y": y}]})
+    visits = tab.slider("Visits").get_attribute("aria-valuetext")
+    assert visits != "100"
+    expect(tab.words()).to_contain_text(f"in {visits} visits")
+
+
+def test_arrow_keys_move_the_answer_and_add_nothing_to_the_back_button(visit):
+    tab = visit("conjugate_models")
+    entries = tab.page.evaluate("history.length")
+    for clicks in (36, 37, 38):
+        tab.slider("Clicks").press("ArrowRight")
+        expect(tab.words()).to_contain_text(clicks_sentence(clicks))
+    assert tab.settle().query["successes"] == "38"
+    assert tab.page.evaluate("history.length") == entries
+
+
+def test_a_frame_never_comes_from_stale_settings(visit):
+    tab = visit("conjugate_models", script=HOLD_BACK)
+    expect(tab.stage()).to_have_attribute("data-missing", "0")
+    # The server has not heard of the new prior when the first slider is dragged again.
+    tab.drag("Prior clicks (α)", 0.9).drag("Clicks", 0.6, release=False)
+    alpha, clicks = (
+        tab.slider(s).get_attribute("aria-valuetext") for s in ("Prior clicks (α)", "Clicks")
+    )
+    stale = clicks_sentence(clicks)
+    fresh = scene_at("conjugate_models", successes=clicks, alpha=alpha).facts[3].value
+    for _ in range(400):
+        shown = tab.words().inner_text()
+        assert stale not in shown
+        if fresh in shown:
+            return
+        tab.page.wait_for_timeout(25)
+    pytest.fail(f"{fresh} never came")
+
+
+@pytest.mark.parametrize("address", [a for a in PAGES if a != "home"])
+def test_after_quick_drags_the_page_equals_a_fresh_load_of_its_link(visit, new_tab, address):
+    tab, draws = visit(address), random.Random(address)
+    labels = [s.get_attribute("aria-label") for s in tab.page.locator("input[type=range]").all()]
+    for _ in range(7):
+        tab.drag(draws.choice(labels), draws.uniform(0.2, 0.7))
+    tab.settle().settle()
+    fresh = new_tab(tab.page.url)
+    assert tab.words().inner_text() == fresh.words().inner_text()
+    if fresh.picture():
+        assert tab.picture() == fresh.picture()
+    for label in labels:
+        shown = [t.slider(label).get_attribute("aria-valuetext") for t in (tab, fresh)]
+        assert shown[0] == shown[1]
+
+
+def test_a_conflict_in_mid_drag_gives_a_message_and_dragging_back_mends_it(visit):
+    tab = visit("conjugate_models").drag("Visits", 0.1, release=False)
+    expect(tab.words()).to_contain_text("35 clicks cannot come from")
+    tab.page.mouse.move(*tab.spot("Visits", 0.9))
+    expect(tab.words()).to_contain_text("After 35 clicks")
+
+
+def test_zoom_survives_a_slider_and_can_be_reset(visit):
+    tab = visit("conjugate_models")
+    box = tab.page.locator(".bl-plot").first.bounding_box()
+    y = box["y"] + box["height"] / 2
+    tab.page.mouse.move(box["x"] + 200, y)
+    tab.page.mouse.down()
+    tab.page.mouse.move(box["x"] + 500, y, steps=4)
+    tab.page.mouse.up()
+    zoomed = tab.settle().page.evaluate(RANGE)
+    assert zoomed[1] - zoomed[0] < 50
+    assert tab.drag("Clicks", 0.4).settle().page.evaluate(RANGE) == zoomed
+    assert tab.press("Reset zoom").page.evaluate(RANGE) == [0, 100]
+
+
+def test_a_pointer_that_only_crosses_the_sliders_asks_for_nothing(visit):
+    counting = """(() => { const send = WebSocket.prototype.send; window.sent = 0;
+      WebSocket.prototype.send = function (m) { window.sent++; send.call(this, m); }; })()"""
+    tab = visit("conjugate_models", script=counting)
+    expect(tab.stage()).to_have_attribute("data-missing", "0")
+    sent = tab.settle().page.evaluate("sent")
+    tab.page.evaluate(
+        """() => [...document.querySelectorAll('input[type=range]'), document.body].forEach(
+          e => e.dispatchEvent(new PointerEvent('pointerover', {bubbles: true})))"""
+    )
+    assert tab.settle().page.evaluate("sent") == sent
+
+
+def test_the_page_updates_on_release_when_the_sliders_cannot_be_followed(visit):
+    blind = """(() => { const find = document.querySelector.bind(document);
+      document.querySelector = s => s.includes('input[type=range]') ? null : find(s); })()"""
+    tab = visit("conjugate_models", script=blind).drag("Clicks", 0.8)
+    expect(tab.words()).to_contain_text(
+        f"After {tab.slider('Clicks').get_attribute('aria-valuetext')} clicks"
+    )

@@ -1,0 +1,87 @@
+"""Phones, keyboards, screen readers, and a classroom with no internet."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.driver import PHONE
+from tests.catalogue import PAGES
+
+ADDRESSES = [address.removeprefix("home") for address in [*PAGES, "practice", "summary"]]
+SIDEWAYS = "(m => m.scrollWidth - m.clientWidth)(document.querySelector('[data-testid=stMain]'))"
+
+
+def serious_faults(tab, within="[data-testid=stMain]"):
+    found = Axe().run(tab.page, context=within).response["violations"]
+    return [
+        (fault["id"], node["html"][:200], node["failureSummary"][-200:])
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"][:3]
+    ]
+
+
+def each_tab(tab):
+    yield
+    for name in tab.page.get_by_role("tab").all_inner_texts()[1:]:
+        tab.tab(name)
+        yield
+
+
+@pytest.mark.parametrize("address", ADDRESSES)
+def test_on_a_phone_nothing_scrolls_sideways_and_a_slider_shows_with_its_chart(visit, address):
+    tab = visit(address, **PHONE)
+    if address not in ("practice", "summary"):
+        assert tab.page.locator("[data-testid=stSlider]").first.bounding_box()["y"] < 844 - 60
+    for _ in each_tab(tab):
+        assert tab.page.evaluate(SIDEWAYS) == 0
+    hosts = {
+        urlsplit(url).hostname for url in tab.requests if not url.startswith(("blob:", "data:"))
+    }
+    assert hosts == {"127.0.0.1"}
+
+
+def test_a_swipe_over_a_chart_scrolls_the_page(visit):
+    tab = visit("conjugate_models", **PHONE)
+    box = tab.page.locator(".bl-plot").first.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] * 0.7
+    touch = tab.page.context.new_cdp_session(tab.page)
+    for kind, at in [("touchStart", y), *(("touchMove", y - 20 * i) for i in range(1, 9))]:
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": at}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    tab.page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 80")
+
+
+@pytest.mark.parametrize("dark", [False, True], ids=["light", "dark"])
+@pytest.mark.parametrize("address", ADDRESSES)
+def test_axe_finds_no_serious_fault(visit, address, dark):
+    tab = visit(address, dark=dark)
+    assert [fault for _ in each_tab(tab) for fault in serious_faults(tab)] == []
+
+
+@pytest.mark.parametrize("dark", [False, True], ids=["light", "dark"])
+@pytest.mark.parametrize("menu", ["Exact values", "Your prior", "Your data", "Share", "Teach"])
+def test_axe_finds_no_serious_fault_in_the_menus(visit, menu, dark):
+    tab = visit("ab_test", dark=dark).press(menu).settle()
+    assert serious_faults(tab, "[role=dialog]") == []
+
+
+def test_the_keyboard_reaches_a_charts_numbers_and_its_sliders(visit):
+    tab = visit("conjugate_models")
+    expect(tab.page.get_by_role("img", name="After 35 clicks")).to_be_visible()
+    reached = []
+    for _ in range(30):
+        tab.page.keyboard.press("Tab")
+        reached.append(
+            tab.page.evaluate(
+                "document.activeElement.ariaLabel || document.activeElement.innerText"
+            )
+        )
+        if reached[-1] == "Numbers":
+            tab.page.keyboard.press("Enter")
+    assert {"Clicks", "Prior failures (β)", "Your data", "Reset", "The idea"} <= set(reached)
+    expect(
+        tab.page.locator(".bl-numbers").get_by_role("cell", name="Posterior").first
+    ).to_be_visible()

@@ -1,0 +1,152 @@
+"""From a user's file to an answer, a link and a report."""
+
+import csv
+import io
+
+import openpyxl
+from playwright.sync_api import expect
+
+TRICKY = ["**b** $x$ :smile:", "<img src=x onerror=alert(1)>", "=1+2"]
+
+
+def upload(tab, **files):
+    payloads = [
+        {
+            "name": name.replace("_", "."),
+            "mimeType": "text/plain",
+            "buffer": data if isinstance(data, bytes) else data.encode(),
+        }
+        for name, data in files.items()
+    ]
+    tab.press("Your data").page.locator("input[type=file]").set_input_files(payloads)
+    expect(tab.page.locator("[role=dialog] :is(.bl-preview, .bl-alert)").first).to_be_visible()
+    return tab.settle()
+
+
+def download(tab, name):
+    with tab.page.expect_download() as waiting:
+        tab.page.get_by_role("button", name=name).first.click()
+    return waiting.value
+
+
+def test_a_messy_export_gives_its_totals_and_a_link_that_reproduces_the_result(visit, new_tab):
+    export = (
+        "Weekly"
+        " report\n\nVariant;Visitors;Orders\nold;1.200;96\nnew;1.300;130\nnew;50;\nTotal;2.550;226\n"
+    )
+    tab = upload(visit("ab_test"), week_csv=export.encode("utf-16"))
+    if tab.page.get_by_text("A decimal comma").count():
+        tab.page.get_by_text("A decimal comma").click()
+    tab.settle().press("Use these data")
+    expect(tab.words()).to_contain_text("2 of 4 rows")
+    assert [tab.query[k] for k in ("a_name", "a_successes", "a_trials", "b_trials")] == [
+        "old",
+        "96",
+        "1200",
+        "1300",
+    ]
+    expect(tab.press("Share").page.get_by_text("Your rows are not in it")).to_be_visible()
+    answers = [
+        t.page.locator(".bl-answer").first.inner_text() for t in (tab, new_tab(tab.page.url))
+    ]
+    assert answers[0] == answers[1]
+
+
+def test_a_wrong_row_is_named_and_the_choices_stay_for_the_corrected_file(visit):
+    rows = "lot,scratched,dented,inspected\n1,2,{},50\n2,3,4,50\n"
+    tab = upload(visit("quality_control"), lots_csv=rows.format(70))
+    tab.choose("Outcome, or count of defects", "dented")
+    expect(tab.page.get_by_role("alert")).to_contain_text("Row 2 has 70")
+    fixed = {"name": "lots.csv", "mimeType": "text/csv", "buffer": rows.format(7).encode()}
+    tab.page.locator("input[type=file]").set_input_files(fixed)
+    expect(tab.page.get_by_role("button", name="Use these data")).to_be_visible()
+    expect(tab.press("Use these data").words()).to_contain_text("After 11 defects in 100 items")
+
+
+def test_the_page_asks_what_an_ambiguous_comma_means(visit):
+    tab = upload(visit("conjugate_models?model=normal"), rings_txt="weight\n1,234\n1,250\n1,198\n")
+    tab.page.get_by_text("A decimal comma").click()
+    expect(tab.settle().press("Use these data").words()).to_contain_text("mean of 1.227")
+
+
+def test_pasted_readings_get_unknown_noise_and_are_still_there_when_the_dialog_reopens(visit):
+    tab = visit("conjugate_models?model=normal").press("Your data")
+    tab.page.get_by_text("Paste", exact=True).click()
+    tab.settle().page.get_by_role("textbox", name="A list").fill("74.001, 74.012, 73.990, 74.003")
+    tab.press("Read it").press("Use these data")
+    assert (tab.query["model"], tab.query["mean_vague"]) == ("student", "true")
+    assert "74.012" not in tab.page.url
+    expect(tab.press("Your data").page.get_by_role("textbox", name="A list")).to_have_value(
+        "74.001, 74.012, 73.990, 74.003"
+    )
+    expect(tab.press("Forget my data").words()).not_to_contain_text("pasted")
+
+
+def test_one_sheet_for_each_arm(visit):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, yes in (("Control", 30), ("New", 45)):
+        sheet = book.create_sheet(name)
+        for row in [["converted"], *[["yes"]] * yes, *[["no"]] * (200 - yes)]:
+            sheet.append(row)
+    book.save(content)
+    tab = upload(visit("ab_test"), arms_xlsx=content.getvalue()).choose(
+        "Sheet, or one sheet", "New"
+    )
+    tab.page.get_by_role("heading", name="Your data").click()
+    tab.press("Use these data")
+    assert [tab.query[k] for k in ("a_name", "a_successes", "b_name", "b_successes")] == [
+        "Control",
+        "30",
+        "New",
+        "45",
+    ]
+
+
+def test_a_file_that_is_no_table_is_refused_plainly(visit):
+    tab = upload(visit("ab_test"), scan_pdf=b"%PDF-1.7 ...")
+    expect(tab.page.get_by_role("alert")).to_contain_text("is a PDF")
+
+
+def test_labels_stay_text_on_screen_in_the_report_and_in_the_csv(visit, browser, tmp_path):
+    rows = "arm,conversions,visitors\n" + "".join(
+        f"{name},{40 + 9 * i},500\n" for i, name in enumerate(TRICKY)
+    )
+    tab = upload(visit("ab_test"), arms_csv=rows).press("Use these data").tab("The decision")
+    for name in TRICKY:
+        expect(tab.words()).to_contain_text(name)
+        expect(tab.stage().locator(".textpoint").get_by_text(name, exact=True)).to_have_count(1)
+    assert tab.page.locator("img[src=x]").count() == 0
+
+    tab.press("Share")
+    cells = [
+        c
+        for row in csv.reader(io.StringIO(download(tab, "results").path().read_text("utf-8-sig")))
+        for c in row
+    ]
+    assert "'=1+2" in cells
+    assert not [cell for cell in cells if cell.startswith(("=", "+", "@"))]
+
+    download(tab, "report").save_as(tmp_path / "report.html")
+    offline = browser.new_context(offline=True)
+    report, requests = offline.new_page(), []
+    report.on("request", lambda request: requests.append(request.url))
+    report.goto((tmp_path / "report.html").as_uri())
+    expect(report.locator(".bl-answer").first).to_have_text(
+        tab.page.locator(".bl-answer").first.inner_text()
+    )
+    expect(report.locator(".bl-plot img[src^='data:image/svg']")).to_have_count(
+        report.locator(".bl-plot").count()
+    )
+    assert report.locator(".bl-plot").count() >= 3
+    assert report.locator("img[src=x]").count() == 0
+    assert [url for url in requests if not url.startswith(("file:", "data:", "blob:"))] == []
+    assert report.pdf().startswith(b"%PDF")
+    offline.close()
+
+
+def test_a_chart_saves_as_a_slide(visit):
+    tab = visit("conjugate_models", dark=True)
+    png = download(tab, "Save the chart as PNG").path().read_bytes()
+    assert (int.from_bytes(png[16:20]), int.from_bytes(png[20:24])) == (1600, 900)
+    assert "Posterior" in download(tab, "Save the chart as SVG").path().read_text()
