@@ -86,9 +86,11 @@ class _Screen:
 
 def _tabs(screen: _Screen) -> None:
     visit = screen.visit
-    page, key = visit.page, f"{visit.page.address}-tabs"
+    page = visit.page
     panels, chosen = page.open_tabs(visit.settings), page.open_tab(visit.settings)
     keys = {panel.title: panel.key for panel in panels}
+    # To Streamlit, another set of tabs is another widget.
+    key = "-".join([page.address, "tabs", *keys.values()])
     if st.session_state.get(key) != chosen.title:
         st.session_state[key] = chosen.title
     with st.container(key="tabs"):

@@ -31,9 +31,11 @@ def navigate() -> StreamlitPage:
 
 def dress(title: str, presenting: bool = False, jump: str = "") -> None:
     """The first call of every page."""
-    # A deep link to a server that has just started runs the page without app.py.
+    # A deep link to a server that has just started runs the page without app.py. Widgets made in
+    # such a run would get new identities in the next, and lose their values, so start again.
     if not st.session_state.get(_NAVIGATED):
         navigate()
+        st.rerun()
     st.set_page_config(f"{title} · BayesLab", "🎲", layout="wide")
     browser.style(presenting)
     browser.start(jump)

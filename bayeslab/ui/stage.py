@@ -80,13 +80,17 @@ def stage(visit: Visit, name: str, panel: Panel, sliders: Sequence[Slider]) -> N
     """A fragment that a slider can rerun alone, by its name."""
     key = f"stage-{visit.page.address}-{name}"
     wishes: list[Any] = []
+    alone = False
 
     def remember_wish() -> None:
         # A full run that swallowed this request has new sliders, and the browser will ask again.
-        wishes[:] = [st.session_state[key].get("want")]
+        wishes[:] = [st.session_state.get(key, {}).get("want")]
 
     @st.fragment(key=name)
     def show() -> None:
+        # Run alone, this can carry another widget's change, for which the sliders are not ready.
+        if alone and not visit.drawn:
+            st.rerun()
         visit.write_link()
         showing = Showing(visit.page, panel, visit.settings, sliders)
         position = showing.position
@@ -106,3 +110,4 @@ def stage(visit: Visit, name: str, panel: Panel, sliders: Sequence[Slider]) -> N
         browser.part("stage", key, frames.to_json(data).encode(), on_want_change=remember_wish)
 
     show()
+    alone = True

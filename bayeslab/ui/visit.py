@@ -31,7 +31,7 @@ class Visit:
     jumps: int = 0
     # The dialog that is open. Streamlit alone would close it at any full run.
     dialog: str = ""
-    # False during a full run, and after one that was cut short with the page half drawn.
+    # Whether the widgets on screen are all there, and all fit the settings.
     drawn: bool = False
 
     @property
@@ -45,12 +45,14 @@ class Visit:
     def change(self, changes: Changes) -> None:
         self.settings = self.settings.changed(changes)
         self.anchors = self.anchors.changed(changes)
+        self.drawn = False
         for control in changes:
             self.refused.pop(control.key, None)
 
     def begin(self, settings: Settings) -> None:
         self.settings = self.anchors = self.start = settings
         self.refused, self.link_problems = {}, []
+        self.drawn = False
 
     def choose(self, example: Example) -> None:
         tab = example.tab or ("main" if self.settings[PRESENT] else self.page.tab.default)

@@ -45,6 +45,7 @@ def slider(
     st.select_slider(
         control.title(settings),
         stops,
+        settings[control],
         format_func=lambda stop: labels.get(stop, ""),
         key=key,
         help=control.help or None,
@@ -63,14 +64,20 @@ def entry(visit: Visit, place: str, control: Control[Any]) -> None:
         shared |= {"key": key, "on_change": lambda: visit.change({control: st.session_state[key]})}
         if isinstance(control, Choice):
             st.selectbox(
-                title, list(control.options), format_func=control.show, filter_mode=None, **shared
+                title,
+                list(control.options),
+                list(control.options).index(value),
+                format_func=control.show,
+                filter_mode=None,
+                **shared,
             )
         else:
-            st.toggle(title, **shared)
+            st.toggle(title, bool(value), **shared)
         return
 
     text = control.to_box(value) if isinstance(control, Number) else value
-    key = _key(visit, f"{place}-box", control, visit.refused.get(control.key, (text,))[0])
+    text = visit.refused.get(control.key, (text,))[0]
+    key = _key(visit, f"{place}-box", control, text)
 
     def typed() -> None:
         try:
@@ -78,7 +85,7 @@ def entry(visit: Visit, place: str, control: Control[Any]) -> None:
         except InputError as error:
             visit.refused[control.key] = st.session_state[key], f"{title}: {error}"
 
-    st.text_input(title, key=key, on_change=typed, **shared)
+    st.text_input(title, text, key=key, on_change=typed, **shared)
 
 
 def entries(visit: Visit, place: str, members: Sequence[Member]) -> None:

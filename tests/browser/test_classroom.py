@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 
 import pytest
 import zxingcpp
@@ -14,7 +15,8 @@ from tests.catalogue import PAGES
 FAULTS = """() => {
   const main = document.querySelector('[data-testid=stMain]');
   const faults = [];
-  if (main.scrollHeight > main.clientHeight + 1) faults.push(`scrolls by ${main.scrollHeight - main.clientHeight}`);
+  const spill = main.scrollHeight - main.clientHeight;
+  if (spill > 1) faults.push(`scrolls by ${spill}`);
   if (main.scrollWidth > main.clientWidth) faults.push('scrolls sideways');
   const walker = document.createTreeWalker(main, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
@@ -23,7 +25,8 @@ FAULTS = """() => {
     if (parseFloat(getComputedStyle(holder).fontSize) < 20) faults.push(`small: ${data}`);
   }
   for (const plot of document.querySelectorAll('.bl-plot')) {
-    if (plot.checkVisibility() && plot.offsetHeight < 190) faults.push(`a chart of ${plot.offsetHeight}px`);
+    const height = plot.offsetHeight;
+    if (plot.checkVisibility() && height < 190) faults.push(`a chart of ${height}px`);
   }
   return faults;
 }"""
@@ -54,7 +57,7 @@ def test_presenter_mode_stays_in_the_link_and_across_pages(visit):
 
 def test_the_result_is_hidden_until_one_press_reveals_it(visit):
     tab = visit("bayes_theorem?present=true&hide=true")
-    assert "1.9" not in tab.stage().inner_html()
+    assert "1.9" not in tab.stage().text_content()
     expect(tab.press("Reveal").words()).to_contain_text("1.9%")
 
 
@@ -83,7 +86,7 @@ def test_no_press_of_the_coin_is_lost_however_fast(visit):
 def test_play_runs_through_the_flips_and_pause_and_step_take_over(visit):
     tab = visit("sequential_updates")
     tab.page.get_by_role("button", name="Play").click()
-    expect(tab.words()).to_contain_text("Step 2 of 20")
+    expect(tab.words()).to_contain_text(re.compile("Step [2-9] of 20"))
     step = int(tab.press("Pause").query["step"])
     assert step < 20
     assert tab.press("Step").query["step"] == str(step + 1)

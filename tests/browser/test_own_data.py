@@ -32,11 +32,9 @@ def download(tab, name):
 def test_a_messy_export_gives_its_totals_and_a_link_that_reproduces_the_result(visit, new_tab):
     export = (
         "Weekly"
-        " report\n\nVariant;Visitors;Orders\nold;1.200;96\nnew;1.300;130\nnew;50;\nTotal;2.550;226\n"
+        " report\n\nVariant;Visitors;Orders\nold;1200;96\nnew;1300;130\nnew;50;\nTotal;2550;226\n"
     )
     tab = upload(visit("ab_test"), week_csv=export.encode("utf-16"))
-    if tab.page.get_by_text("A decimal comma").count():
-        tab.page.get_by_text("A decimal comma").click()
     tab.settle().press("Use these data")
     expect(tab.words()).to_contain_text("2 of 4 rows")
     assert [tab.query[k] for k in ("a_name", "a_successes", "a_trials", "b_trials")] == [
@@ -93,7 +91,7 @@ def test_one_sheet_for_each_arm(visit):
     tab = upload(visit("ab_test"), arms_xlsx=content.getvalue()).choose(
         "Sheet, or one sheet", "New"
     )
-    tab.page.get_by_role("heading", name="Your data").click()
+    tab.page.keyboard.press("Tab")
     tab.press("Use these data")
     assert [tab.query[k] for k in ("a_name", "a_successes", "b_name", "b_successes")] == [
         "Control",

@@ -4,11 +4,12 @@ const typing = ({ target }) => target.matches?.("input:not([type=range]), textar
 
 // Streamlit merges quick presses of a button. So the browser keeps a log that only grows, and the
 // server applies the part of it that it has not seen.
+const presses = { id: Math.random(), log: "" };
+
 function coinButtons(host, send) {
-  const state = { id: Math.random(), log: "" };
   const press = (key) => {
-    state.log += key;
-    send({ ...state });
+    presses.log += key;
+    send({ ...presses });
   };
   const row = element("div", "bl-buttons bl-coin", host);
   for (const [key, text] of [["H", "Heads"], ["T", "Tails"], ["U", "Undo"]]) {

@@ -94,7 +94,7 @@ const bayeslab = {
     stages.get(host).receive(decoded, (wish) => setTriggerValue("want", wish));
   },
   coin({ parentElement: host, setStateValue }) {
-    part(host, () => coinButtons(host, (presses) => setStateValue("presses", presses)));
+    part(host, () => coinButtons(host, (log) => setStateValue("presses", log)));
   },
   player({ parentElement: host, data }) {
     part(host, () => playButtons(host, data.slider));
