@@ -51,5 +51,5 @@ def start(jump: str) -> None:
     _component("shell", _shell_script())(key="shell", data=data)
 
 
-def part(name: str, key: str, data: Any = None, **callbacks: Callable[[], None]) -> None:
+def part(name: str, key: str, data: Any = None, **callbacks: Callable[[], object]) -> None:
     _component(name, _HAND_OVER)(key=key, data=data, **callbacks)

@@ -10,7 +10,7 @@ import streamlit as st
 from bayeslab.data.columns import Columns, labels, outcome_labels, propose
 from bayeslab.data.extract import AmbiguousDate, extract
 from bayeslab.errors import InputError, quoted
-from bayeslab.ui.tables import Desk, Tables
+from bayeslab.ui.desk import Desk, Tables
 from bayeslab.views import markup
 from bayeslab.views.formats import listed
 from bayeslab.views.rows import DataForm, Rows

@@ -5,7 +5,8 @@ import streamlit as st
 from bayeslab.errors import InputError
 from bayeslab.ui import widgets
 from bayeslab.ui.columns import choose_columns
-from bayeslab.ui.tables import Desk, file_tables, pasted_table
+from bayeslab.ui.desk import Desk, desk_of
+from bayeslab.ui.tables import file_tables, pasted_table
 from bayeslab.ui.visit import Visit
 from bayeslab.views.rows import DataForm
 from bayeslab.views.scene import strong
@@ -29,7 +30,7 @@ def _close(visit: Visit) -> None:
 
 
 def _dialog(visit: Visit) -> None:
-    desk: Desk = st.session_state.setdefault("desk", Desk())
+    desk = desk_of(visit)
     real = [example for example in visit.page.examples if example.real]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if visit.page.data_kind:
@@ -57,13 +58,18 @@ def _dialog(visit: Visit) -> None:
     else:
         _from_table(visit, form, desk, pasted=source == "Paste")
     if visit.settings.upload and st.button("Forget my data and go back to the sliders"):
-        del st.session_state["desk"]
-        visit.forget_rows()
+        desk.clear()
+        for each in desk.visits.values():
+            each.forget_rows()
         _close(visit)
 
 
 def _from_table(visit: Visit, form: DataForm, desk: Desk, pasted: bool) -> None:
     widgets.remark(f"{form.hint} Your rows stay in this visit: they go into no file and no link.")
+    if desk.cleared:
+        widgets.message(
+            "Your large file was closed to free memory. Its totals stay; upload it again for more."
+        )
     outcome = None
     try:
         tables = pasted_table(desk) if pasted else file_tables(desk, several=form.grouped)
@@ -86,4 +92,5 @@ def _from_table(visit: Visit, form: DataForm, desk: Desk, pasted: bool) -> None:
                 widgets.entries(visit, "data", [control])
         if st.button("Use these data", type="primary"):
             visit.take_rows(settings)
+            desk.drop_large_rows(keep=visit)
             _close(visit)

@@ -1,6 +1,6 @@
 """Buttons for a live class: a real coin, and play, pause and step."""
 
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
@@ -11,25 +11,28 @@ from bayeslab.views import sequence
 
 
 def room_buttons(visit: Visit) -> None:
-    if sequence.takes_presses(visit.settings):
-        browser.part("coin", "coin", on_presses_change=lambda: _apply_presses(visit))
-        if problem := st.session_state.pop("press_problem", ""):
-            widgets.message(problem)
-    else:
+    if not sequence.takes_presses(visit.settings):
         slider = f"{visit.page.address}-main-{sequence.STEP.key}"
         browser.part("player", "player", {"slider": slider})
+        return
+    browser.part("coin", "coin", on_presses_change=partial(_apply_presses, visit))
+    # The run that brought a press can be cut short before its callback.
+    if _apply_presses(visit):
+        st.rerun()
+    if problem := st.session_state.pop("press_problem", ""):
+        widgets.message(problem)
 
 
-def _apply_presses(visit: Visit) -> None:
+def _apply_presses(visit: Visit) -> bool:
     """The browser sends its whole log, so presses that arrive together or late are all counted."""
-    sent: Any = st.session_state["coin"].get("presses")
-    match sent:
+    match st.session_state.get("coin", {}).get("presses"):
         case {"id": name, "log": str(log)}:
-            last_name, applied = st.session_state.get("presses_applied", (None, 0))
-            st.session_state["presses_applied"] = name, len(log)
-            try:
-                visit.change(
-                    sequence.pressed(visit.settings, log[applied if name == last_name else 0 :])
-                )
-            except InputError as error:
-                st.session_state["press_problem"] = str(error)
+            last_name, applied = visit.presses
+            if unseen := log[applied if name == last_name else 0 :]:
+                visit.presses = name, len(log)
+                try:
+                    visit.change(sequence.pressed(visit.settings, unseen))
+                except InputError as error:
+                    st.session_state["press_problem"] = str(error)
+                return True
+    return False

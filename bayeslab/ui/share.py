@@ -51,7 +51,7 @@ def _qr_code(link: str) -> None:
         widgets.message(f"A link of {len(link):,} characters is too long for a QR code. Copy it.")
     else:
         st.html(f'<img class="bl-qr" alt="QR code of the link to this page" src="{picture}">')
-    st.code(link, language=None)
+    st.code(link, language=None, wrap_lines=True)
 
 
 def share_menu(visit: Visit) -> None:
@@ -60,7 +60,7 @@ def share_menu(visit: Visit) -> None:
             return
         page, settings, link = visit.page, visit.settings, visit.link()
         widgets.remark("This link opens the page just as it is now.")
-        st.code(link, language=None)
+        st.code(link, language=None, wrap_lines=True)
         if settings.upload:
             widgets.remark(TOTALS_ONLY)
         if only_this_computer(link):

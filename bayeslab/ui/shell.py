@@ -6,12 +6,10 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from bayeslab.paths import SITE
 from bayeslab.ui import browser
 from bayeslab.views.contents import CONTENTS, HOME
 
-# app.py and pages/ lie inside an installed package, and beside it in a checkout.
-_PACKAGE = Path(__file__).resolve().parent.parent
-SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 _NAVIGATED = "navigated"
 
 
@@ -22,6 +20,9 @@ def page_file(address: str) -> Path:
 def navigate() -> StreamlitPage:
     """Set up the menu, and return the page that the address asks for."""
     st.session_state[_NAVIGATED] = True
+    # Community Cloud overrides the configuration file on this.
+    if st.get_option("client.showErrorDetails") != "none":
+        st.set_option("client.showErrorDetails", "none")
     sections = {"": [st.Page(page_file(HOME), title="BayesLab", default=True)]}
     for entry in CONTENTS:
         page = st.Page(page_file(entry.address), title=entry.title, url_path=entry.address)

@@ -1,78 +1,25 @@
-"""A visitor's files and pasted text, parsed once and kept for the visit alone."""
+"""From a visitor's files or pasted text to tables, each parsed once."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any, TypeVar, cast
 
-import pandas as pd
 import streamlit as st
 
 from bayeslab.data import AmbiguousDecimal, read_pasted, read_table, sheet_names
 from bayeslab.data.limits import MAX_FILE_BYTES, check_bytes, check_shape
 from bayeslab.errors import InputError
 from bayeslab.ui import widgets
+from bayeslab.ui.desk import Desk, Tables
 from bayeslab.views.experiment.setup import MOST_ARMS
 
-T = TypeVar("T")
-Tables = dict[str, pd.DataFrame]
 _MARKS = {"A thousands separator: 1,234.5": ".", "A decimal comma: 1.234,5": ","}
 
 
-@dataclass
-class Desk:
-    """What the dialog must remember while it is closed, when Streamlit forgets its widgets."""
-
-    files: dict[str, bytes] = field(default_factory=dict)
-    # Counts up with each new file or paste, so that choices about the last one lapse.
-    version: int = 0
-    choices: dict[str, Any] = field(default_factory=dict)
-    results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
-
-    def once(self, name: str, inputs: Hashable, work: Callable[[], T]) -> T:
-        """The result of `work`, or its complaint, worked out again only when the inputs change."""
-        if name not in self.results or self.results[name][0] != (self.version, inputs):
-            self.results.pop(name, None)
-            try:
-                self.results[name] = (self.version, inputs), work()
-            except InputError as error:
-                self.results[name] = (self.version, inputs), type(error)(str(error))
-        result = self.results[name][1]
-        if isinstance(result, InputError):
-            raise type(result)(str(result))
-        return cast(T, result)
-
-    def keep(
-        self,
-        name: str,
-        widget: Callable[..., Any],
-        label: str,
-        *options: Sequence[Any],
-        start: Any,
-        **more: Any,
-    ) -> Any:
-        """A widget that reopens as it was left."""
-        key, value = f"desk-{name}", self.choices.get(name, start)
-        if options and not all(
-            v in options[0] for v in (value if isinstance(value, list) else [value])
-        ):
-            value = start
-            st.session_state.pop(key, None)
-        if key not in st.session_state:
-            st.session_state[key] = value
-        self.choices[name] = widget(label, *options, key=key, **more)
-        return self.choices[name]
-
-    def renew(self) -> None:
-        self.version += 1
-        self.results.clear()
-
-
-def _read(desk: Desk, inputs: Hashable, read: Callable[[str | None], Tables]) -> Tables:
+def _read(desk: Desk, inputs: Hashable, size: int, read: Callable[[str | None], Tables]) -> Tables:
     """Read, and ask about the decimal mark where the reader cannot tell."""
     try:
         with st.spinner("Reading the table"):
-            return desk.once("tables", inputs, lambda: read(None))
+            return desk.once("tables", inputs, lambda: desk.parse(size, lambda: read(None)))
     except AmbiguousDecimal as doubt:
         widgets.message(str(doubt))
         mark = desk.keep(
@@ -83,7 +30,13 @@ def _read(desk: Desk, inputs: Hashable, read: Callable[[str | None], Tables]) ->
             start=None,
             format_func=lambda m: m or "Choose one",
         )
-        return desk.once("settled", (inputs, mark), lambda: read(_MARKS[mark])) if mark else {}
+        return (
+            desk.once(
+                "settled", (inputs, mark), lambda: desk.parse(size, lambda: read(_MARKS[mark]))
+            )
+            if mark
+            else {}
+        )
 
 
 def pasted_table(desk: Desk) -> Tables:
@@ -98,7 +51,10 @@ def pasted_table(desk: Desk) -> Tables:
         st.button("Read it")
         return {}
     return _read(
-        desk, ("pasted", text), lambda mark: {"the pasted text": read_pasted(text, decimal=mark)}
+        desk,
+        ("pasted", text),
+        len(text),
+        lambda mark: {"the pasted text": read_pasted(text, decimal=mark)},
     )
 
 
@@ -114,7 +70,7 @@ def file_tables(desk: Desk, several: bool) -> Tables:
             desk.files[name] = file.getvalue()
         desk.renew()
 
-    key = f"desk-upload-{several}"
+    key = f"desk-upload-{several}-{desk.clearings}"
     label = "CSV, TSV, text or Excel (xlsx)"
     st.file_uploader(label, key=key, on_change=arrived, accept_multiple_files=several)
     files = desk.files if several else dict(list(desk.files.items())[:1])
@@ -122,7 +78,9 @@ def file_tables(desk: Desk, several: bool) -> Tables:
         return {}
     if not st.session_state[key]:
         widgets.remark(f"Still open: {', '.join(files)}")
-    check_bytes(sum(map(len, files.values())), MAX_FILE_BYTES, "The upload")
+    if (size := sum(map(len, files.values()))) > MAX_FILE_BYTES:
+        desk.clear()
+        check_bytes(size, MAX_FILE_BYTES, "The upload")
     parts: list[tuple[str, str | None]] = []
     for i, (name, content) in enumerate(files.items()):
         sheets = desk.once(f"sheets-{i}", name, partial(sheet_names, content, name))
@@ -155,4 +113,4 @@ def file_tables(desk: Desk, several: bool) -> Tables:
             check_shape(sum(map(len, tables.values())), tables[title].shape[1])
         return tables
 
-    return _read(desk, tuple(parts), read)
+    return _read(desk, tuple(parts), size, read)

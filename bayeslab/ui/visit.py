@@ -31,6 +31,8 @@ class Visit:
     jumps: int = 0
     # The dialog that is open. Streamlit alone would close it at any full run.
     dialog: str = ""
+    # Which browser's log of coin presses was applied last, and how far.
+    presses: tuple[object, int] = (None, 0)
     # Whether the widgets on screen are all there, and all fit the settings.
     drawn: bool = False
 
@@ -73,7 +75,10 @@ class Visit:
         self.start = Settings(start)
 
     def forget_rows(self) -> None:
-        self.begin(replace(self.settings, upload=None))
+        self.settings, self.anchors, self.start = (
+            replace(each, upload=None) for each in (self.settings, self.anchors, self.start)
+        )
+        self.drawn = False
 
     def write_link(self) -> None:
         """Put the settings in the address bar, unless it already says the same."""

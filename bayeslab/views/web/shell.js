@@ -26,8 +26,8 @@ function lookOf(root) {
   ruler.fillStyle = variable("background-color");
   const dark = parseInt(ruler.fillStyle.slice(3, 5), 16) < 128;
   const font = Math.round(parseFloat(style.fontSize) * 0.875);
-  document.documentElement.dataset.dark = dark;
   return {
+    dark,
     text: variable("text-color"),
     grid: dark ? "#333b49" : PAPER.grid,
     background: "rgba(0,0,0,0)",
@@ -114,7 +114,8 @@ function scrollToTabs(tries = 40) {
 
 let lastJump = 0;
 
-export default function ({ data }) {
+export default function ({ data, parentElement }) {
+  document.documentElement.dataset.dark = lookOf(parentElement).dark;
   if (!window.bayeslab) {
     onDark = data.onDark;
     window.bayeslab = bayeslab;

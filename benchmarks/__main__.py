@@ -1,0 +1,18 @@
+"""Run the named benchmarks, or all of them, and print Markdown tables."""
+
+import argparse
+
+from benchmarks import classroom, computation, moments, sliders, uploads
+
+PARTS = {
+    part.__name__.rpartition(".")[2]: part
+    for part in (computation, uploads, classroom, moments, sliders)
+}
+
+parser = argparse.ArgumentParser("python run.py bench", description=__doc__)
+parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+names = parser.parse_args().parts or list(PARTS)
+if unknown := [name for name in names if name not in PARTS]:
+    parser.error(f"no benchmark is called {unknown[0]}; choose from {', '.join(PARTS)}")
+for name in names:
+    PARTS[name].main()

@@ -1,0 +1,137 @@
+"""A whole class at once, over real websockets on loopback, and memory over a long day."""
+
+import asyncio
+import random
+import time
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl
+
+import numpy as np
+
+from bayeslab.views import frames, links
+from bayeslab.views.staging import scene_of
+from benchmarks.common import ADDRESSES, page_at, serve_baseline, table
+from benchmarks.serving import Server, serve
+from benchmarks.visitor import Visitor, arrive
+
+_ARRIVAL_SECONDS, _MOVES, _EVERY, _APPROACH = 10, 12, 2.0, 0.3
+_LARGER_CLASSES = (90, 120, 150, 180, 240)
+_RERUNS = 10_000
+
+
+@dataclass
+class Tally:
+    responses: list[float] = field(default_factory=list)
+    visitors: list[tuple[Visitor, str]] = field(default_factory=list)
+    timeouts: int = 0
+    megabytes: float = 0.0
+
+    @property
+    def p95_ms(self) -> float:
+        return 1000 * float(np.percentile(self.responses, 95))
+
+    @property
+    def errors(self) -> int:
+        return self.timeouts + sum(len(visitor.errors) for visitor, _ in self.visitors)
+
+    @property
+    def frames_ready(self) -> float:
+        return sum(v.frames_there for v, _ in self.visitors) / max(
+            1, sum(v.frames_wanted for v, _ in self.visitors)
+        )
+
+    @property
+    def strangers(self) -> int:
+        """The visitors whose last screen is not the one that their own link gives."""
+        count = 0
+        for visitor, own in self.visitors:
+            page = page_at(visitor.address)
+            assert page.main.view
+            settings, _ = links.read(page, dict(parse_qsl(visitor.query, keep_blank_values=True)))
+            shown = visitor.stage["pool"][visitor.stage["frames"][0][1][0][0]]
+            right = frames.pack(scene_of(page.main.view, settings))[0][0]
+            count += shown != right or own not in visitor.query
+        return count
+
+
+async def attend(server: Server, seat: int, size: int, tally: Tally, conventional: bool) -> None:
+    draws = random.Random(seat)
+    await asyncio.sleep(_ARRIVAL_SECONDS * seat / size)
+    address = "" if conventional else ADDRESSES[seat % len(ADDRESSES)]
+    # A setting of the visitor's own, so that no two can share a cached frame.
+    own = f"{'sensitivity' if address == 'bayes_theorem' else 'level'}=0.{900001 + 10 * seat}"
+    async with arrive(server.address, address, own) as visitor:
+        tally.visitors.append((visitor, own))
+        try:
+            await visitor.rerun()
+            for _ in range(_MOVES):
+                began = time.perf_counter()
+                slider = draws.choice(
+                    [0, 2] if address == "bayes_theorem" else range(len(visitor.sliders))
+                )
+                sweeping = asyncio.create_task(visitor.sweep(slider))
+                await asyncio.sleep(_APPROACH)
+                tally.responses.append(await visitor.move(slider, draws))
+                tally.megabytes = max(tally.megabytes, server.megabytes)
+                await asyncio.sleep(max(0, began + _EVERY - time.perf_counter()))
+                sweeping.cancel()
+        except TimeoutError:
+            tally.timeouts += 1
+
+
+async def hold_class(server: Server, size: int, conventional: bool = False) -> Tally:
+    for address in [""] if conventional else ADDRESSES:
+        async with arrive(server.address, address) as early:
+            await early.rerun()
+    tally = Tally()
+    await asyncio.gather(*(attend(server, seat, size, tally, conventional) for seat in range(size)))
+    return tally
+
+
+async def _long_day(server: Server) -> list[float]:
+    sizes, draws = [], random.Random(0)
+    async with arrive(server.address, "conjugate_models") as visitor:
+        await visitor.rerun()
+        for rerun in range(1, _RERUNS + 1):
+            await visitor.move(draws.randrange(4), draws)
+            if rerun % (_RERUNS // 5) == 0:
+                sizes.append(server.megabytes)
+    return sizes
+
+
+def main() -> None:
+    with serve_baseline() as baseline:
+        theirs = asyncio.run(hold_class(baseline, 60, conventional=True))
+    rows: list[list[object]] = [
+        ["60, conventional page", theirs.p95_ms, 1.0, "", theirs.megabytes, theirs.errors, ""]
+    ]
+    for size in (10, 30, 60, *_LARGER_CLASSES):
+        with serve() as app:
+            ours = asyncio.run(hold_class(app, size))
+        ratio = theirs.p95_ms / ours.p95_ms if size == 60 else ""
+        rows.append(
+            [
+                size,
+                ours.p95_ms,
+                ratio,
+                f"{ours.frames_ready:.0%}",
+                ours.megabytes,
+                ours.errors,
+                ours.strangers,
+            ]
+        )
+        if ours.p95_ms > 1000:
+            break
+    header = [
+        "Visitors",
+        "95th percentile, ms",
+        "Times better",
+        "Frames there at release",
+        "Peak MB",
+        "Errors",
+        "Wrong screens",
+    ]
+    table("A class", header, rows)
+    with serve() as app:
+        header = [f"{(i + 1) * _RERUNS // 5:,}" for i in range(5)]
+        table("Megabytes after so many reruns", header, [asyncio.run(_long_day(app))])

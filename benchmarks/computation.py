@@ -1,0 +1,137 @@
+"""The mathematics and the views, with no server."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from bayeslab import Beta
+from bayeslab.data.classics import shipped
+from bayeslab.inference import regression
+from bayeslab.inference.arms import compare
+from bayeslab.views import frames, links
+from bayeslab.views.controls import Choice, Number, Settings, flatten
+from bayeslab.views.page import Page
+from bayeslab.views.quality.lots import ITEMS_DATA
+from bayeslab.views.report import report_html
+from bayeslab.views.rows import Rows
+from bayeslab.views.staging import scene_of
+from benchmarks.common import ADDRESSES, best_ms, page_at, table
+
+_DRAWS = 100_000
+_TRIES = 300
+# These change the amount of data, which the comparison keeps the same.
+_SIZES = ("arms", "categories", "flips")
+
+
+def _against_monte_carlo(a: Beta, b: Beta) -> list[object]:
+    def simulated() -> tuple[float, float]:
+        draws = np.random.default_rng(0)
+        first, second = draws.beta(a.alpha, a.beta, _DRAWS), draws.beta(b.alpha, b.beta, _DRAWS)
+        return float(np.mean(second > first)), float(np.mean(np.maximum(first - second, 0)))
+
+    ours = best_ms(lambda: compare([a, b]), 20)
+    return [f"{a.alpha - 1:,.0f} in {a.worth - 2:,.0f}", ours, best_ms(simulated) / ours]
+
+
+def frame_ms(page: Page, settings: Settings, tab: str = "main", repeats: int = 3) -> float:
+    view = next(panel.view for panel in (page.main, *page.tabs) if panel.key == tab)
+    assert view
+    return best_ms(lambda: frames.pack(scene_of(view, settings)), repeats)
+
+
+def _extreme(control: Any, settings: Settings, draws: random.Random) -> Any:
+    if isinstance(control, Choice):
+        return draws.choice(list(control.options))
+    if not isinstance(control, Number) or control.key in _SIZES:
+        return settings[control]
+    value = draws.choice([control.low, control.high, 10 ** draws.uniform(-6, 9)])
+    return type(control.default)(min(max(value, control.low), control.high))
+
+
+def _worst_setting(address: str) -> list[object]:
+    page, draws = page_at(address), random.Random(address)
+    worst: tuple[float, str] = 0.0, ""
+    for _ in range(_TRIES):
+        settings, said = page.defaults, []
+        for _ in range(draws.randint(1, 4)):
+            control = draws.choice(flatten(page.main.members, settings))
+            settings = settings.changed({control: _extreme(control, settings, draws)})
+            said.append(f"{control.key}={control.to_link(settings[control])[:12]}")
+        worst = max(worst, (frame_ms(page, settings), " ".join(said)))
+    usual = frame_ms(page, page.defaults, repeats=20)
+    return [address, usual, worst[0] / usual, worst[1]]
+
+
+def _at(address: str, tab: str, **query: object) -> float:
+    page = page_at(address)
+    settings, problems = links.read(page, {key: str(value) for key, value in query.items()})
+    assert not problems, problems
+    return frame_ms(page, settings, tab)
+
+
+def _lots(count: int, report: bool = False) -> float:
+    page, draws = page_at("quality_control"), np.random.default_rng(count)
+    sizes = draws.integers(40, 400, count).astype(float)
+    sample = replace(shipped("", list(draws.binomial(sizes.astype(int), 0.05))), sizes=sizes)
+
+    def shown() -> object:
+        settings = ITEMS_DATA.taking(Rows("rate", sample, "lots.csv"), page.defaults, page.defaults)
+        return report_html(page, settings, "") if report else frame_ms(page, settings, "history", 1)
+
+    return best_ms(shown, 3)
+
+
+def _paths(rows: int) -> float:
+    x, y = regression.seeded_regression(
+        coefficients=(3, -2, 1, 0, 0), rows=rows, noise_sd=2, seed=1
+    )
+    scales = np.geomspace(0.005, 10, 60)
+    return best_ms(
+        lambda: regression.coefficient_paths(x, y, noise_sd=2, prior="laplace", scales=scales)
+    )
+
+
+def _features() -> Iterator[list[object]]:
+    features: dict[str, Any] = {
+        "Planner, 500 visitors an arm": lambda k: _at(
+            "ab_test",
+            "plan",
+            a_trials=500 * k,
+            b_trials=500 * k,
+            a_successes=48 * k,
+            b_successes=48 * k + 15,
+        ),
+        "Peeking, 30 days": lambda k: _at("ab_test", "peek", days=30 * k),
+        "Coverage, 10 flips": lambda k: _at("frequentist_vs_bayesian", "coverage", trials=10 * k),
+        "Sampling plan of 110 items": lambda k: _at(
+            "quality_control", "plan", good_rate=0.01 / k, bad_rate=0.06 / k
+        ),
+        "Lasso paths, 40 rows": lambda k: _paths(40 * k),
+        "10,000 sequential steps, over time": lambda k: _at(
+            "sequential_updates", "time", flips=10_000 * k
+        ),
+        "5,000 lots, from rows to control chart": lambda k: _lots(5000 * k),
+        "Report of 500 lots": lambda k: _lots(500 * k, report=True),
+    }
+    for name, cost in features.items():
+        usual = cost(1)
+        yield [name, usual, cost(10) / usual]
+
+
+def main() -> None:
+    tests = [(48, 63, 500), (3, 9, 10**6), (10**8, 10**8 + 10**4, 10**9)]
+    pairs = [[Beta(1, 1).update(successes=k, trials=n) for k in (a, b)] for a, b, n in tests]
+    table(
+        "Two arms: chance and loss",
+        ["Control", "ms", "Times faster than Monte Carlo"],
+        (_against_monte_carlo(*pair) for pair in pairs),
+    )
+    table(
+        f"The first screen's worst of {_TRIES} extreme settings",
+        ["Page", "Default, ms", "Worst, times that", "At"],
+        map(_worst_setting, ADDRESSES),
+    )
+    table("Other features", ["Feature", "ms", "At ten times the size, times that"], _features())
