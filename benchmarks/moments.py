@@ -19,7 +19,9 @@ _UNTIL_DRAWN = """async (target, where) => {
   target.click();
   const ready = (s) => s && s.textContent !== before
     && [...s.querySelectorAll('.bl-plot')].every(plot => plot.querySelector('.main-svg'));
-  while (!ready(shown()) && performance.now() - start < 10000) await new Promise(requestAnimationFrame);
+  while (!ready(shown()) && performance.now() - start < 10000) {
+    await new Promise(requestAnimationFrame);
+  }
   return performance.now() - start;
 }"""
 

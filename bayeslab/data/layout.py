@@ -10,7 +10,7 @@ from bayeslab.data.numerals import MONEY, is_number
 from bayeslab.errors import InputError
 
 #: How many rows are looked at.
-HEAD_ROWS = 200
+HEAD_ROWS = 100
 
 Row = Sequence[str]
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bayeslab.data.sample import Floats
-from bayeslab.data.text import Mask, Text, among, characters, emptied, mask, matches, sampled
+from bayeslab.data.text import Mask, Text, among, characters, emptied, filled, matches, sampled
 from bayeslab.data.typed import CURRENCIES, GROUP_MARKS, MINUS_SIGNS
 from bayeslab.data.vocabulary import NO_NUMBER
 
@@ -66,13 +66,13 @@ def to_numbers(text: Text, mark: str = ".") -> tuple[Floats, Mask]:
     if values is None:
         unit = _usual_unit(sampled(text))
         values = _strictly(text, mark, unit)
-        odd = np.isnan(values) & mask(text.is_valid())
+        odd = np.isnan(values) & filled(text)
         if odd.any():
             respelled = pc.utf8_normalize(text.filter(odd), "NFKC")
             for pattern, replacement in _RESPELLINGS:
                 respelled = pc.replace_substring_regex(respelled, pattern, replacement)
             values[odd] = _strictly(respelled, mark, unit)
-    words = ~np.isfinite(values) & mask(text.is_valid())
+    words = ~np.isfinite(values) & filled(text)
     if words.any():
         values[words] = np.nan
         words[words] = ~says_no_number(text.filter(words))
@@ -82,9 +82,13 @@ def to_numbers(text: Text, mark: str = ".") -> tuple[Floats, Mask]:
 def _quickly(text: Text, mark: str) -> Floats | None:
     """The usual case, in which every cell is a bare number and no pattern need be tried."""
     if mark == ",":
-        if b"." in bytes(characters(text)):
+        present = bytes(characters(text))
+        if b"." in present:
             return None
-        text = pc.replace_substring(text, ",", ".")
+        if b"," in present:
+            # The cells keep their lengths, so all their bytes can be swapped at once.
+            buffers = [*text.buffers()[:2], pa.py_buffer(present.replace(b",", b"."))]
+            text = pa.Array.from_buffers(text.type, len(text), buffers, offset=text.offset)
     with suppress(pa.ArrowInvalid):
         _floats(text[:100])  # A failing cast is slow, so let it fail early.
         return _floats(text)

@@ -13,7 +13,7 @@ from bayeslab.data.decimal_mark import decimal_marks
 from bayeslab.data.layout import Layout, is_value
 from bayeslab.data.numerals import says_no_number, to_numbers
 from bayeslab.data.sample import Floats
-from bayeslab.data.text import Mask, Text, among, characters, emptied, mask, sampled
+from bayeslab.data.text import Mask, Text, among, characters, emptied, filled, mask, sampled
 from bayeslab.data.totals import is_total
 from bayeslab.data.vocabulary import BLANKS, GROUPS, OUTCOME_WORDS, fit
 from bayeslab.errors import InputError
@@ -24,6 +24,7 @@ LEFT_OUT = "left_out"
 _NOTE = re.compile(r"(?i)```|#|\*|©|\(?\d+ rows|(notes?|sources?|generated|exported|downloaded)\b")
 _NOTE_ROWS = 30
 _LARGE = 200_000
+_LONGEST_BLANK = max(len(blank.encode()) for blank in BLANKS)
 
 
 @dataclass
@@ -45,26 +46,34 @@ def tidied(column: Text) -> Text:
     codes = np.frombuffer(characters(column), np.uint8)
     if not codes.size:
         return pa.nulls(len(column), pa.string())
-    # Most columns hold no space, sign or accent at all, and are spared the work on each cell.
-    if codes.min() > ord("-") and codes.max() < 128:
-        return emptied(column, mask(pc.equal(pc.binary_length(column), 0)))
-    column = pc.utf8_trim_whitespace(column)
-    # Looking a cell up is slow, and every blank sorts before "." or starts with a long dash.
-    blank = mask(pc.or_(pc.less(column, "."), pc.greater_equal(column, "–")))
-    blank[blank] = among(column.filter(blank), BLANKS)
+    # Most columns hold no space or accent at all, and are spared the work on each cell.
+    plain = codes.min() > ord(" ") and codes.max() < 128
+    if not plain:
+        column = pc.utf8_trim_whitespace(column)
+    # Looking a cell up is slow, so only those as short as a blank are.
+    blank = mask(
+        pc.less_equal(
+            pc.binary_length(column), _LONGEST_BLANK if codes.min() <= ord("-") or not plain else 0
+        )
+    )
+    if blank.any():
+        short = column.filter(blank)
+        maybe = mask(pc.or_(pc.less(short, "."), pc.greater_equal(short, "–")))
+        maybe[maybe] = among(short.filter(maybe), BLANKS)
+        blank[blank] = maybe
     return emptied(column, blank)
 
 
 def build_table(grid: Grid, decimal: str | None, marks: list[str] | None = None) -> pd.DataFrame:
     """Use up `grid`, a column at a time to save memory. `marks` are settled decimal marks."""
     columns, rows, header = grid.columns, grid.rows, grid.layout.header
-    filled = np.zeros(len(rows), dtype=np.bool_)
+    used = np.zeros(len(rows), dtype=np.bool_)
     for at, column in enumerate(columns):
         columns[at] = tidied(column)
-        filled |= mask(columns[at].is_valid())
+        used |= filled(columns[at])
     repeats = _repeats_of(header, columns, len(rows))
-    notes = _notes(columns, rows, filled & ~repeats)
-    keep = filled & ~repeats & ~notes
+    notes = _notes(columns, rows, used & ~repeats)
+    keep = used & ~repeats & ~notes
     if not keep.any():
         raise InputError("There are no rows of data, only a header or a title. Add the rows.")
     left_out = {
@@ -104,7 +113,9 @@ def _typed(column: Text, name: str, mark: str | None) -> object:
     """Numbers if every cell is one. Beside a stray word they stay text, in one plain spelling."""
     if column.null_count == len(column):
         return np.full(len(column), np.nan)
-    names_arms = fit(name, GROUPS) > 0 and says_no_number(column).any()  # None, 10%, 20%
+    names_arms = (
+        mark is not None and fit(name, GROUPS) > 0 and says_no_number(column.unique()).any()
+    )  # None, 10%, 20%
     if mark is not None and not names_arms:
         values, words = to_numbers(column, mark)
         if not words.any():
@@ -130,9 +141,9 @@ def _repeats_of(header: tuple[str, ...], columns: list[Text], size: int) -> Mask
     return repeats
 
 
-def _notes(columns: list[Text], rows: NDArray[np.int64], filled: Mask) -> Mask:
+def _notes(columns: list[Text], rows: NDArray[np.int64], nonempty: Mask) -> Mask:
     """The remarks below a table. A last row that may be faulty data stays, to be named later."""
-    last = np.flatnonzero(filled)[-_NOTE_ROWS - 1 :]
+    last = np.flatnonzero(nonempty)[-_NOTE_ROWS - 1 :]
     notes = np.zeros(len(rows), dtype=np.bool_)
     used = [column for column in columns if column.null_count < len(column)]
     tail = list(zip(*(column.take(last).to_pylist() for column in used), strict=True))

@@ -19,6 +19,10 @@ def mask(flags: Any) -> Mask:
     return np.asarray(pc.fill_null(flags, False), dtype=np.bool_)
 
 
+def filled(text: Text) -> Mask:
+    return mask(text.is_valid()) if text.null_count else np.ones(len(text), dtype=np.bool_)
+
+
 def matches(text: Text, pattern: str) -> Mask:
     return mask(pc.match_substring_regex(text, f"^(?:{pattern})$"))
 
@@ -45,5 +49,5 @@ def spread(size: int, most: int) -> NDArray[np.intp]:
 
 def sampled(text: Text) -> Text:
     """A few hundred of the filled cells, from all over the column."""
-    filled = text.drop_null() if text.null_count > len(text) // 2 else text
-    return filled.take(spread(len(filled), _SAMPLE)).drop_null()
+    cells = text.drop_null() if text.null_count > len(text) // 2 else text
+    return cells.take(spread(len(cells), _SAMPLE)).drop_null()

@@ -112,7 +112,10 @@ class Distribution(ABC):
 
         def imbalance(logit: float) -> float:
             at_low, at_high = np.clip(self.logpdf(ends(logit)), -1e300, 1e300)
-            return float(np.arcsinh(at_low - at_high))
+            # Closer than this is rounding noise, which the search would chase for dozens of steps.
+            return (
+                0.0 if abs(at_low - at_high) < 1e-9 * level else float(np.arcsinh(at_low - at_high))
+            )
 
         if mode in self.support:
             return ends(-_LARGEST_LOGIT if mode == self.support[0] else _LARGEST_LOGIT)

@@ -11,9 +11,9 @@ from bayeslab.views.frames import Frame, weight
 INSTALMENT_SECONDS = 0.05
 INSTALMENT_BYTES = 1_500_000
 CACHE_BYTES = 40_000_000
-# Sweeps may use this share of a core in the long run, and this many seconds in a burst.
-SHARE_OF_A_CORE = 0.35
-BURST_SECONDS = 1.5
+# Sweeps stop once the whole server has used more than this share of a core, by this many seconds.
+BUSIEST = 0.7
+BURST_SECONDS = 1.0
 BUSY_PAUSE_MS = 2500
 
 _lock = threading.Lock()
@@ -34,19 +34,18 @@ def remembered(key: Hashable | None, make: Callable[[], Frame]) -> Frame:
 
 
 class Allowance:
-    """Processor time for sweeps. When a class uses it up, charts still update on release."""
+    """Processor time that the server can spare. With none, charts still update on release."""
 
     def __init__(self) -> None:
         self._seconds = BURST_SECONDS
-        self._counted = time.monotonic()
+        self._clocks = time.monotonic(), time.process_time()
 
-    def spend(self, seconds: float) -> float:
-        """Take `seconds` from the allowance, and return what is left."""
+    def left(self) -> float:
         with _lock:
-            now = time.monotonic()
-            earned = SHARE_OF_A_CORE * (now - self._counted)
-            self._seconds = min(BURST_SECONDS, self._seconds + earned) - seconds
-            self._counted = now
+            (then, used_then), now, used = self._clocks, time.monotonic(), time.process_time()
+            spare = BUSIEST * (now - then) - (used - used_then)
+            self._seconds = min(max(self._seconds + spare, -INSTALMENT_SECONDS), BURST_SECONDS)
+            self._clocks = now, used
             return self._seconds
 
 
@@ -68,12 +67,11 @@ def instalment(
 ) -> tuple[dict[int, Frame], int]:
     """Frames for the first few steps, and how many milliseconds to wait before asking again."""
     frames: dict[int, Frame] = {}
-    budget = min(INSTALMENT_SECONDS, _allowance.spend(0))
+    budget = min(INSTALMENT_SECONDS, _allowance.left() / 4)
     start, size = time.thread_time(), 0
     for step in steps:
         if time.thread_time() - start >= budget or size > INSTALMENT_BYTES:
             break
         frames[step] = frame_at(step)
         size += weight(frames[step])
-    left = _allowance.spend(time.thread_time() - start)
-    return frames, 0 if left > INSTALMENT_SECONDS else BUSY_PAUSE_MS
+    return frames, 0 if _allowance.left() > 2 * INSTALMENT_SECONDS else BUSY_PAUSE_MS

@@ -19,7 +19,7 @@ T = TypeVar("T")
 N = TypeVar("N", int, float)
 # From controls to their new values.
 Changes = Mapping[Any, Any]
-MOST_TRIALS = 10**10
+MOST_TRIALS = 2 * 10**9
 
 
 @dataclass(frozen=True)

@@ -95,11 +95,11 @@ def guess_of(key: str, label: str, default: float, top: float = 1.0) -> Number[f
 
 
 def worth_of(key: str, label: str | Callable[[Settings], str], default: float) -> Number[float]:
-    return amount(key, label, default, ladders.ratios(1, 1000), low=1e-6)
+    return amount(key, label, default, ladders.ratios(1, 1000), low=1e-6, high=1e9)
 
 
-ALPHA = amount("alpha", worded("rate", "prior {events} (α)"), 1, _shapes, low=0.001)
-BETA = amount("beta", "Prior failures (β)", 1, _shapes, low=0.001)
+ALPHA = amount("alpha", worded("rate", "prior {events} (α)"), 1, _shapes, low=0.001, high=1e9)
+BETA = amount("beta", "Prior failures (β)", 1, _shapes, low=0.001, high=1e9)
 GUESS = guess_of("guess", "Prior guess", 0.5)
 WORTH = worth_of("worth", worded("rate", "prior worth, in {sizes}"), 2)
 NAMED_BETAS = {
