@@ -71,7 +71,11 @@ class Showing:
                 if all(type(x) is int and 0 <= x < n for x, n in zip(at, sizes, strict=True)):
                     steps = sweeps.in_order([x for x in range(sizes[i]) if x in missing], at[i])
                     place = {step: [*at[:i], step, *at[i + 1 :]] for step in steps}
-                    made, pause = sweeps.instalment(steps, lambda step: self.frame(place[step]))
+                    made, pause = sweeps.instalment(
+                        steps,
+                        lambda step: self.frame(place[step]),
+                        first=len(steps) >= sizes[i] - 2,
+                    )
                     return [(place[step], frame) for step, frame in made.items()], pause
         return [], 0
 

@@ -8,7 +8,9 @@ from cachetools import LRUCache
 
 from bayeslab.views.frames import Frame, weight
 
-INSTALMENT_SECONDS = 0.05
+# The first is short, since a finger that is already moving waits for it.
+FIRST_SECONDS = 0.012
+INSTALMENT_SECONDS = 0.04
 INSTALMENT_BYTES = 1_500_000
 CACHE_BYTES = 40_000_000
 # Sweeps stop once the whole server has used more than this share of a core, by this many seconds.
@@ -63,11 +65,11 @@ def in_order(missing: Sequence[int], at: int) -> list[int]:
 
 
 def instalment(
-    steps: Sequence[int], frame_at: Callable[[int], Frame]
+    steps: Sequence[int], frame_at: Callable[[int], Frame], first: bool = False
 ) -> tuple[dict[int, Frame], int]:
     """Frames for the first few steps, and how many milliseconds to wait before asking again."""
     frames: dict[int, Frame] = {}
-    budget = min(INSTALMENT_SECONDS, _allowance.left() / 4)
+    budget = min(FIRST_SECONDS if first else INSTALMENT_SECONDS, _allowance.left() / 4)
     start, size = time.thread_time(), 0
     for step in steps:
         if time.thread_time() - start >= budget or size > INSTALMENT_BYTES:

@@ -283,7 +283,7 @@ def _ab(numbers: Numbers) -> Problem:
 
 
 def _clean(numbers: Numbers) -> Problem:
-    items, limit = numbers.pick(20, 10, 15, 30, 40), numbers.pick(0.1, 0.02, 0.05, 0.08)
+    items, limit = numbers.whole(20, 8, 40), numbers.pick(0.1, 0.02, 0.05, 0.08)
     posterior = FLAT.update(successes=0, trials=items)
     over = posterior.prob_above(limit)
     return Problem(

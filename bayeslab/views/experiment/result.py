@@ -37,6 +37,7 @@ from bayeslab.views.questions import read_back
 from bayeslab.views.scene import Fact, Scene, Table, strong, working
 from bayeslab.views.sensitivity import Conclusion, decision_sentence, prior_name
 
+_IMMENSE = 1e7
 _FLOORS = {
     "rate": f"{MIN_VISITORS} visitors and about {MIN_EVENTS} conversions",
     "count": f"about {MIN_EVENTS} events",
@@ -82,7 +83,7 @@ def _quantiles(contrast: Contrast, s: Settings) -> list[float]:
 def _lifted(x: float, spread: float = 0.01) -> str:
     return (
         "immense"
-        if x > 1e9
+        if x > _IMMENSE
         else signed(percent(x, spread) if abs(x) >= 1e-4 else f"{100 * x:.2f}%".replace("-", "−"))
     )
 
@@ -188,7 +189,9 @@ def gaps(s: Settings) -> Scene:
             notes=[f"A lift is not given, since {names[0]} may be 0 or less."],
         )
     ratio = lift(control, result.posteriors[rival])
-    charts.append(_contrast_chart("Relative lift", pair, ratio, PERCENT, s))
+    # Next to a control of almost 0, a ratio spans too many powers of ten to draw.
+    if ratio.quantile(0.99) < _IMMENSE:
+        charts.append(_contrast_chart("Relative lift", pair, ratio, PERCENT, s))
     sign = -1 if s[LOWER] else 1
     worthwhile = (ratio.prob_below if s[LOWER] else ratio.prob_above)(sign * s[SMALLEST_LIFT])
     facts = [

@@ -34,6 +34,11 @@ def _plan(s: Settings) -> Plan:
                 " fewer."
             )
         return Plan(s[SAMPLE_SIZE], s[ACCEPT_UP_TO])
+    if s[BAD_RATE] <= s[GOOD_RATE]:
+        raise InputError(
+            f"A bad lot ({exact_percent(s[BAD_RATE])}) must have more defects than a good one "
+            f"({exact_percent(s[GOOD_RATE])}). Raise the first, or lower the second."
+        )
     return smallest_plan(
         good_rate=s[GOOD_RATE],
         producer_risk=s[PRODUCER],

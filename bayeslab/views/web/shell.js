@@ -57,10 +57,11 @@ function watchSliders() {
     clearTimeout(dwell?.timer);
     dwell = { key, timer: setTimeout(() => hand.take(key), DWELL_MS) };
   });
-  for (const name of ["focusin", "keydown"]) on(name, ({ target }) => hand.take(sliderAt(target)));
+  for (const name of ["focusin", "keydown"]) on(name, ({ target }) => hand.dragging || hand.take(sliderAt(target)));
   on("pointerdown", ({ target }) => {
     hand.dragging = Boolean(sliderAt(target));
-    hand.take(sliderAt(target));
+    // Once the slider has jumped to the pointer, so that the frames nearest to it come first.
+    setTimeout(() => hand.take(sliderAt(target)));
   });
   for (const name of ["pointerup", "pointercancel"]) {
     on(name, () => {
