@@ -20,6 +20,7 @@ from bayeslab.views.sequence import (
     SHUFFLE,
     SOURCE,
     STEP,
+    keep_step,
     new_mystery,
 )
 from bayeslab.views.stories import STORY
@@ -84,6 +85,7 @@ PAGE = Page(
     unseen=[STORY, SHUFFLE, REVEALED],
     model=lambda _: MODEL,
     data=lambda _: DATA,
+    consequences=keep_step,
 )
 
 if __name__ == "__main__":

@@ -75,9 +75,9 @@ def exercise(visit: Visit) -> None:
             st.html(
                 f"<ol>{''.join(f'<li>{markup.words(step)}</li>' for step in task.solution)}</ol>"
             )
-        st.page_link(
-            shell.page_file(task.address),
-            label="Open this problem on its page →",
-            query_params=links.query_for(task.settings),
-        )
+        # The page shows the answer, so the way there opens only after a try.
+        if len(work) > 1:
+            query = links.query_for(task.settings)
+            label = "Open this problem on its page →"
+            st.page_link(shell.page_file(task.address), label=label, query_params=query)
     qr_dialog(visit)

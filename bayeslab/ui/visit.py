@@ -45,6 +45,10 @@ class Visit:
         self.refused.pop(control.key, None)
 
     def change(self, changes: Changes) -> None:
+        changes = {
+            **self.page.consequences(self.settings, self.settings.changed(changes)),
+            **changes,
+        }
         self.settings = self.settings.changed(changes)
         self.anchors = self.anchors.changed(changes)
         self.drawn = False
@@ -52,6 +56,7 @@ class Visit:
             self.refused.pop(control.key, None)
 
     def begin(self, settings: Settings) -> None:
+        settings = settings.changed(self.page.consequences(settings, settings))
         self.settings = self.anchors = self.start = settings
         self.refused, self.link_problems = {}, []
         self.drawn = False

@@ -49,9 +49,9 @@ def three_guesses(s: Settings) -> Scene:
     chart = density_chart("", answer, axis_for(MODEL, s, drawn), drawn)
     chart.labels = [label for label in chart.labels if label[3] is inks.PRIOR]
     if likelihood and mle is not None:
-        mark(chart, "MLE: peak of the likelihood", likelihood, mle, inks.LIKELIHOOD)
+        mark(chart, "MLE", likelihood, mle, inks.LIKELIHOOD)
     if peak is not None:
-        mark(chart, "MAP: peak of the posterior", posterior, peak, inks.POSTERIOR)
+        mark(chart, "MAP", posterior, peak, inks.POSTERIOR)
     mark(chart, "", posterior, posterior.mean, MEAN_INK)
     chart.label(
         "Mean",
@@ -59,7 +59,7 @@ def three_guesses(s: Settings) -> Scene:
         0.35 * min(float(posterior.pdf(posterior.mean)), posterior.peak),
         MEAN_INK,
     )
-    failure = ""
+    note = "The MLE is the peak of the dotted likelihood, and the MAP that of the solid posterior."
     if trials and successes in (0, trials):
         words = MODEL.story(s)
         never = (
@@ -67,7 +67,7 @@ def three_guesses(s: Settings) -> Scene:
             if not successes
             else f"nothing but {words.events} can happen"
         )
-        failure = (
+        note = (
             f"After only {counted(trials, words.sizes)} the MLE claims that {never}. The posterior"
             " mean leaves room."
         )
@@ -75,7 +75,7 @@ def three_guesses(s: Settings) -> Scene:
         Fact(name, text, ink) for (name, ink), text in zip(_ESTIMATORS.values(), show, strict=True)
     ]
     return Scene(
-        answer, facts, [chart], notes=[failure, MODEL.data.provenance(s)], alerts=alerts(MODEL, s)
+        answer, facts, [chart], notes=[note, MODEL.data.provenance(s)], alerts=alerts(MODEL, s)
     )
 
 

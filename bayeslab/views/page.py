@@ -91,6 +91,8 @@ class Page:
     unseen: Sequence[Member] = ()
     model: Callable[[Settings], Model[Any] | None] = lambda _: None
     data: Callable[[Settings], DataForm | None] = lambda _: None
+    # What else must change when the settings go from the first to the second.
+    consequences: Callable[[Settings, Settings], Changes] = lambda _before, _after: {}
     # The menu that decides what kind of data the page takes.
     data_kind: Choice | None = None
 

@@ -125,7 +125,7 @@ def _crowd(s: Settings, about: str) -> Chart:
     chart.dots("", column, rows - 1 - row, inks.DATA, 3.5, 0.45)
     start = 0
     for size, ink in ((caught, inks.POSTERIOR), (missed, _MISSED), (false, _FALSE)):
-        chart.dots("", column[start : start + size], rows - 1 - row[start : start + size], ink, 7.5)
+        chart.dots("", column[start : start + size], rows - 1 - row[start : start + size], ink, 7)
         start += size
     return chart
 
@@ -134,10 +134,10 @@ def one_test(s: Settings) -> Scene:
     case, posterior = _case(s), _after(s, ["positive"]).posteriors[0]
     answer = (
         f"After {case.sign}, the chance that {case.claim} is {strong(percent(posterior))}. "
-        f"Before, it was {percent(s[PREVALENCE])}."
+        f"Before, it was {exact_percent(s[PREVALENCE])}."
     )
     bars = _bars(
-        ["Before (prior)", "After (posterior)"],
+        ["Prior", "Posterior"],
         [s[PREVALENCE], posterior],
         f"Chance that {case.claim}",
         answer,

@@ -163,6 +163,12 @@ def step(s: Settings) -> int:
     return min(s[STEP], history(s).last)
 
 
+def keep_step(before: Settings, after: Settings) -> Changes:
+    """A slider at the last step stays at the last step, however many there now are."""
+    at_end = before[STEP] >= history(before).last
+    return {STEP: history(after).last if at_end else step(after)}
+
+
 MODEL = RateModel(beta_form(GUESS), DATA, lambda s: history(s).at(step(s)))
 
 

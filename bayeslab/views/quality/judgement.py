@@ -329,7 +329,7 @@ def any_limit(s: Settings) -> Scene:
         at = min(max(each.median, axis.low), axis.high)
         chart.label(name, at, each.prob_above(at), ink)
     chart.level(f"Alarm {exact_percent(s[ALARM])}", s[ALARM], inks.DATA)
-    chart.upright(f"Your limit: {chance(belief.prob_above(bound))}", bound, inks.LIMIT)
+    chart.upright(f"Your limit, {unit.given(bound)}", bound, inks.LIMIT)
     return Scene(answer, charts=[chart])
 
 

@@ -54,8 +54,8 @@ function spacedOut(trace, { data, layout }, font, width, height) {
     const [atX, atY] = [share(xaxis, trace.x[i]) * across, share(yaxis, trace.y[i]) * up + 3];
     let best = { x: half, y: 2, half, cost: Infinity };
     for (const lift of [0, 0.5, 1, -1.3, 2, -2.3, 3, -3.3]) {
-      for (const slide of [0, half, -half]) {
-        let cost = Math.abs(lift) + (slide ? 0.7 : 0);
+      for (const slide of [0, half, -half, half + line, -half - line]) {
+        let cost = Math.abs(lift) + (0.7 * Math.abs(slide)) / half;
         if (cost >= best.cost) continue;
         const x = within(atX + slide, half, across - half);
         const y = within(within(atY, 2, up - 1.3 * line) + lift * line, 2, up - 1.3 * line);
@@ -87,7 +87,15 @@ function dressedTrace(trace, figure, look, width, height) {
   return dressed;
 }
 
-function dressed({ data, layout }, look, width, height) {
+// A title that is longer than its axis would be cut off. The chart's heading says as much.
+function withRoomForTitle(layout, font, height) {
+  ruler.font = `${font}px ${FAMILY}`;
+  const fits = ruler.measureText(layout.yaxis.title.text).width < height - 3 * font;
+  return fits ? layout : { ...layout, yaxis: { ...layout.yaxis, title: { text: "" } } };
+}
+
+function dressed({ data, layout: given }, look, width, height) {
+  const layout = withRoomForTitle(given, look.font, height);
   const axis = (own, more) => ({
     gridcolor: look.grid,
     linecolor: look.grid,
@@ -117,7 +125,7 @@ function dressed({ data, layout }, look, width, height) {
       hoverlabel: { font: { size: look.font }, namelength: -1 },
       // With no drag mode, a swipe over the chart scrolls the page.
       dragmode: touch ? false : "zoom",
-      xaxis: axis(layout.xaxis, { showgrid: false, showline: true, nticks: ticks(width / 5.5) }),
+      xaxis: axis(layout.xaxis, { showgrid: false, showline: true, automargin: "bottom", nticks: ticks(width / 5.5) }),
       yaxis: axis(layout.yaxis, { fixedrange: true, automargin: true, nticks: ticks(height / 3) }),
     },
   };
