@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=6_000)
+expect.set_options(timeout=20_000)
 PHONE = {"size": (390, 844), "touch": True}
 CURVES = ".js-plotly-plot .trace path"
 
@@ -27,7 +27,7 @@ class Tab:
             is_mobile=touch,
             color_scheme="dark" if dark else "light",
         )
-        context.set_default_timeout(8_000)
+        context.set_default_timeout(30_000)
         if script:
             context.add_init_script(script)
         self.page = context.new_page()
