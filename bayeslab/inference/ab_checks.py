@@ -10,8 +10,7 @@ from scipy import special
 from bayeslab.errors import InputError
 from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.checks import dispersion
-from bayeslab.inference.lots_search import checked_sizes
-from bayeslab.inference.validation import failures_of, finite
+from bayeslab.inference.validation import amounts, failures_of, finite
 from bayeslab.inference.verdict import Metric
 
 SPLIT_ALARM = 0.01
@@ -37,7 +36,7 @@ class Reversal:
 
 def split_p_value(sizes: ArrayLike, shares: ArrayLike) -> float:
     """Pearson's test of the arms' sizes against planned shares, which need not sum to 1."""
-    seen, planned = checked_sizes("arm's size", sizes), checked_sizes("planned share", shares)
+    seen, planned = amounts("arm's size", sizes), amounts("planned share", shares)
     if seen.shape != planned.shape or seen.size < 2 or not planned.all():
         raise InputError(f"Give a planned share above 0 for each of the {seen.size} arms.")
     if not seen.any():
@@ -102,8 +101,8 @@ def reversal(
 
 
 def _checked(totals: Floats, sizes: Floats, metric: Metric) -> tuple[Floats, Floats]:
-    sizes = checked_sizes("size", sizes)
-    totals = floats(totals) if metric == "mean" else checked_sizes("count", totals)
+    sizes = amounts("size", sizes)
+    totals = floats(totals) if metric == "mean" else amounts("count", totals)
     finite("sum of the values", totals.sum())
     if totals.shape != sizes.shape:
         raise InputError(f"{totals.size:,} totals need as many sizes, not {sizes.size:,}.")

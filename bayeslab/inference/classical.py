@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arrays import Floats, floats
+from bayeslab.inference.arrays import Floats, Indices, Mask, floats
 from bayeslab.inference.beta import Beta
-from bayeslab.inference.binomial import Flags, binomial_tail, first_count
 from bayeslab.inference.saddle_point import log_binomial
-from bayeslab.inference.tails import beta_ends, beta_interval, beta_tail
+from bayeslab.inference.search import last_true
+from bayeslab.inference.tails import beta_ends, beta_interval, beta_tail, binomial_tail
 from bayeslab.inference.validation import chance, chances, failures_of, split_trials, tail_of, whole
 
 Method = Literal["wald", "wilson", "clopper_pearson"]
@@ -49,14 +49,11 @@ def coverage(rule: Rule, *, trials: float, true_rate: ArrayLike, level: float) -
     The outcomes that cover a rate form one run, so only the run's two ends are searched for.
     """
     _check(rule, trials)
-    n, rate, tail = (
-        whole("number of trials", trials),
-        chances("true rate", true_rate),
-        tail_of(level),
-    )
+    n, rates = whole("number of trials", trials), chances("true rate", true_rate).ravel()
+    tail = tail_of(level)
     z = -float(special.ndtri(tail))
 
-    def misses(k: Floats, *, too_high: bool) -> Flags:
+    def misses(k: Floats, rate: Floats, *, too_high: bool) -> Mask:
         if isinstance(rule, Beta):
             return beta_tail(rule.alpha + k, rule.beta + (n - k), rate, upper=not too_high) < tail
         if rule == "clopper_pearson":
@@ -65,12 +62,13 @@ def coverage(rule: Rule, *, trials: float, true_rate: ArrayLike, level: float) -
         return lows > rate if too_high else highs < rate
 
     head_start, worth = (rule.alpha, n + rule.worth) if isinstance(rule, Beta) else (0.0, n)
-    centre, reach = worth * rate - head_start, z * np.sqrt(worth * rate * (1 - rate))
-    start = first_count(lambda k: ~misses(k, too_high=False), centre - reach, n)
-    stop = first_count(lambda k: misses(k, too_high=True), centre + reach, n)
-    run = np.stack([start, stop])
-    below, above = (binomial_tail(run, n, rate, upper=upper) for upper in (False, True))
-    return floats(np.maximum(np.where(below[0] < 0.5, below[1] - below[0], above[0] - above[1]), 0))
+    centre, reach = worth * rates - head_start, z * np.sqrt(worth * rates * (1 - rates))
+    before = last_true(lambda k, at: misses(k, rates[at], too_high=False), centre - reach, n)
+    last = last_true(lambda k, at: ~misses(k, rates[at], too_high=True), centre + reach, n)
+    run = np.stack([before, last]) + 1
+    below, above = (binomial_tail(run, n, rates, upper=upper) for upper in (False, True))
+    inside = np.where(below[0] < 0.5, below[1] - below[0], above[0] - above[1])
+    return floats(np.maximum(inside, 0)).reshape(np.shape(true_rate))
 
 
 def p_value(*, successes: float, trials: float, null_rate: float) -> float:
@@ -84,12 +82,12 @@ def p_value(*, successes: float, trials: float, null_rate: float) -> float:
         return 1.0
     on_low_side = k < expected
 
-    def past_the_turn(other: Floats) -> Flags:
+    def before_the_turn(other: Floats, _: Indices) -> Mask:
         logs = log_binomial(other, n, floats(null_rate), floats(1 - null_rate))
         as_rare = logs <= observed + 1e-7  # the allowance for ties that R's binom.test makes
-        return (other >= expected) & as_rare if on_low_side else (other > expected) | ~as_rare
+        return (other < expected) | ~as_rare if on_low_side else (other <= expected) & as_rare
 
-    turn = first_count(past_the_turn, floats(2 * expected - k), n)
+    turn = floats(last_true(before_the_turn, 2 * expected - k, n)[0] + 1)
     start, stop = (floats(k + 1), turn) if on_low_side else (turn, floats(k))
     below = binomial_tail(start, n, null_rate, upper=False)
     return min(float(below + binomial_tail(stop, n, null_rate, upper=True)), 1.0)

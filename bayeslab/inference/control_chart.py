@@ -12,7 +12,7 @@ from bayeslab.inference.control_chart_lots import Kind, Lots, checked_lot_sizes
 from bayeslab.inference.control_chart_phases import Phase, phases
 from bayeslab.inference.gamma import Gamma
 from bayeslab.inference.lots_predictive import Belief, at_most, most_defects
-from bayeslab.inference.lots_search import last_true
+from bayeslab.inference.search import last_true
 from bayeslab.inference.validation import tail_of
 
 __all__ = ["Kind", "Limits", "Phase", "control_limits", "fit_lots", "phases"]

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from bayeslab.errors import InputError
 from bayeslab.inference.arrays import Floats
-from bayeslab.inference.lots_search import checked_sizes
+from bayeslab.inference.validation import amounts
 
 Kind = Literal["binomial", "poisson"]
 
@@ -25,7 +25,7 @@ class Lots:
 
     @classmethod
     def checked(cls, defects: ArrayLike, sizes: ArrayLike, kind: Kind) -> Self:
-        counts, items = checked_sizes("number of defects", defects), checked_lot_sizes(sizes)
+        counts, items = amounts("number of defects", defects), checked_lot_sizes(sizes)
         if counts.shape != items.shape or counts.size == 0:
             raise InputError(
                 f"There are {counts.size:,} counts of defects and {items.size:,} lot sizes. "
@@ -79,7 +79,7 @@ class Lots:
 
 
 def checked_lot_sizes(sizes: ArrayLike) -> Floats:
-    items = np.atleast_1d(checked_sizes("lot size", sizes))
+    items = np.atleast_1d(amounts("lot size", sizes))
     if (empty := np.flatnonzero(items == 0)).size:
         raise InputError(f"Lot {empty[0] + 1:,} has a size of 0. Leave it out.")
     return items

@@ -13,9 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from bayeslab.inference.arrays import Floats, floats
+from bayeslab.inference.arrays import Floats, Indices, floats
 from bayeslab.inference.control_chart_lots import Kind, Lots
-from bayeslab.inference.lots_search import Rows
 
 SHORTEST_PHASE = 5
 FALSE_SHIFT = 0.01
@@ -56,7 +55,7 @@ class _Runs:
         np.cumsum([even.defects, even.sizes], axis=1, out=self._sums[:, 1:])
         self._bounded = lots.bounded
 
-    def between(self, start: Rows, stop: Rows) -> Floats:
+    def between(self, start: Indices, stop: Indices) -> Floats:
         """Defects and items, on the first axis."""
         return self._sums[:, stop] - self._sums[:, start]
 
@@ -64,7 +63,7 @@ class _Runs:
         """The deviance saved by giving two runs a rate each."""
         return 2 * (self._fit(before) + self._fit(after) - self._fit(before + after))
 
-    def best_splits(self, starts: Rows, length: int) -> tuple[Rows, Floats]:
+    def best_splits(self, starts: Indices, length: int) -> tuple[Indices, Floats]:
         """For windows of one length, the best place to split each, and what it gains."""
         first = starts[:, None]
         places = first + np.arange(SHORTEST_PHASE, length - SHORTEST_PHASE + 1)
@@ -83,7 +82,7 @@ class _Runs:
         return floats(fit)
 
 
-def _usual(lots: Lots) -> Rows:
+def _usual(lots: Lots) -> Indices:
     """The lots that do not stand far above, or far below, the lots on both sides of them."""
     runs, count = _Runs(lots), lots.sizes.size
     lot = np.arange(count)

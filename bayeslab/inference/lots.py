@@ -12,16 +12,15 @@ from bayeslab.errors import InputError
 from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.beta import Beta
 from bayeslab.inference.lots_predictive import Belief, at_most, mistakes, most_defects
-from bayeslab.inference.lots_search import (
+from bayeslab.inference.search import (
     LARGEST_SIZE,
-    checked_sizes,
     first_size,
     ladder,
     last_true,
     sizes_between,
 )
 from bayeslab.inference.tails import beta_tail
-from bayeslab.inference.validation import inner_chance, not_negative, positive, whole
+from bayeslab.inference.validation import amounts, inner_chance, not_negative, positive, whole
 
 Choice = Literal["accept", "reject", "inspect"]
 
@@ -95,7 +94,7 @@ def settle_chance(
 ) -> Floats:
     """The chance that `by_risks` will accept or reject after each number of further items."""
     _check_risks(belief, limit, consumer_risk, producer_risk)
-    sizes = checked_sizes("number of further items", more)
+    sizes = amounts("number of further items", more)
     if sizes.size == 0:
         return sizes
     items = np.round(sizes.ravel()) if isinstance(belief, Beta) else sizes.ravel()

@@ -17,10 +17,10 @@ from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.beta import Beta
 from bayeslab.inference.distribution import Distribution
 from bayeslab.inference.gamma import Gamma
-from bayeslab.inference.lots_search import checked_sizes, first_size
+from bayeslab.inference.search import first_size
 from bayeslab.inference.student import StudentT
+from bayeslab.inference.validation import amounts, finite, inner_chance, whole
 from bayeslab.inference.validation import chance as any_chance
-from bayeslab.inference.validation import finite, inner_chance, whole
 from bayeslab.inference.verdict import (
     TIE_CHANCE,
     WIN_CHANCE,
@@ -63,7 +63,7 @@ def verdict_chance(*, rate: float, lift: float, visitors: ArrayLike, rule: Rule)
             f"A lift of {lift * 100:.4g}% on a rate of {rate * 100:.4g}% is not a possible rate. "
             "Choose a smaller lift."
         )
-    sizes = checked_sizes("number of visitors", visitors)
+    sizes = amounts("number of visitors", visitors)
     sd = np.sqrt((rate * (1 - rate) + lifted * (1 - lifted)) / np.maximum(sizes, 1))
     chances = _chance_of_verdict(lifted - rate, sd, sd, rate, rule)
     return np.where(enough_data("rate", sizes, (rate + lifted) / 2), chances, 0.0)
@@ -84,7 +84,7 @@ def verdict_chance_from_here(
 
     With several arms it is that of the leader against the rival that is slowest to settle.
     """
-    further = checked_sizes("further size", more)
+    further = amounts("further size", more)
     return _from_here(arms, metric, rule, decide(arms, metric, prior, rule), further)
 
 

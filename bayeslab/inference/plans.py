@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arrays import Floats, floats
-from bayeslab.inference.lots_search import Flags, Rows, checked_sizes, last_true
-from bayeslab.inference.tails import beta_tail
-from bayeslab.inference.validation import chance, inner_chance, whole
+from bayeslab.inference.arrays import Floats, Indices, Mask, floats
+from bayeslab.inference.search import last_true
+from bayeslab.inference.tails import binomial_tail
+from bayeslab.inference.validation import amounts, chance, chances, inner_chance, whole
 
 LARGEST_PLAN = 100_000_000
 LARGEST_LOT_SAMPLE = 10_000_000
@@ -36,10 +36,7 @@ class Plan:
 def acceptance(*, sample_size: int, accept_up_to: int, defect_rate: ArrayLike) -> Floats:
     """The chance of accepting an unlimited lot: the operating characteristic."""
     size, allowed = _checked_plan(sample_size, accept_up_to)
-    rates = floats(defect_rate)
-    chance("defect rate", rates.min(initial=0))
-    chance("defect rate", rates.max(initial=0))
-    return _binomial(size, allowed, rate=rates)
+    return _binomial(size, allowed, rate=chances("defect rate", defect_rate))
 
 
 def lot_acceptance(
@@ -47,7 +44,7 @@ def lot_acceptance(
 ) -> Floats:
     """The chance of accepting a finite lot that holds exactly `lot_defects`."""
     size, allowed = _checked_plan(sample_size, accept_up_to)
-    defects = checked_sizes("number of defects in the lot", lot_defects)
+    defects = amounts("number of defects in the lot", lot_defects)
     if sample_size > whole("lot size", lot_size, least=1):
         raise InputError(f"A sample of {sample_size:,} needs a lot that large, not {lot_size:,}.")
     if sample_size > LARGEST_LOT_SAMPLE:
@@ -129,7 +126,7 @@ class _PlanSearch:
             "Move the rates further apart, or allow larger risks."
         )
 
-    def _unfair(self, sizes: Floats, allowed: Floats) -> Flags:
+    def _unfair(self, sizes: Floats, allowed: Floats) -> Mask:
         return self.good(sizes, allowed) < 1 - self.producer_risk * (1 + _TIE) - 2**-52
 
     def _least_allowed(self, sizes: Floats) -> Floats:
@@ -144,7 +141,7 @@ class _PlanSearch:
         risk = self.consumer_risk * (1 + _TIE)
         return last_true(lambda n, rows: self.bad(n, allowed[rows]) > risk, guess, self.most) + 1
 
-    def _fails_with_a_coin(self, size: Floats, _: Rows) -> Flags:
+    def _fails_with_a_coin(self, size: Floats, _: Indices) -> Mask:
         either_side = self._least_allowed(size) + np.array([-1, 0])
         passed = np.interp(
             1 - self.producer_risk, self.good(size, either_side), self.bad(size, either_side)
@@ -164,8 +161,7 @@ def _checked_plan(sample_size: int, accept_up_to: int) -> tuple[Floats, Floats]:
 
 
 def _binomial(size: Floats, allowed: Floats, *, rate: Floats) -> Floats:
-    tail = beta_tail(np.maximum(allowed, 0) + 1, np.maximum(size - allowed, 1), rate, upper=True)
-    return np.where(allowed < 0, 0.0, np.where(allowed >= size, 1.0, tail))
+    return binomial_tail(allowed + 1, size, rate, upper=False)
 
 
 def _hypergeometric(size: Floats, allowed: Floats, *, lot: float, defects: Floats) -> Floats:

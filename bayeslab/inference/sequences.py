@@ -9,11 +9,11 @@ from scipy import special
 
 from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.beta import Beta
-from bayeslab.inference.binomial import binomial_tail, first_count
 from bayeslab.inference.classical import log_likelihood
 from bayeslab.inference.hypotheses import normalise
 from bayeslab.inference.log_tails import log_beta_mass
-from bayeslab.inference.tails import beta_interval
+from bayeslab.inference.search import last_true
+from bayeslab.inference.tails import beta_interval, binomial_tail
 from bayeslab.inference.validation import chance, finite, not_negative, split_trials, tail_of, whole
 
 
@@ -47,7 +47,7 @@ def repeated_successes(*, trials: float, rate: float, repeats: int, seed: int) -
     if sd > 1000:  # the guess is now within a hundredth of a count, and the exact cdf is slow
         return np.round(guess)
     above = special.ndtr(-z)
-    return first_count(lambda k: binomial_tail(k + 1, n, rate, upper=True) < above, guess, n)
+    return last_true(lambda k, at: binomial_tail(k, n, rate, upper=True) >= above[at], guess, n)
 
 
 def shuffled(count: int, *, seed: int) -> NDArray[np.intp]:

@@ -1,4 +1,4 @@
-"""Beta and Gamma tail chances and quantiles, mended where scipy 1.17 loses digits."""
+"""Beta, binomial and Gamma tails and quantiles, mended where scipy 1.17 loses digits."""
 
 import math
 from typing import Any
@@ -39,6 +39,16 @@ def beta_ends(a: Floats, b: Floats, tail: float, *, upper: bool) -> Floats:
 
 def beta_interval(a: Floats, b: Floats, tail: float) -> tuple[Floats, Floats]:
     return beta_ends(a, b, tail, upper=False), beta_ends(a, b, tail, upper=True)
+
+
+def binomial_tail(
+    k: Floats, trials: float | Floats, rate: float | Floats, *, upper: bool
+) -> Floats:
+    """The chance of fewer than `k` successes, or of `k` and more, for any whole `k`."""
+    size = np.maximum(trials, 1)
+    inner = np.clip(k, 1, size)
+    chances = beta_tail(inner, size - inner + 1, rate, upper=not upper)
+    return np.where(k <= 0, float(upper), np.where(k > trials, float(not upper), chances))
 
 
 def gamma_tail(shape: float, x: Floats, *, upper: bool) -> Floats:

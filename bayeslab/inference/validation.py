@@ -85,6 +85,14 @@ def chances(name: str, values: ArrayLike) -> Floats:
     return values
 
 
+def amounts(name: str, values: ArrayLike) -> Floats:
+    values = floats(values)
+    wrong = ~((values >= 0) & (values < math.inf))
+    if wrong.any():
+        not_negative(name, values[wrong][0])
+    return values
+
+
 def readings(values: ArrayLike) -> Floats:
     values = floats(values)
     if not np.isfinite(values).all():

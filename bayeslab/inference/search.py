@@ -1,22 +1,20 @@
-"""Searches over whole numbers: counts of defects, and sizes of samples."""
+"""Searches over whole numbers: counts of outcomes, and sizes of samples."""
 
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from bayeslab.errors import InputError
-from bayeslab.inference.arrays import Floats, floats
-
-Flags = NDArray[np.bool_]
-Rows = NDArray[np.intp]
+from bayeslab.inference.arrays import Floats, Indices, Mask, floats
 
 LARGEST_SIZE = 1_000_000_000
 _FIRST_SIZES = np.unique(np.round(np.geomspace(1, LARGEST_SIZE, 91)))
 _BATCH = 48
 
 
-def last_true(holds: Callable[[Floats, Rows], Flags], guess: ArrayLike, most: ArrayLike) -> Floats:
+def last_true(
+    holds: Callable[[Floats, Indices], Mask], guess: ArrayLike, most: ArrayLike
+) -> Floats:
     """For each row, the last number from 0 to `most` at which a test holds, or -1 if none.
 
     `holds(numbers, rows)` must turn from true to false once. The search strides out from `guess`,
@@ -35,7 +33,7 @@ def last_true(holds: Callable[[Floats, Rows], Flags], guess: ArrayLike, most: Ar
     return yes
 
 
-def first_size(suffices: Callable[[Floats], Flags], most: int = LARGEST_SIZE) -> int | None:
+def first_size(suffices: Callable[[Floats], Mask], most: int = LARGEST_SIZE) -> int | None:
     """A size from 1 to `most` that suffices when one fewer does not; `None` if none is found.
 
     It is the smallest whenever a larger size never does worse. With whole defects a larger one
@@ -64,14 +62,6 @@ def sizes_between(low: float, high: float) -> Floats:
 def ladder(most: float) -> Floats:
     """Whole numbers from 1 to `most`, each about a quarter larger than the last."""
     return np.append(_FIRST_SIZES[most > _FIRST_SIZES], most)
-
-
-def checked_sizes(name: str, sizes: ArrayLike) -> Floats:
-    values = floats(sizes)
-    wrong = ~(np.isfinite(values) & (values >= 0))
-    if wrong.any():
-        raise InputError(f"The {name} must be 0 or more, not {values[wrong][0]:,.12g}.")
-    return values
 
 
 def _batches(most: int) -> list[Floats]:
