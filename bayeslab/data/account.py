@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from bayeslab.data.table import LEFT_OUT
-from bayeslab.data.text import Mask
 from bayeslab.errors import InputError, quoted
+from bayeslab.inference.arrays import Indices, Mask
 
 _NAMED_ROWS = 3
 _WHILE_READING = {
@@ -55,9 +55,7 @@ class Account:
         count = f"All {total:,} rows" if used == total else f"{used:,} of {total:,} rows"
         return "; ".join([f"{used} row" if total == used == 1 else count, *self._reasons]) + "."
 
-    def _record(
-        self, rows: NDArray[np.int64], tables: NDArray[np.intp], one: str, many: str
-    ) -> None:
+    def _record(self, rows: NDArray[np.int64], tables: Indices, one: str, many: str) -> None:
         if not rows.size:
             return
         shown = rows.size if rows.size <= _NAMED_ROWS + 1 else _NAMED_ROWS

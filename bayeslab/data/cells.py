@@ -6,9 +6,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bayeslab.data.numerals import to_numbers
-from bayeslab.data.sample import Floats, Labels
-from bayeslab.data.text import Mask, Text
+from bayeslab.data.sample import Labels
+from bayeslab.data.text import Text
 from bayeslab.errors import InputError, quoted
+from bayeslab.inference.arrays import Floats, Mask
 
 
 def column_of(table: pd.DataFrame, name: str) -> pd.Series:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from bayeslab.data.cells import text_of
 from bayeslab.errors import InputError, quoted
+from bayeslab.inference.arrays import Indices
 
 #: Over fifty years of them. Each different day is parsed in Python.
 MAX_DAYS = 20_000
@@ -38,7 +39,7 @@ def are_dates(cells: pd.Series) -> bool:
     return any(not np.isnat(days_of(cells, order)).any() for order in (True, False))
 
 
-def _distinct_days(cells: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
+def _distinct_days(cells: pd.Series) -> tuple[Indices, list[str]]:
     """Times of day are cut off first, which leaves few different cells."""
     if pd.api.types.is_numeric_dtype(cells):
         numbers = cells.astype(np.float64)

@@ -20,6 +20,11 @@ class AmbiguousDecimal(InputError):
     """Nothing settles how to read 1,234. Ask, then read again with `decimal` as "," or "."."""
 
 
+def check_decimal(decimal: str | None) -> None:
+    if decimal not in (None, ".", ","):
+        raise InputError(f"The decimal mark is a point or a comma, not {quoted(decimal)}.")
+
+
 def decimal_marks(
     columns: Sequence[Text],
     names: Sequence[str],

@@ -10,11 +10,11 @@ from bayeslab.data.columns import Columns
 from bayeslab.data.dates import AmbiguousDate
 from bayeslab.data.numerals import is_number
 from bayeslab.data.outcomes import are_usual, counted_label, without_placeholders
-from bayeslab.data.sample import Floats, Kind, Labels, Sample
+from bayeslab.data.sample import Kind, Labels, Sample
 from bayeslab.data.source import Source
-from bayeslab.data.text import Mask
 from bayeslab.data.vocabulary import CONTROLS, fit, words
 from bayeslab.errors import InputError, quoted
+from bayeslab.inference.arrays import Floats, Mask
 
 __all__ = ["AmbiguousDate", "extract"]
 

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bayeslab.data.sample import Floats
-from bayeslab.data.text import Mask, Text, among, characters, emptied, filled, matches, sampled
+from bayeslab.data.text import Text, among, characters, emptied, filled, matches, sampled
 from bayeslab.data.typed import CURRENCIES, GROUP_MARKS, MINUS_SIGNS
 from bayeslab.data.vocabulary import NO_NUMBER
+from bayeslab.inference.arrays import Floats, Mask
 
 MONEY = rf"(?:US|[ACR])\$|[{CURRENCIES}]|USD|EUR|GBP|CHF|INR|CAD|AUD|JPY|SEK|Rs\.?|kr\.?|zł"
 _UNIT = (

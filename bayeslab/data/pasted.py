@@ -4,10 +4,10 @@ import re
 
 import pandas as pd
 
+from bayeslab.data.decimal_mark import check_decimal
 from bayeslab.data.delimited import read_column, read_delimited
 from bayeslab.data.limits import MAX_PASTED_BYTES, check_bytes, check_shape
 from bayeslab.data.numerals import is_number
-from bayeslab.data.read import check_decimal
 from bayeslab.data.table import build_table
 from bayeslab.data.vocabulary import NO_NUMBER
 from bayeslab.errors import InputError

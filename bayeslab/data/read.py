@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from bayeslab.data.decimal_mark import check_decimal
 from bayeslab.data.delimited import read_delimited
 from bayeslab.data.limits import MAX_DECODED_BYTES, MAX_FILE_BYTES, check_bytes
 from bayeslab.data.table import build_table
@@ -38,11 +39,6 @@ def sheet_names(content: bytes, name: str) -> list[str]:
     """The visible sheets of a workbook; a text file has none."""
     _check(content, name)
     return workbook_sheets(content) if content.startswith(_ZIP) else []
-
-
-def check_decimal(decimal: str | None) -> None:
-    if decimal not in (None, ".", ","):
-        raise InputError(f"The decimal mark is a point or a comma, not {quoted(decimal)}.")
 
 
 def _check(content: bytes, name: str) -> None:

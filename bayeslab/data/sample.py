@@ -6,7 +6,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from bayeslab.inference.arrays import Floats, Indices
+
+__all__ = ["Floats", "Kind", "Labels", "Sample"]
+
 Kind = Literal["rate", "count", "wait", "measurement", "category"]
 
 
@@ -14,7 +17,7 @@ Kind = Literal["rate", "count", "wait", "measurement", "category"]
 class Labels:
     """A label for each row: row `i` has the label `names[codes[i]]`."""
 
-    codes: NDArray[np.intp]
+    codes: Indices
     names: tuple[str, ...]
 
 

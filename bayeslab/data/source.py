@@ -12,11 +12,11 @@ from bayeslab.data.cells import column_of, labels_of, numbers_of, rows_labelled,
 from bayeslab.data.columns import Columns
 from bayeslab.data.dates import days_of
 from bayeslab.data.numerals import says_no_number
-from bayeslab.data.sample import Floats, Labels
-from bayeslab.data.text import Mask
+from bayeslab.data.sample import Labels
 from bayeslab.data.totals import closing_rows, total_rows
 from bayeslab.data.typed import parse_number
 from bayeslab.errors import InputError, quoted
+from bayeslab.inference.arrays import Floats, Mask
 
 #: Counts are exact in a float up to about here, and squares of measurements stay finite.
 _LARGEST_COUNT = 1e15

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from bayeslab.data.decimal_mark import decimal_marks
 from bayeslab.data.layout import Layout, is_value
 from bayeslab.data.numerals import says_no_number, to_numbers
-from bayeslab.data.sample import Floats
-from bayeslab.data.text import Mask, Text, among, characters, emptied, filled, mask, sampled
+from bayeslab.data.text import Text, among, characters, emptied, filled, mask, sampled
 from bayeslab.data.totals import is_total
 from bayeslab.data.vocabulary import BLANKS, GROUPS, OUTCOME_WORDS, fit
 from bayeslab.errors import InputError
+from bayeslab.inference.arrays import Floats, Mask
 
 #: The key in a table's `attrs` of the rows that reading left out, by reason, for the account.
 LEFT_OUT = "left_out"

@@ -5,11 +5,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+
+from bayeslab.inference.arrays import Indices, Mask
 
 #: An Arrow array of strings, in which an empty cell is null. Arrow publishes no types.
 Text: TypeAlias = Any
-Mask = NDArray[np.bool_]
 
 _SAMPLE = 400
 
@@ -40,7 +40,7 @@ def characters(text: Text) -> memoryview:
     return memoryview(text.buffers()[2] or b"")
 
 
-def spread(size: int, most: int) -> NDArray[np.intp]:
+def spread(size: int, most: int) -> Indices:
     """At most `most` positions from first to last, unevenly, since arms often take turns."""
     if size <= most:
         return np.arange(size)

@@ -7,7 +7,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from bayeslab.data.cells import numbers_of, text_of
-from bayeslab.data.text import Mask, Text, among, mask, matches
+from bayeslab.data.text import Text, among, mask, matches
+from bayeslab.inference.arrays import Mask
 
 _WORD = r"(?:(?:grand|sub|overall)[- ]?)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|overall"
 # "Total: Video" and "Total (all lots)" are totals; "Total Wine" and "Summer" are names.

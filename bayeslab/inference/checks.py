@@ -1,17 +1,20 @@
 """Checks of a model against the data."""
 
 import math
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import special
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arrays import Floats, floats
+from bayeslab.inference.arrays import Floats, Indices, floats
 from bayeslab.inference.counts import Counts
 from bayeslab.inference.distribution import Distribution
 from bayeslab.inference.validation import finite, readings, split_trials
+
+Kind = Literal["binomial", "poisson"]
+"""Whether a count is of trials that succeed, or of events in an exposure."""
 
 _FEWEST_FOR_SHAPE = 8
 # D'Agostino and Stephens, Goodness-of-Fit Techniques, chapter 4. A row serves statistics up to its
@@ -49,14 +52,12 @@ def surprise(predictive: Distribution | Counts, observed: float) -> float:
     return min(2 * min(tails), 1.0)
 
 
-def dispersion(
-    values: ArrayLike, sizes: ArrayLike, *, kind: Literal["binomial", "poisson"]
-) -> Dispersion:
+def dispersion(values: ArrayLike, sizes: ArrayLike, *, kind: Kind) -> Dispersion:
     """Pearson's test of whether counts vary more than one shared rate allows.
 
     `sizes` are trials or exposures. Where spread cannot be judged, the ratio and p-value are 1.
     """
-    if kind not in ("binomial", "poisson"):
+    if kind not in get_args(Kind):
         raise InputError(f"The kind of count must be binomial or poisson, not {kind}.")
     counts, sizes = readings(values), readings(sizes)
     if sizes.ndim and sizes.shape != counts.shape:
@@ -81,7 +82,7 @@ def dispersion(
     return Dispersion(statistic / df, float(special.chdtrc(df, statistic)))
 
 
-def outliers(values: ArrayLike) -> NDArray[np.intp]:
+def outliers(values: ArrayLike) -> Indices:
     """The indices of readings that a normal model cannot explain, with about 1% false alarms.
 
     Working outwards from the median, each reading in the outer third is tested against those

@@ -8,7 +8,8 @@ from scipy import special
 
 from bayeslab.inference.arrays import Floats
 from bayeslab.inference.beta import Beta
-from bayeslab.inference.control_chart_lots import Kind, Lots, checked_lot_sizes
+from bayeslab.inference.checks import Kind
+from bayeslab.inference.control_chart_lots import Lots, checked_lot_sizes
 from bayeslab.inference.control_chart_phases import Phase, phases
 from bayeslab.inference.gamma import Gamma
 from bayeslab.inference.lots_predictive import Belief, at_most, most_defects

@@ -1,16 +1,15 @@
 """A history of lots, and how much they vary beyond chance."""
 
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayeslab.errors import InputError
 from bayeslab.inference.arrays import Floats
+from bayeslab.inference.checks import Kind
 from bayeslab.inference.validation import amounts
-
-Kind = Literal["binomial", "poisson"]
 
 _MOST_BINOMIAL_SPREAD = 0.9
 

@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from bayeslab.inference.arrays import Floats, Indices, floats
-from bayeslab.inference.control_chart_lots import Kind, Lots
+from bayeslab.inference.checks import Kind
+from bayeslab.inference.control_chart_lots import Lots
 
 SHORTEST_PHASE = 5
 FALSE_SHIFT = 0.01

@@ -4,10 +4,10 @@ Seeds are stored in links, so all draws come from `RandomState`, whose streams n
 """
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import special
 
-from bayeslab.inference.arrays import Floats, floats
+from bayeslab.inference.arrays import Floats, Indices, floats
 from bayeslab.inference.beta import Beta
 from bayeslab.inference.classical import log_likelihood
 from bayeslab.inference.hypotheses import normalise
@@ -50,7 +50,7 @@ def repeated_successes(*, trials: float, rate: float, repeats: int, seed: int) -
     return last_true(lambda k, at: binomial_tail(k, n, rate, upper=True) >= above[at], guess, n)
 
 
-def shuffled(count: int, *, seed: int) -> NDArray[np.intp]:
+def shuffled(count: int, *, seed: int) -> Indices:
     """A permutation of 0 to `count` - 1."""
     return stream("shuffle", seed).permutation(int(whole("count", count))).astype(np.intp)
 

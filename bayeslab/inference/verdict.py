@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayeslab.errors import InputError
 from bayeslab.inference.arms import Comparison, compare, difference
-from bayeslab.inference.arrays import Floats
+from bayeslab.inference.arrays import Floats, Mask
 from bayeslab.inference.beta import Beta
 from bayeslab.inference.distribution import Distribution
 from bayeslab.inference.gamma import Gamma
@@ -146,7 +145,7 @@ def decide(arms: Sequence[Arm], metric: Metric, prior: Prior, rule: Rule) -> Ver
     return Verdict(outcome, leader, beliefs, comparison, allowed_loss, waiting_for, tied, loss)
 
 
-def enough_data(metric: Metric, size: Floats | float, pooled: Floats | float) -> NDArray[np.bool_]:
+def enough_data(metric: Metric, size: Floats | float, pooled: Floats | float) -> Mask:
     """Whether the smallest arm, of this size, is past the floor under every verdict."""
     if metric == "mean":
         return np.asarray(size >= MIN_VALUES)
