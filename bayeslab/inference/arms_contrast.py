@@ -259,10 +259,10 @@ class MeanContrast(Contrast):
 
 
 def _softplus(z: Floats) -> Floats:
-    return np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
+    return _bend(z, 0.0)
 
 
-def _bend(line: Floats, floor: Floats) -> Floats:
+def _bend(line: Floats, floor: Floats | float) -> Floats:
     """logaddexp, which numpy does not vectorise."""
     return np.maximum(line, floor) + np.log1p(np.exp(-np.abs(line - floor)))
 

@@ -89,8 +89,8 @@ def _counts_at(belief: Belief, sizes: Floats, chance: float) -> Floats:
 
 def _quantiles(belief: Belief, sizes: Floats, chance: float) -> Floats:
     """The least counts whose predictive cdf passes `chance`, from a Cornish-Fisher guess."""
-    bounded, worth = (1, belief.worth) if isinstance(belief, Beta) else (0, belief.rate)
-    rate, share, score = belief.mean, sizes / worth, special.ndtri(chance)
+    bounded = int(isinstance(belief, Beta))
+    rate, share, score = belief.mean, sizes / belief.worth, special.ndtri(chance)
     sd = np.sqrt(sizes * rate * (1 - bounded * rate) * (1 + share))
     guess = (
         sizes * rate + score * sd + (score**2 - 1) * (1 - 2 * bounded * rate) * (1 + 2 * share) / 6

@@ -10,9 +10,9 @@ from bayeslab.errors import InputError
 from bayeslab.inference import curves
 from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.inversion import solve
-from bayeslab.inference.validation import chances, tail_of
+from bayeslab.inference.validation import chances, ordered, tail_of
 
-__all__ = ["Distribution", "Floats"]
+__all__ = ["Distribution", "Floats", "Symmetric"]
 
 _LARGEST_LOGIT = 700.0
 
@@ -184,3 +184,23 @@ class Distribution(ABC):
     def _clip(self, x: ArrayLike) -> Floats:
         low, high = self.support
         return floats(np.minimum(np.maximum(floats(x), low), high))
+
+
+class Symmetric(Distribution):
+    """A belief on the whole line that falls away alike on both sides of its mean."""
+
+    @property
+    def support(self) -> tuple[float, float]:
+        return -math.inf, math.inf
+
+    @property
+    def mode(self) -> float:
+        return self.mean
+
+    def hdi(self, level: float = 0.95) -> tuple[float, float]:
+        return self.interval(level)
+
+    def _spanning(self, low: float, high: float, level: float) -> tuple[float, float]:
+        """The centre and scale that take this standard belief's interval to `low` and `high`."""
+        ordered(low, high)
+        return (low + high) / 2, (high - low) / 2 / self.interval(level)[1]

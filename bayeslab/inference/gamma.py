@@ -62,6 +62,11 @@ class Gamma(Distribution):
             )
         return cls(shape, rate)
 
+    @property
+    def worth(self) -> float:
+        """How much exposure this belief counts as."""
+        return self.rate
+
     def update(self, *, events: float, exposure: float) -> Self:
         """After `events` in `exposure`; for waiting times, their number and their total."""
         events, exposure = not_negative("event count", events), not_negative("exposure", exposure)

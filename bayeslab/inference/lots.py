@@ -164,7 +164,7 @@ def _chance_after(
 
 def _evidence(belief: Belief) -> tuple[float, float]:
     """The defects and the items that a belief is worth."""
-    return (belief.alpha, belief.worth) if isinstance(belief, Beta) else (belief.shape, belief.rate)
+    return (belief.alpha if isinstance(belief, Beta) else belief.shape), belief.worth
 
 
 def _items_left(most: int | None) -> int:

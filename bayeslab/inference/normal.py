@@ -8,14 +8,14 @@ import numpy as np
 from scipy import special
 
 from bayeslab.inference.arrays import Floats, floats
-from bayeslab.inference.distribution import Distribution
+from bayeslab.inference.distribution import Symmetric
 from bayeslab.inference.saddle_point import LOG_ROOT_TWO_PI
-from bayeslab.inference.validation import finite, not_negative, ordered, positive, store, tail_of
+from bayeslab.inference.validation import finite, not_negative, positive, store
 
 
 # Slots and bare fields let `mean` and `sd` take the place of the inherited properties.
 @dataclass(frozen=True, slots=True)
-class Normal(Distribution):
+class Normal(Symmetric):
     """Belief about a mean.
 
     >>> Normal(0, 1).update(count=3, sample_mean=4, noise_sd=1).sd
@@ -31,8 +31,7 @@ class Normal(Distribution):
     @classmethod
     def from_range(cls, low: float, high: float, *, level: float = 0.9) -> Self:
         """The prior whose interval at `level` runs from `low` to `high`."""
-        ordered(low, high)
-        return cls((low + high) / 2, (low - high) / 2 / float(special.ndtri(tail_of(level))))
+        return cls(*cls(0, 1)._spanning(low, high, level))
 
     def data_weight(self, *, count: float, noise_sd: float) -> float:
         """The share of the posterior mean that comes from the data; the prior has the rest."""
@@ -52,17 +51,6 @@ class Normal(Distribution):
         """The mean to expect of `count` further readings."""
         noise = positive("noise sd", noise_sd) / math.sqrt(positive("number of readings", count))
         return type(self)(self.mean, math.hypot(self.sd, noise))
-
-    def hdi(self, level: float = 0.95) -> tuple[float, float]:
-        return self.interval(level)
-
-    @property
-    def support(self) -> tuple[float, float]:
-        return -math.inf, math.inf
-
-    @property
-    def mode(self) -> float:
-        return self.mean
 
     def _precision_ratio(self, count: float, noise_sd: float) -> float:
         """The precision of the sample mean over that of this belief."""

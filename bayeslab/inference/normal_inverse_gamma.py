@@ -64,11 +64,6 @@ class NormalInverseGamma:
         """The belief about the mean, whatever the noise."""
         return self._student(0.0)
 
-    @property
-    def variance_mean(self) -> float:
-        """The expected noise variance; `math.inf` when it is infinite."""
-        return self.scale / (self.shape - 1) if self.shape > 1 else math.inf
-
     def predictive(self, count: float = 1) -> StudentT:
         """The mean to expect of `count` further readings."""
         return self._student(1 / positive("number of readings", count))

@@ -170,9 +170,6 @@ def _from_here(
 
 def _variances(arm: Arm, belief: Distribution, more: Floats) -> tuple[Floats, Floats]:
     """A belief's variance, split into what `more` will leave and what it will move the mean by."""
-    if isinstance(belief, Beta | Gamma):
-        worth = arm.spread * (belief.worth if isinstance(belief, Beta) else belief.rate)
-    else:
-        worth = max(arm.size, 1)
+    worth = arm.spread * belief.worth if isinstance(belief, Beta | Gamma) else max(arm.size, 1)
     variance = (belief.scale if isinstance(belief, StudentT) else belief.sd) ** 2
     return variance * worth / (worth + more), variance * more / (worth + more)

@@ -8,14 +8,14 @@ import numpy as np
 from scipy import special
 
 from bayeslab.inference.arrays import Floats, floats
-from bayeslab.inference.distribution import Distribution
+from bayeslab.inference.distribution import Symmetric
 from bayeslab.inference.inversion import refine
 from bayeslab.inference.saddle_point import LOG_ROOT_TWO_PI, stirling_error
-from bayeslab.inference.validation import finite, ordered, positive, store
+from bayeslab.inference.validation import finite, positive, store
 
 
 @dataclass(frozen=True)
-class StudentT(Distribution):
+class StudentT(Symmetric):
     """A t distribution with `df` degrees of freedom, moved to `centre` and stretched by `scale`."""
 
     df: float
@@ -33,16 +33,7 @@ class StudentT(Distribution):
     @classmethod
     def from_range(cls, low: float, high: float, *, level: float = 0.9, df: float) -> Self:
         """The t with `df` degrees of freedom whose interval at `level` is `low` to `high`."""
-        ordered(low, high)
-        _, reach = cls(df, 0, 1).interval(level)
-        return cls(df, (low + high) / 2, (high - low) / 2 / reach)
-
-    def hdi(self, level: float = 0.95) -> tuple[float, float]:
-        return self.interval(level)
-
-    @property
-    def support(self) -> tuple[float, float]:
-        return -math.inf, math.inf
+        return cls(df, *cls(df, 0, 1)._spanning(low, high, level))
 
     @property
     def mean(self) -> float:
@@ -52,10 +43,6 @@ class StudentT(Distribution):
     @property
     def sd(self) -> float:
         return self.scale * math.sqrt(self.df / (self.df - 2)) if self.df > 2 else math.inf
-
-    @property
-    def mode(self) -> float:
-        return self.centre
 
     def _logpdf(self, x: Floats) -> Floats:
         half = self.df / 2

@@ -99,7 +99,9 @@ def normal_unknown_sd(i):
     prior = NormalInverseGamma(i["prior_mean"], i["prior_count"], i["shape"], i["scale"])
     posterior = prior.update(count=count, sample_mean=mean, sample_sd=sd)
     return shared_outputs(posterior.marginal, i) | {
-        "variance_mean": lambda: finite_or_none(posterior.variance_mean),
+        "variance_mean": lambda: (
+            posterior.scale / (posterior.shape - 1) if posterior.shape > 1 else None
+        ),
         "predictive_low": lambda: posterior.predictive().interval(i["level"])[0],
         "predictive_high": lambda: posterior.predictive().interval(i["level"])[1],
     }

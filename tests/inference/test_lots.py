@@ -14,6 +14,7 @@ from bayeslab.inference.lots import (
     items_to_settle,
     settle_chance,
 )
+from bayeslab.inference.lots_predictive import at_most
 
 RISKS = {"consumer_risk": 0.05, "producer_risk": 0.1}
 COSTS = {"bad_passed": 10_000, "good_scrapped": 3000}
@@ -110,3 +111,10 @@ def test_clean_units_follow_the_closed_form_and_stop_at_zero():
 def test_a_limit_on_a_share_must_be_below_one():
     with pytest.raises(InputError, match="limit"):
         by_risks(Beta(1, 1), limit=2, **RISKS)
+
+
+@pytest.mark.parametrize("belief", [Beta(0.5, 30), Beta(80, 900), Gamma(0.5, 2), Gamma(40, 500)])
+def test_predictive_tails_by_integral_match_those_by_sum(belief):
+    defects, items = np.array([0.0, 3, 80, 80_000]), np.array([1.0, 50, 1000, 1e6])
+    summed = [belief.predictive(n).prob_at_most(k) for k, n in zip(defects, items, strict=True)]
+    assert at_most(belief, defects, items) == pytest.approx(summed, abs=1e-9)
