@@ -8,8 +8,8 @@ import numpy as np
 
 from bayeslab.errors import InputError
 from bayeslab.inference.arms_contrast import Contrast, MeanContrast, RateDifference, RateLift
-from bayeslab.inference.arms_panels import Panels, bell_of
 from bayeslab.inference.distribution import Distribution
+from bayeslab.inference.panels import Panels, bell_of
 from bayeslab.inference.student import StudentT
 
 __all__ = ["MOST_ARMS", "Comparison", "Contrast", "compare", "difference", "has_lift", "lift"]

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arms_panels import BEND, LARGEST_LOG, Bell, Panels, bell_of
 from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.beta import Beta
 from bayeslab.inference.distribution import Distribution
 from bayeslab.inference.gamma import Gamma
+from bayeslab.inference.panels import BEND, LARGEST_LOG, Bell, Panels, bell_of
 
 _SCORES = np.linspace(-4.5, 4.5, 31)
 _SCORE_CHANCES = special.ndtr(_SCORES)

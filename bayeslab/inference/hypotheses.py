@@ -1,14 +1,14 @@
 """Bayes' rule for a short list of hypotheses."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arrays import Floats, floats
+from bayeslab.inference.arrays import Floats
 from bayeslab.inference.validation import not_negative
+from bayeslab.inference.weights import log_shares, logs_of, normalise
 
 
 class Beliefs(NamedTuple):
@@ -34,7 +34,7 @@ def bayes_rule(
             raise InputError(
                 f"Observation {number} needs a likelihood for each of the {len(logs)} hypotheses."
             )
-        logs = logs + _logs([not_negative("likelihood", value) for value in row])
+        logs = logs + logs_of([not_negative("likelihood", value) for value in row])
         if logs.max() == -np.inf:
             raise InputError(
                 f"Every hypothesis rules out observation {number}. Give it a chance above 0 "
@@ -43,24 +43,3 @@ def bayes_rule(
     posteriors, log_evidence = normalise(logs)
     with np.errstate(over="ignore"):
         return Beliefs(tuple(posteriors.tolist()), float(np.exp(log_evidence)))
-
-
-def normalise(logs: Floats) -> tuple[Floats, float]:
-    """Shares in proportion to exp(logs), and the log of their total."""
-    largest = float(logs.max())
-    weights = np.exp(logs - largest)
-    total = float(weights.sum())
-    return weights / total, largest + math.log(total)
-
-
-def log_shares(weights: Sequence[float]) -> Floats:
-    """The logs of weights scaled to sum to 1."""
-    if not any(weights):
-        raise InputError("The prior weights are all 0. Make at least one of them larger.")
-    logs = _logs(weights)
-    return logs - normalise(logs)[1]
-
-
-def _logs(values: Sequence[float]) -> Floats:
-    with np.errstate(divide="ignore"):
-        return np.log(floats(values))

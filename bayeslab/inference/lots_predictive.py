@@ -3,14 +3,17 @@
 A sample holds at most k defects exactly when the true rate is below the rate at which defect
 k + 1 would appear, and that rate has a Beta or Gamma distribution of its own. So a predictive
 tail is one integral over the rate, whatever the count, and it can be split at a limit.
+
+`counts` gives the same tails one at a time, with relative accuracy however small they are. These
+are right only absolutely, which is enough for a search that needs thousands of them.
 """
 
 import numpy as np
 
-from bayeslab.inference.arms_panels import BetaBell, GammaBell, Panels, bell_of
 from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.beta import Beta
 from bayeslab.inference.gamma import Gamma
+from bayeslab.inference.panels import BetaBell, GammaBell, Panels, bell_of
 
 Belief = Beta | Gamma
 

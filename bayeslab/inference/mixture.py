@@ -10,10 +10,10 @@ from bayeslab.errors import InputError
 from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.beta import Beta
 from bayeslab.inference.distribution import Distribution
-from bayeslab.inference.hypotheses import log_shares, normalise
 from bayeslab.inference.inversion import polish, refine
 from bayeslab.inference.tails import beta_quantile
 from bayeslab.inference.validation import not_negative, store
+from bayeslab.inference.weights import log_shares, normalise
 
 _ZOOM = np.linspace(0, 1, 129)
 

@@ -10,11 +10,11 @@ from scipy import special
 from bayeslab.inference.arrays import Floats, Indices, floats
 from bayeslab.inference.beta import Beta
 from bayeslab.inference.classical import log_likelihood
-from bayeslab.inference.hypotheses import normalise
 from bayeslab.inference.log_tails import log_beta_mass
 from bayeslab.inference.search import last_true
 from bayeslab.inference.tails import beta_interval, binomial_tail
 from bayeslab.inference.validation import chance, finite, not_negative, split_trials, tail_of, whole
+from bayeslab.inference.weights import normalise
 
 
 def stream(purpose: str, seed: int) -> np.random.RandomState:
