@@ -69,7 +69,7 @@ def _proposal(tables: Tables, form: DataForm) -> Columns:
 
 def choose_columns(desk: Desk, tables: Tables, form: DataForm) -> Rows:
     name, table = next(iter(tables.items()))
-    about = (tuple(tables), tuple(table.columns), id(table), form.kind, form.grouped, form.phased)
+    about = (tuple(tables), tuple(table.columns), desk.parses, form.kind, form.grouped, form.phased)
     guess = desk.once("proposal", about, lambda: _proposal(tables, form))
 
     def ask(role: str, widget: Any, label: str, *options: Any, start: Any, **more: Any) -> Any:

@@ -42,6 +42,8 @@ class Desk:
     cleared: bool = False
     # Counts up so that the upload box starts empty again.
     clearings: int = 0
+    # Counts up with each reading, so that what was made of earlier tables lapses.
+    parses: int = 0
     # Frees Streamlit's own copy of the files, which it would keep as long as the visit lasts.
     release: Callable[[], None] = lambda: None
 
@@ -116,6 +118,7 @@ class Desk:
                 _return_memory()
             self.heft, self.cleared = size, False
             _desks.add(self)
+            self.parses += 1
             tables = read()
             self.heft += 2 * sum(
                 int(table.memory_usage(deep=True).sum()) for table in tables.values()

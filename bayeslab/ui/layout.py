@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from bayeslab.errors import InputError
 from bayeslab.ui import menus, shell, widgets
 from bayeslab.ui.own_data import data_button, data_dialog
 from bayeslab.ui.prior import prior_menu
@@ -13,7 +14,7 @@ from bayeslab.ui.share import qr_dialog, share_menu
 from bayeslab.ui.stage import Slider, stage
 from bayeslab.ui.visit import Visit, arrive
 from bayeslab.views.controls import Number, flatten
-from bayeslab.views.page import HIDE, PIN, PRESENT, Page, Panel, read_text
+from bayeslab.views.page import HIDE, PIN, PRESENT, Action, Page, Panel, read_text
 
 # Something of a page's own that stands under the sliders of its main chart.
 Extra = Callable[[Visit], None]
@@ -55,8 +56,17 @@ class _Screen:
                 st.button(
                     action.label,
                     key=f"{name}-{action.label}",
-                    on_click=lambda action=action: visit.change(action.changes(visit.settings)),
+                    on_click=self.act,
+                    args=(action,),
                 )
+                if problem := visit.refused.pop(action.label, None):
+                    widgets.message(problem[1])
+
+    def act(self, action: Action) -> None:
+        try:
+            self.visit.change(action.changes(self.visit.settings))
+        except InputError as error:
+            self.visit.refused[action.label] = "", str(error)
 
     def panel(self, name: str, panel: Panel, buttons: Callable[[], None] | None = None) -> None:
         visit = self.visit

@@ -10,6 +10,7 @@ from bayeslab.ui.tables import file_tables, pasted_table
 from bayeslab.ui.visit import Visit
 from bayeslab.views.rows import DataForm
 from bayeslab.views.scene import strong
+from bayeslab.views.staging import prior_in_words
 
 _SOURCES = ["A file", "Paste", "Summary figures", "An example"]
 
@@ -87,6 +88,7 @@ def _from_table(visit: Visit, form: DataForm, desk: Desk, pasted: bool) -> None:
         with st.container(gap=None):
             widgets.remark(form.provenance(settings))
             widgets.remark(strong(form.figures(settings)))
+            widgets.remark(prior_in_words(visit.page, settings))
         for control in form.asks:
             with st.container(width=200):
                 widgets.entries(visit, "data", [control])

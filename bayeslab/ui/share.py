@@ -8,7 +8,7 @@ import streamlit as st
 
 from bayeslab.ui import widgets
 from bayeslab.ui.visit import Visit
-from bayeslab.views.report import TOTALS_ONLY, report_html, results_csv
+from bayeslab.views.report import report_html, results_csv
 
 UNREACHABLE = (
     "Phones cannot open this address: it means “this computer”. Start the app with "
@@ -61,8 +61,8 @@ def share_menu(visit: Visit) -> None:
         page, settings, link = visit.page, visit.settings, visit.link()
         widgets.remark("This link opens the page just as it is now.")
         st.code(link, language=None, wrap_lines=True)
-        if settings.upload:
-            widgets.remark(TOTALS_ONLY)
+        if caveat := page.link_caveat(settings):
+            widgets.remark(caveat)
         if only_this_computer(link):
             widgets.remark(UNREACHABLE)
         qr_button(visit, widgets.closing(visit, "share"))

@@ -35,8 +35,7 @@ class Showing:
 
     @cached_property
     def view(self) -> View:
-        assert self.panel.view
-        return staged(self.page, self.panel.view, self.settings)
+        return staged(self.page, self.panel, self.settings)
 
     @cached_property
     def fixed(self) -> tuple[Any, ...]:

@@ -2,13 +2,12 @@
 
 import math
 from contextlib import suppress
-from typing import Literal
 
 import numpy as np
 
 from bayeslab import Beta
 from bayeslab.errors import InputError
-from bayeslab.inference.estimators import rate_error
+from bayeslab.inference.estimators import Estimator, rate_error
 from bayeslab.views import inks
 from bayeslab.views.charts import Axis, Chart, from_zero, snapped
 from bayeslab.views.controls import Settings
@@ -22,7 +21,7 @@ from bayeslab.views.schools import TRUE_RATE
 from bayeslab.views.updating import after, alerts, axis_for, curves, mark, working_scene
 
 MEAN_INK = inks.Ink(inks.PURPLE, "dashdot", "square")
-_ESTIMATORS: dict[Literal["mle", "map", "mean"], tuple[str, inks.Ink]] = {
+_ESTIMATORS: dict[Estimator, tuple[str, inks.Ink]] = {
     "mle": ("MLE", inks.LIKELIHOOD),
     "map": ("MAP", inks.POSTERIOR),
     "mean": ("Posterior mean", MEAN_INK),
@@ -68,7 +67,7 @@ def three_guesses(s: Settings) -> Scene:
             else f"nothing but {words.events} can happen"
         )
         note = (
-            f"After only {counted(trials, words.sizes)} the MLE claims that {never}. The posterior"
+            f"After {counted(trials, words.sizes)} the MLE claims that {never}. The posterior"
             " mean leaves room."
         )
     facts = [

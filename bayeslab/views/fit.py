@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from bayeslab import Distribution
+from bayeslab import Distribution, Gamma
 from bayeslab.data.sample import Kind, Sample
-from bayeslab.inference.checks import dispersion, outliers, shape_misfit
+from bayeslab.inference.checks import dispersion, outliers, shape_misfit, surprise
 from bayeslab.inference.counts import Counts
 from bayeslab.views import inks
 from bayeslab.views.charts import Axis, Chart, from_zero, snapped
 from bayeslab.views.controls import Settings
 from bayeslab.views.formats import brief, capital, listed, number
+from bayeslab.views.models.mean import summary
 from bayeslab.views.models.model import Model
+from bayeslab.views.rows import Rows
 from bayeslab.views.scene import Scene, strong
 
 UNLIKELY = 0.01
@@ -64,9 +66,28 @@ def _misfit(sample: Sample, kind: Kind) -> Misfit | None:
     return None
 
 
+def _spread(sample: Sample) -> tuple[int, float, float]:
+    return summary(sample.values, sample.sizes, sample.sds)
+
+
+def _found(model: Model[Any], s: Settings, rows: Rows) -> Misfit | None:
+    if noise := model.known_noise(s):
+        size, _, sd = rows.once(_spread)
+        # The squared deviations of normal readings have a chi-squared distribution.
+        if (
+            size >= _FEWEST_ROWS
+            and surprise(Gamma((size - 1) / 2, 0.5), (size - 1) * (sd / noise) ** 2) < UNLIKELY
+        ):
+            return Misfit(
+                f"the readings have an sd of {number(sd)}, not the {brief(noise)} that you gave",
+                "Correct the noise, or choose “A mean and its noise”.",
+            )
+    return rows.once(_misfit, rows.kind)
+
+
 def misfit_alert(model: Model[Any], s: Settings) -> str:
     rows = model.data.rows(s)
-    misfit = rows.once(_misfit, rows.kind) if rows else None
+    misfit = _found(model, s, rows) if rows else None
     return f"The model fits badly: {misfit.finding}. {misfit.remedy}" if misfit else ""
 
 
@@ -138,7 +159,7 @@ def check(model: Model[Any], s: Settings) -> Scene:
             f"There is nothing to check: that takes at least {_FEWEST_ROWS} rows, each a "
             "measurement, a count or a batch of trials."
         )
-    misfit = rows.once(_misfit, rows.kind)
+    misfit = _found(model, s, rows)
     answer = (
         f"{strong('Yes.')} Nothing in the {len(sample.values):,} rows is at odds with the model."
     )

@@ -118,6 +118,10 @@ class Page:
         tab = self.open_tab(settings)
         return tab if tab.key == settings[self.tab] and tab.live else self.main
 
+    def link_caveat(self, settings: Settings) -> str:
+        form = self.data(settings)
+        return f"{form.in_a_link} Your rows are not in it." if form and settings.upload else ""
+
     def in_use(self, settings: Settings) -> list[Control[Any]]:
         """The controls that bear on what the first screen and the open tab show."""
         panels = (self.main, self.open_tab(settings))

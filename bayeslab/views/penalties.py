@@ -1,7 +1,6 @@
 """The MAP as an optimisation: a normal mean, and regression with a penalty."""
 
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 
@@ -76,7 +75,7 @@ def _data(noise: float, seed: int) -> tuple[Floats, Floats]:
 
 @lru_cache(maxsize=16)
 def _paths(
-    shape: Literal["normal", "laplace"], noise: float, seed: int, low: float, high: float
+    shape: regression.Penalty, noise: float, seed: int, low: float, high: float
 ) -> tuple[Floats, Floats]:
     scales = np.geomspace(low, high, 60)
     return scales, regression.coefficient_paths(
@@ -85,7 +84,7 @@ def _paths(
 
 
 def regularisation(s: Settings) -> Scene:
-    shape: Literal["normal", "laplace"] = "normal" if s[SHAPE] == "normal" else "laplace"
+    shape: regression.Penalty = "normal" if s[SHAPE] == "normal" else "laplace"
     scale, noise, ridge = s[SCALE], s[NOISE_SD], shape == "normal"
     strength = regression.penalty_strength(noise_sd=noise, prior=shape, prior_scale=scale)
     fitted = regression.penalised_map(

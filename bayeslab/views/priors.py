@@ -1,5 +1,6 @@
 """The ways in which a person can state a prior. Each is a pair of numbers, and all convert."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -62,9 +63,10 @@ class PriorForm(Generic[D]):
         return {**stated, **dict.fromkeys(self.switches, False)}
 
 
-def parameter(x: float) -> str:
+def parameter(x: float, scale: float = math.inf) -> str:
     """With no thousands separator, which would read as the comma between two parameters."""
-    return number(x, digits=7 if x > 1000 else 5).replace(",", "")
+    finer = math.ceil(math.log10(abs(x) / scale + 1)) + 2
+    return number(x, digits=min(max(7 if x > 1000 else 5, finer), 15)).replace(",", "")
 
 
 def notation(belief: Distribution) -> str:
@@ -75,10 +77,10 @@ def notation(belief: Distribution) -> str:
         return f"Gamma({parameter(belief.shape)}, {parameter(belief.rate)})"
     if isinstance(belief, StudentT):
         return (
-            f"t({parameter(belief.df)} df, centre {parameter(belief.centre)}, scale"
+            f"t({parameter(belief.df)} df, centre {parameter(belief.centre, belief.scale)}, scale"
             f" {parameter(belief.scale)})"
         )
-    return f"Normal({parameter(belief.mean)}, sd {parameter(belief.sd)})"
+    return f"Normal({parameter(belief.mean, belief.sd)}, sd {parameter(belief.sd)})"
 
 
 def _by_range(box: Callable[[str, str], Number[float]], build: Callable[..., D]) -> Way[D]:

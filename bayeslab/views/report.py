@@ -8,14 +8,8 @@ from bayeslab.data.export import to_csv
 from bayeslab.views import frames, markup
 from bayeslab.views.controls import Settings, flatten
 from bayeslab.views.page import Page, Panel, read_text
-from bayeslab.views.questions import read_back
 from bayeslab.views.scene import Scene, Table, plain
-from bayeslab.views.staging import scene_of
-
-TOTALS_ONLY = (
-    "The link carries the totals, which give the same answer. Your rows are not in it, so charts "
-    "and checks of single rows will be missing."
-)
+from bayeslab.views.staging import prior_in_words, scene_of
 
 
 def asset(*names: str) -> str:
@@ -71,8 +65,7 @@ def report_html(page: Page, s: Settings, link: str) -> str:
             f"<section><h2>{escape(title)}</h2>{markup.above(scene)}"
             f'<div class="bl-charts">{charts}</div>{markup.below(scene)}</section>'
         )
-    model = page.model(s)
-    prior = scene_of(lambda at: Scene(read_back(model, at)), s).answer if model else ""
+    prior = prior_in_words(page, s)
     sections.insert(1, f"<section>{markup.table(_inputs(page, s))}<p>{escape(prior)}</p></section>")
     method = MarkdownIt("commonmark").enable("table").render(read_text(page.address))
     data = frames.to_json(figures).replace("<", "\\u003c")
@@ -84,7 +77,7 @@ def report_html(page: Page, s: Settings, link: str) -> str:
 <body><main><h1>{escape(page.title)}</h1><p class="bl-question">{escape(page.question)}</p>
 {"".join(sections)}
 <section><h2>Method</h2>{method}</section>
-<section><h2>Open this in BayesLab</h2>{markup.note(TOTALS_ONLY) if s.upload else ""}
+<section><h2>Open this in BayesLab</h2>{markup.note(page.link_caveat(s))}
 <p><a href="{escape(link)}">{escape(link)}</a></p></section></main>
 <script>{get_plotlyjs()}</script>
 <script type="module">const figures = {data};

@@ -6,14 +6,14 @@ ride along for the charts that need them, for as long as the totals still match.
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, TypeVar, cast
 
+from bayeslab.data.outcomes import Preference
 from bayeslab.data.sample import Kind, Sample
 from bayeslab.views.controls import Changes, Member, Number, Settings, flatten
 from bayeslab.views.formats import brief
 
 T = TypeVar("T")
-_MOST_REMEMBERED = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +28,11 @@ class Rows:
 
     def once(self, work: Callable[..., T], *args: Hashable) -> T:
         """`work(sample, *args)`, kept with the rows so that a drag does not repeat it."""
-        result = self._results.get((work, args))
-        if result is None:
-            if len(self._results) >= _MOST_REMEMBERED:
-                self._results.clear()
-            result = self._results[work, args] = (work(self.sample, *args),)
-        return cast(T, result[0])
+        # Only the latest result of each kind of work, as one can be as large as the rows.
+        kept = self._results.get(work)
+        if kept is None or kept[0] != args:
+            kept = self._results[work] = args, work(self.sample, *args)
+        return cast(T, kept[1])
 
 
 @dataclass(frozen=True)
@@ -52,10 +51,14 @@ class DataForm:
     shipped: Callable[[Settings], Rows | None] = lambda _: None
     # Settings that an example has filled in, and that new data make it worth asking for.
     asks: Sequence[Member] = ()
+    in_a_link: str = (
+        "The link carries the totals, which give the same answer, without the charts and checks "
+        "of single rows."
+    )
     # Whether rows belong to the arms of a test, and whether to the phases of a process.
     grouped: bool = False
     phased: bool = False
-    prefer: Literal["success", "defect"] = "success"
+    prefer: Preference = "success"
 
     def rows(self, settings: Settings) -> Rows | None:
         """The rows behind the present totals, if there are any."""

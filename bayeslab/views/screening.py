@@ -100,9 +100,10 @@ def _after(s: Settings, results: list[str], prevalence: float | None = None) -> 
 
 def _groups(s: Settings, crowd: int) -> tuple[int, int, int]:
     """Of a crowd: those who have it and are flagged, have it and are missed, and false alarms."""
-    having = round(crowd * s[PREVALENCE])
+    having = crowd * s[PREVALENCE]
     caught = round(having * s[SENSITIVITY])
-    return caught, having - caught, round((crowd - having) * s[FALSE_ALARMS])
+    missed = min(round(having * (1 - s[SENSITIVITY])), crowd - caught)
+    return caught, missed, min(round((crowd - having) * s[FALSE_ALARMS]), crowd - caught - missed)
 
 
 def _bars(names: list[str], chances: list[float], title: str, about: str) -> Chart:
@@ -175,7 +176,7 @@ def tree(s: Settings) -> Scene:
     case, beliefs = _case(s), _after(s, ["positive"])
     # Large enough that rounding to whole people does not move the answer.
     smallest = min(p for p in (s[PREVALENCE] * s[SENSITIVITY], beliefs.evidence) if p)
-    crowd = 10 ** min(15, max(3, math.ceil(math.log10(90 / smallest))))
+    crowd = 10 ** min(15, max(3, math.ceil(math.log10(90) - math.log10(smallest))))
     caught, missed, false = _groups(s, crowd)
     having = caught + missed
     answer = (

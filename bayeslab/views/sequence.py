@@ -98,6 +98,7 @@ DATA = replace(
     totals=_totals,
     fresh=lambda sample: {STORY: OWN, STEP: len(sample.values), SHUFFLE: 0},
     shipped=lambda _: None,
+    in_a_link="The link cannot show the steps: it carries the totals, and opens at the last one.",
 )
 
 

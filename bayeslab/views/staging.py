@@ -7,7 +7,8 @@ from bayeslab.views import links
 from bayeslab.views.charts import Chart
 from bayeslab.views.controls import Settings
 from bayeslab.views.inks import GHOST
-from bayeslab.views.page import HIDE, Page
+from bayeslab.views.page import HIDE, Page, Panel
+from bayeslab.views.questions import read_back
 from bayeslab.views.scene import Scene, View
 
 
@@ -19,10 +20,21 @@ def scene_of(view: View, settings: Settings) -> Scene:
         return Scene(str(error), problem=True)
 
 
-def staged(page: Page, view: View, settings: Settings) -> View:
+def prior_in_words(page: Page, settings: Settings) -> str:
+    model = page.model(settings)
+    return scene_of(lambda s: Scene(read_back(model, s)), settings).answer if model else ""
+
+
+def staged(page: Page, panel: Panel, settings: Settings) -> View:
     """The view as the audience should see it, for these settings and any drag from them."""
+    view = panel.view
+    assert view
     pinned = links.pinned(page, settings)
-    ghosts = scene_of(view, replace(pinned, upload=settings.upload)).charts if pinned else ()
+    ghosts = (
+        scene_of(view, replace(pinned, upload=settings.upload)).charts
+        if pinned and panel.when(pinned)
+        else ()
+    )
 
     def shown(at: Settings) -> Scene:
         scene = scene_of(view, at)
@@ -42,6 +54,7 @@ def staged(page: Page, view: View, settings: Settings) -> View:
 def _without_result(chart: Chart) -> Chart:
     return replace(
         chart,
+        title="" if chart.size == "card" else chart.title,
         about="The result is hidden.",
         traces=[trace for trace in chart.traces if trace["meta"] == "given"],
         labels=[label for label in chart.labels if label[3].role == "given"],

@@ -203,5 +203,22 @@ def test_the_snapshots_are_at_the_usual_flips():
 def test_lot_history_becomes_the_prior_for_a_new_lot():
     juice = example_of("quality_control", "Orange")
     scene = scene_from("quality_control", juice.changed(history.start_next_lot(juice)))
-    assert "With nothing inspected" in scene.answer
+    assert "With no data yet" in scene.answer
     assert scene.facts[0].value.startswith("11.1%")
+
+
+@pytest.mark.parametrize(
+    ("defects", "decision"), [(11, "reject"), (9, "accept"), (10, "inspect more")]
+)
+def test_counting_settles_a_finite_lot_where_it_can(defects, decision):
+    assert (
+        decision in scene_at("quality_control", successes=defects, trials=99, lot_size=100).answer
+    )
+
+
+def test_a_mean_is_money_already():
+    rows = [
+        scene_at("ab_test", "decide", metric="mean", traffic=1000, value=v).tables[0].rows
+        for v in (0, 50)
+    ]
+    assert rows[0] == rows[1]

@@ -76,7 +76,9 @@ def test_any_link_gives_a_scene_and_plain_messages(data):
         st.dictionaries(st.sampled_from(list(page.controls)) | JUNK, JUNK, max_size=5)
     )
     found, problems = links.read(page, query)
-    assert staged(page, page.main.view, found)(found).answer
+    assert staged(page, page.open_tab(found) if page.open_tab(found).view else page.main, found)(
+        found
+    ).answer
     assert all(len(problem) < 600 for problem in problems)
 
 
@@ -91,3 +93,23 @@ def test_typed_flips_are_bounded_and_spelled_back_as_they_were_read(text):
     assert len(trials) <= sequence.MOST_STEPS
     again = sequence.parse(sequence.spell(list(zip(successes, trials, strict=True))))
     assert [part.tolist() for part in again] == [successes.tolist(), trials.tolist()]
+
+
+def test_a_pin_from_another_model_is_left_out():
+    page, found = opened("conjugate_models?tab=ask&pin=model%3Ddirichlet")
+    assert "Pinned" not in text_of(staged(page, page.open_tab(found), found)(found))
+
+
+@pytest.mark.parametrize("address", PAGES)
+def test_hiding_the_result_hides_every_bold_number_on_every_tab(address):
+    page, found = opened(
+        f"{address}?hide=true&successes=3"
+        if "successes" in PAGES[address].controls
+        else f"{address}?hide=true"
+    )
+    for panel in (page.main, *page.open_tabs(found)):
+        if panel.view:
+            results = re.findall(r"\x02[^\x03]*?(\d+\.\d+%)", scene_of(panel.view, found).answer)
+            hidden = text_of(staged(page, panel, found)(found))
+            assert "Make your guess" in hidden
+            assert [number for number in results if number in hidden] == []

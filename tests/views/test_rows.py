@@ -11,7 +11,10 @@ from bayeslab.data.columns import propose
 from bayeslab.data.extract import extract
 from bayeslab.errors import InputError
 from bayeslab.views import links
+from bayeslab.views.conjugate import MODEL
+from bayeslab.views.experiment.setup import A, B
 from bayeslab.views.models.rate import SUCCESSES
+from bayeslab.views.priors import NOISE
 from bayeslab.views.rows import Rows
 from bayeslab.views.staging import scene_of
 from tests.catalogue import PAGES, scene_from, settings_at, text_of
@@ -32,10 +35,7 @@ def uploaded(address, text, columns=None, **query):
     settings = form.taking(rows, settings, page.defaults)
     shared, problems = links.read(page, links.write(page, settings))
     assert not problems
-    assert (
-        scene_from(address, shared).answer.split(". ")[0]
-        == scene_from(address, settings).answer.split(". ")[0]
-    )
+    assert scene_from(address, shared).answer == scene_from(address, settings).answer
     for panel in (page.main, *page.open_tabs(settings)):
         if panel.view:
             assert_sound(scene_of(panel.view, settings))
@@ -194,3 +194,33 @@ def test_lots_after_a_shift_are_judged_apart_from_those_before():
 )
 def test_each_page_takes_its_kind_of_data(address, query, text, expected):
     assert expected in text_of(scene_from(address, uploaded(address, text, **query)))
+
+
+def lots_of_100(defects):
+    text = csv("defects,inspected", defects, [100] * len(defects))
+    return scene_from("quality_control", uploaded("quality_control", text))
+
+
+def test_good_earlier_lots_do_not_hide_a_bad_newest_one():
+    assert "After 30 defects in 100 items" in lots_of_100([5] * 11 + [30]).answer
+    assert "does not hold for lot 4" in text_of(lots_of_100([5, 5, 5, 30] + [5] * 8))
+
+
+def test_a_known_noise_that_the_readings_contradict_is_noticed():
+    text = csv("size", np.random.default_rng(6).normal(50, 5, 50).round(2))
+    known = uploaded("conjugate_models", text, model="normal").changed({MODEL: "normal"})
+    assert "Yes." in scene_from("conjugate_models", known, "fit").answer
+    assert "not the 0.2 that you gave" in text_of(
+        scene_from("conjugate_models", known.changed({NOISE: 0.2}))
+    )
+
+
+def test_daily_swings_lapse_when_other_sizes_are_typed():
+    swinging = uploaded("ab_test", daily(np.tile([0.05, 0.15], 28))[0])
+    typed = swinging.changed({A.trials: 500, A.successes: 48, B.trials: 500, B.successes: 63})
+    assert (
+        "93.4%"
+        in scene_from(
+            "ab_test", typed.changed(PAGES["ab_test"].consequences(swinging, typed))
+        ).answer
+    )

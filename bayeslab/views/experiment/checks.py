@@ -7,7 +7,7 @@ from bayeslab.inference.ab_checks import SPLIT_ALARM, split_p_value
 from bayeslab.inference.verdict import Arm
 from bayeslab.views.controls import Settings
 from bayeslab.views.experiment import setup, uploads
-from bayeslab.views.experiment.setup import SPLIT
+from bayeslab.views.experiment.setup import REVERSED, SPLIT
 from bayeslab.views.formats import brief, listed, number, signed
 from bayeslab.views.priors import FLAT
 from bayeslab.views.scene import Scene, Table, strong
@@ -16,6 +16,7 @@ from bayeslab.views.updating import surprise_alert
 # Whether a check fired, and what it found.
 Finding = tuple[bool, str]
 _MOST_SEGMENTS = 30
+_MIXED = "The arms differ in their mix, so do not act on the overall figure."
 
 
 def _split(s: Settings, arms: list[Arm]) -> Finding:
@@ -52,8 +53,9 @@ def _swings(s: Settings, arms: list[Arm]) -> Finding:
         return (
             True,
             (
-                "Results swing from day to day more than chance allows. The answer allows for"
-                f" that, with ranges up to {number(math.sqrt(widest), digits=2)} times as wide."
+                "The uploaded results swing from day to day more than chance allows. The answer"
+                f" allows for that, with ranges up to {number(math.sqrt(widest), digits=2)} times"
+                " as wide."
             ),
         )
     rows = uploads.data(s).rows(s)
@@ -70,6 +72,11 @@ def _swings(s: Settings, arms: list[Arm]) -> Finding:
 
 def _segments(s: Settings) -> Finding:
     rows = uploads.data(s).rows(s)
+    if rows is None and s[REVERSED]:
+        return (
+            True,
+            f"In the uploaded data, segments reversed the result (Simpson's paradox). {_MIXED}",
+        )
     if rows is None or rows.sample.segments is None:
         return False, "Not checked: it takes data with a segment column."
     names, unit = setup.names(s), setup.unit(s)
@@ -81,12 +88,9 @@ def _segments(s: Settings) -> Finding:
     if turns:
         return (
             True,
-            (
-                f"Segments reverse the result (Simpson's paradox): {listed(turns, 2)}. The arms"
-                " differ in their mix, so do not act on the overall figure."
-            ),
+            f"Segments reverse the result (Simpson's paradox): {listed(turns, 2)}. {_MIXED}",
         )
-    return False, "The result holds within segments."
+    return False, "Comparing within like segments does not reverse the result."
 
 
 def _prior(s: Settings, arms: list[Arm]) -> Finding:
@@ -106,6 +110,17 @@ def findings(s: Settings) -> dict[str, Finding]:
         "Segments": _segments(s),
         "Prior": _prior(s, arms),
     }
+
+
+def caveat(found: dict[str, Finding]) -> str:
+    """What follows a verdict that a check has called into doubt."""
+    return (
+        " But read the warning first." if found["Traffic split"][0] or found["Segments"][0] else ""
+    )
+
+
+def alerts(found: dict[str, Finding]) -> list[str]:
+    return [text for fired, text in found.values() if fired]
 
 
 def overview(s: Settings) -> Scene:

@@ -114,9 +114,7 @@ def headline(s: Settings) -> Scene:
             f" than {names[0]}"
         )
     found = checks.findings(s)
-    undermined = found["Traffic split"][0] or found["Segments"][0]
-    caveat = " But read the warning first." if undermined else ""
-    answer = f"There is {claim}. {strong(decision(result, names) + '.')}{caveat}"
+    answer = f"There is {claim}. {strong(decision(result, names) + '.')}{checks.caveat(found)}"
 
     spans = [plausible(belief, s) for belief in result.posteriors]
     drawn = [
@@ -147,7 +145,7 @@ def headline(s: Settings) -> Scene:
         facts,
         [chart],
         notes=[_reason(result, s), uploads.data(s).provenance(s)],
-        alerts=[text for fired, text in found.values() if fired],
+        alerts=checks.alerts(found),
     )
 
 
@@ -206,8 +204,9 @@ def each_arm(s: Settings) -> Scene:
     result, names, unit = setup.verdict(s), setup.names(s), setup.unit(s)
     control, best = result.posteriors[0], result.comparison.best
     # A mean is already in money.
-    stake = s[TRAFFIC] * (s[VALUE] or (setup.metric(s) == "mean"))
-    answer = f"{strong(decision(result, names) + '.')} {_reason(result, s)}"
+    stake = s[TRAFFIC] * (1 if setup.metric(s) == "mean" else s[VALUE])
+    found = checks.findings(s)
+    answer = f"{strong(decision(result, names) + '.')}{checks.caveat(found)} {_reason(result, s)}"
     choices, contrasts = [], []
     for i, (name, belief, loss) in enumerate(
         zip(names, result.posteriors, result.comparison.loss, strict=True)
@@ -249,7 +248,13 @@ def each_arm(s: Settings) -> Scene:
             " values."
         )
     )
-    return Scene(answer, charts=[chart] if len(names) > 2 else [], tables=tables, notes=[hint])
+    return Scene(
+        answer,
+        charts=[chart] if len(names) > 2 else [],
+        tables=tables,
+        notes=[hint],
+        alerts=checks.alerts(found),
+    )
 
 
 def steps(s: Settings) -> Scene:

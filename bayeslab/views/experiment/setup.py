@@ -11,6 +11,7 @@ from bayeslab.errors import InputError, quoted
 from bayeslab.inference.verdict import Arm, Metric, Rule, Verdict, decide
 from bayeslab.views import ladders
 from bayeslab.views.controls import (
+    Changes,
     Choice,
     Group,
     Member,
@@ -66,6 +67,7 @@ TOLERATED_LOSS = share(
         " result."
     ),
 )
+REVERSED = Switch("reversed", "Segments reverse the result", False)
 TRAFFIC = amount("traffic", "Visitors a month (for money)", 0, low=0)
 VALUE = amount("value", "Value of one conversion or event", 0, low=0)
 
@@ -168,6 +170,17 @@ TABLE = [
     *_each_arm(lambda arm: [arm.name, *_by_metric(arm.figures)], row=True),
     *_each_arm(_swinging),
 ]
+
+
+def forget_findings(before: Settings, after: Settings) -> Changes:
+    """What uploaded rows showed lapses when the metric or an arm's size is typed anew."""
+    other = [
+        arm
+        for arm in ALL_ARMS
+        if before[METRIC] != after[METRIC]
+        or any(before[size] != after[size] for size in arm.figures(metric(after))[1:2])
+    ]
+    return {REVERSED: False, **{arm.spread: 1.0 for arm in other}} if other else {}
 
 
 def metric(s: Settings) -> Metric:

@@ -13,10 +13,21 @@ from bayeslab.inference.ab_checks import Reversal, day_spread, reversal
 from bayeslab.inference.verdict import Metric
 from bayeslab.views import ladders
 from bayeslab.views.controls import Changes, Control, Settings
-from bayeslab.views.experiment.setup import ALL_ARMS, ARMS, LOWER, METRIC, MOST_ARMS, SPLIT, TABLE
+from bayeslab.views.experiment.setup import (
+    ALL_ARMS,
+    ARMS,
+    LOWER,
+    METRIC,
+    MOST_ARMS,
+    REVERSED,
+    SPLIT,
+    TABLE,
+)
 from bayeslab.views.models import events, mean, rate
 from bayeslab.views.priors import COUNT_PRIOR
 from bayeslab.views.rows import DataForm
+
+_MOST_SEGMENTS = 1000
 
 
 @dataclass(frozen=True)
@@ -84,8 +95,13 @@ def _totals(sample: Sample, metric: Metric) -> Changes:
             f"That column has {len(names):,} arms, and the limit is {MOST_ARMS}. Choose another, or"
             " filter the rows."
         )
+    if sample.segments and (segments := len(sample.segments.names)) > _MOST_SEGMENTS:
+        raise InputError(
+            f"That column has {segments:,} segments, and the limit is {_MOST_SEGMENTS:,}. Choose"
+            " another, or none."
+        )
     daily = by_day(sample, metric)
-    changes: dict[Control[Any], Any] = {ARMS: len(names)}
+    changes: dict[Control[Any], Any] = {ARMS: len(names), REVERSED: bool(reversals(sample, metric))}
     for i, (arm, name) in enumerate(zip(ALL_ARMS, names, strict=False)):
         own = sample.groups.codes == i
         values, sizes = sample.values[own], sample.sizes[own]

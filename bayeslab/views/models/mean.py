@@ -134,6 +134,9 @@ class KnownNoise(_MeanModel[Normal]):
     def forecast(self, belief: Normal, size: float, s: Settings) -> Forecast:
         return belief.predictive(noise_sd=s[NOISE], count=int(size))
 
+    def known_noise(self, s: Settings) -> float:
+        return s[NOISE]
+
     def data_weight(self, s: Settings) -> float:
         if self.form.is_vague(s):
             return 1.0

@@ -74,6 +74,10 @@ class Model(ABC, Generic[P]):
     def posterior(self, s: Settings) -> Distribution:
         return self.marginal(self.learn(self.prior(s), s))
 
+    def known_noise(self, s: Settings) -> float | None:
+        """The sd of one reading, where the model takes the user's word for it."""
+        return None
+
     def mild(self, s: Settings) -> P:
         """A prior worth about one observation that disagrees with the data, to test a vague one."""
         return self.stated(s)

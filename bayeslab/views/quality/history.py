@@ -115,7 +115,6 @@ def control_chart(s: Settings) -> Scene:
     chart = _chart(past, limits, odd, (start, stop), s)
     chart.about = answer = f"{story} {unusual}"
     prior = _fitted(past, kind)
-    worth = prior.worth if isinstance(prior, Beta) else prior.rate
     defects, size = past.totals()
     facts = [
         Fact(f"All {len(rates):,} {past.noun}s", f"{defects:,} in {brief(size)}"),
@@ -125,7 +124,7 @@ def control_chart(s: Settings) -> Scene:
         ),
         Fact(
             f"Prior for the next lot, from {lots.stretch(past, past.cuts[-2], len(rates))}",
-            f"{unit.show(prior.mean)}, worth {number(worth)} {model(s).story(s).sizes}",
+            f"{unit.show(prior.mean)}, worth {number(prior.worth)} {model(s).story(s).sizes}",
             inks.PRIOR,
         ),
     ]

@@ -1,5 +1,6 @@
 """One lot: accept it, reject it, or inspect more."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -31,7 +32,7 @@ from bayeslab.views.quality import lots
 from bayeslab.views.quality.lots import LIMIT, MEASURE, UNIT_LIMIT
 from bayeslab.views.questions import forecast_chart, likely
 from bayeslab.views.scene import Fact, Scene, Table, strong
-from bayeslab.views.updating import centre, surprise_alert, working_scene
+from bayeslab.views.updating import after, centre, surprise_alert, working_scene
 
 GUESS = guess_of("guess", "Prior guess", 0.05, 0.25)
 ALARM = share(
@@ -101,7 +102,7 @@ def _left(s: Settings) -> int | None:
             f"A lot of {s[LOT_SIZE]:,} cannot have {brief(seen)} inspected. Raise its size, or set"
             " it to 0."
         )
-    return int(s[LOT_SIZE] - seen) if s[LOT_SIZE] else None
+    return math.ceil(s[LOT_SIZE] - seen) if s[LOT_SIZE] else None
 
 
 def _risks(s: Settings) -> dict[str, float]:
@@ -119,18 +120,27 @@ def _costs(belief: Beta | Gamma, s: Settings) -> rules.Costs:
     )
 
 
+def _allowed(s: Settings) -> int:
+    """The further defects that a finite lot can hold and still be within the limit."""
+    return math.floor(limit(s) * s[LOT_SIZE] * (1 + 1e-12) - model(s).observed(s)[1])
+
+
+def _settled_by_counting(s: Settings) -> tuple[str, str] | None:
+    left = _left(s)
+    if left is None:
+        return None
+    lot = f"this lot of {s[LOT_SIZE]:,}"
+    if _allowed(s) < 0:
+        return _ACTIONS["reject"], f"The defects found already put {lot} over the limit"
+    if not left or (s[MEASURE] == "items" and _allowed(s) >= left):
+        return _ACTIONS["accept"], f"Too little of {lot} is left to put it over the limit"
+    return None
+
+
 def _decision(belief: Beta | Gamma, s: Settings) -> tuple[str, str]:
     """What to do, and why."""
-    if _left(s) == 0:
-        size, defects = model(s).observed(s)
-        choice = "accept" if defects <= limit(s) * size else "reject"
-        return (
-            _ACTIONS[choice],
-            (
-                "The whole lot was inspected, and its own rate is"
-                f" {model(s).unit(s).show(defects / size)}"
-            ),
-        )
+    if settled := _settled_by_counting(s):
+        return settled
     if s[BASIS] == "costs":
         costs = _costs(belief, s)
         cheapest = number(getattr(costs, costs.choice))
@@ -164,14 +174,24 @@ def _shift(s: Settings) -> str:
     )
 
 
+def _strays(s: Settings) -> str:
+    past = lots.present_history(s)
+    if past is None or not past.strays:
+        return ""
+    return (
+        f"This answer is about the process as a whole, and does not hold for {past.noun} "
+        f"{listed([f'{i + 1:,}' for i in past.strays])}, where the rate was far higher."
+    )
+
+
 def verdict(s: Settings) -> Scene:
     chosen, belief, bound = model(s), _belief(s), limit(s)
     unit, span = chosen.unit(s), plausible(belief, s)
     action, why = _decision(belief, s)
-    seen = f"After {chosen.evidence(s)}" if chosen.observed(s)[0] else "With nothing inspected"
+
     answer = (
-        f"{seen}, there is a {strong(chance(belief.prob_above(bound)))} chance that the defect rate"
-        f" is over the limit of {unit.given(bound)}. {why}: {strong(action.lower())}."
+        f"{after(chosen, s)}, there is a {strong(chance(belief.prob_above(bound)))} chance that the"
+        f" defect rate is over the limit of {unit.given(bound)}. {why}: {strong(action.lower())}."
     )
     drawn = [Curve("Posterior", belief, inks.POSTERIOR, lead=True)]
     facts = [
@@ -205,7 +225,7 @@ def verdict(s: Settings) -> Scene:
         facts,
         [chart],
         notes=[chosen.data.provenance(s)],
-        alerts=[_shift(s), surprise_alert(chosen, s)],
+        alerts=[_shift(s), _strays(s), surprise_alert(chosen, s)],
     )
 
 
@@ -223,9 +243,12 @@ def next_step(s: Settings) -> Scene:
     belief, chosen, left = _belief(s), model(s), _left(s)
     action, why = _decision(belief, s)
     items, unit = chosen.story(s).sizes, chosen.unit(s)
+    if _settled_by_counting(s):
+        return Scene(f"{strong(action + '.')} {why}.")
     clean = rules.clean_items_needed(belief, limit=limit(s), risk=s[ALARM])
     shown = f"Clean {items} in a row that would show it is under {unit.given(limit(s))}"
-    facts = [Fact(shown, f"{clean:,} more" if clean else "none: it is shown")]
+    too_many = ", which the lot does not have" if left and clean > left else ""
+    facts = [Fact(shown, f"{clean:,} more{too_many}" if clean else "none: it is shown")]
     if s[BASIS] == "costs":
         costs = _costs(belief, s)
         rows = [["Accept now", number(costs.accept)], ["Reject now", number(costs.reject)]]
@@ -281,8 +304,7 @@ def rest_of_the_lot(s: Settings) -> Scene:
             if left == 0
             else "Set the size of the lot to see what its uninspected rest holds."
         )
-    forecast, found = _belief(s).predictive(left), chosen.observed(s)[1]
-    allowed = int(np.floor(limit(s) * s[LOT_SIZE] * (1 + 1e-12) - found))
+    forecast, allowed = _belief(s).predictive(left), _allowed(s)
     over = forecast.prob_at_least(allowed + 1) if allowed >= 0 else 1.0
     answer = (
         f"Expect about {strong(number(forecast.mean))} defects in the {left:,} uninspected"

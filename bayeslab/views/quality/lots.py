@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayeslab.data.sample import Floats, Sample
-from bayeslab.inference.control_chart import Kind, phases
+from bayeslab.inference.control_chart import Kind, control_limits, phases
 from bayeslab.views import ladders
 from bayeslab.views.controls import Changes, Choice, Number, Settings, amount, share
 from bayeslab.views.models.events import COUNT_DATA, EVENTS, EXPOSURE
@@ -38,6 +38,8 @@ class History:
     cuts: list[int]
     # For each point, the position in the sample of a row of it.
     firsts: NDArray[np.intp]
+    # The lots of the last phase that are too bad to belong with the rest of it.
+    strays: list[int]
 
     def totals(self, start: int = 0, stop: int | None = None) -> tuple[int, float]:
         return int(self.defects[start:stop].sum()), ladders.tidy(self.sizes[start:stop].sum())
@@ -84,7 +86,15 @@ def history(sample: Sample, kind: Kind) -> History:
     )
     cuts = _recorded_cuts(sample) if np.array_equal(lot_of_row, np.arange(rows)) else []
     cuts = cuts or [0, *(phase.stop for phase in phases(defects, sizes, kind=kind))]
-    return History(defects, sizes, noun, cuts, np.unique(lot_of_row, return_index=True)[1])
+    latest = slice(cuts[-2], None)
+    limits = control_limits(defects[latest], sizes[latest], sizes[latest], kind=kind)
+    strays = [
+        cuts[-2] + int(i) for i in np.flatnonzero(defects[latest] / sizes[latest] > limits.highs)
+    ]
+    if noun == "lot" and strays[-1:] == [len(sizes) - 1]:
+        # The newest lot is the one to decide on, so earlier good lots must not hide it.
+        cuts, strays = [*cuts[:-1], len(sizes) - 1, len(sizes)], []
+    return History(defects, sizes, noun, cuts, np.unique(lot_of_row, return_index=True)[1], strays)
 
 
 def kind_of(s: Settings) -> Kind:
