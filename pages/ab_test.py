@@ -2,7 +2,7 @@
 
 from bayeslab.ui.layout import show
 from bayeslab.views.controls import Changes, is_, only
-from bayeslab.views.experiment import checks, result, setup, timing, uploads
+from bayeslab.views.experiment import checks, contrasts, result, setup, timing, uploads
 from bayeslab.views.experiment.setup import (
     ALL_ARMS,
     ARMS,
@@ -77,7 +77,7 @@ PAGE = Page(
         IDEA,
         working_tab(result.steps),
         Panel(
-            "gap", "By how much?", result.gaps, in_report=True, question="How much better is it?"
+            "gap", "By how much?", contrasts.gaps, in_report=True, question="How much better is it?"
         ),
         Panel(
             "decide",
@@ -95,6 +95,7 @@ PAGE = Page(
             "How many visitors?",
             timing.planner,
             [timing.POWER, only(is_(METRIC, "rate"), timing.TRUE_LIFT), *RULE],
+            in_report=True,
             question="How long must the test run?",
         ),
         Panel(

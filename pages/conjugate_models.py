@@ -16,7 +16,7 @@ from bayeslab.views.conjugate import (
 )
 from bayeslab.views.controls import Changes, is_, only
 from bayeslab.views.models.events import COUNTS, EVENTS, EXPOSURE, WAITED, WAITS
-from bayeslab.views.models.mean import MEAN_DATA, READINGS, SAMPLE_MEAN, SAMPLE_SD
+from bayeslab.views.models.mean import MEAN_DATA, READINGS, SAMPLE_MEAN, SAMPLE_SD, guessed_noise
 from bayeslab.views.models.model import INTERVAL_SETTINGS
 from bayeslab.views.models.rate import SUCCESSES, TRIALS
 from bayeslab.views.page import IDEA, Example, Page, Panel
@@ -67,6 +67,7 @@ def readings(story: str, sample: Sample) -> Changes:
         **MEAN_DATA.fresh(sample),
         **MEAN_DATA.open_mind(sample),
         **MEAN_DATA.totals(sample),
+        **guessed_noise(sample),
         STORY: story,
         MODEL: "student",
     }

@@ -7,8 +7,9 @@ from bayeslab.views.models.model import INTERVAL_SETTINGS
 from bayeslab.views.models.rate import SUCCESSES, TRIALS
 from bayeslab.views.page import IDEA, Action, Example, Page, Panel
 from bayeslab.views.priors import COUNT_PRIOR, RATE_GUESS, RATE_WORTH, WORTH
-from bayeslab.views.quality import history, judgement, lots, sampling
-from bayeslab.views.quality.judgement import (
+from bayeslab.views.quality import history, judgement, lots, rule, sampling
+from bayeslab.views.quality.lots import BASE_FROM, BASE_TO, LIMIT, MEASURE, UNIT_LIMIT
+from bayeslab.views.quality.rule import (
     ALARM,
     BASIS,
     COST_ITEM,
@@ -19,7 +20,6 @@ from bayeslab.views.quality.judgement import (
     SCRAP_RISK,
     SHOWN_AS,
 )
-from bayeslab.views.quality.lots import BASE_FROM, BASE_TO, LIMIT, MEASURE, UNIT_LIMIT
 from bayeslab.views.quality.sampling import (
     ACCEPT_UP_TO,
     BAD_RATE,
@@ -110,7 +110,12 @@ PAGE = Page(
             history.control_chart,
             [only(history.has_history, BASE_TO, BASE_FROM)],
             actions=[
-                Action("Use as the next lot's prior", history.start_next_lot, history.has_history)
+                Action(
+                    "Use as the next lot's prior",
+                    history.start_next_lot,
+                    history.has_history,
+                    "The prior is set. Enter the new lot's counts at the top of the page.",
+                )
             ],
             in_report=True,
             question="Has the process changed?",
@@ -158,8 +163,9 @@ PAGE = Page(
         ),
     ],
     unseen=[STORY],
-    model=judgement.model,
+    model=rule.model,
     data=lots.data,
+    consequences=rule.suit_unit,
     data_kind=MEASURE,
 )
 

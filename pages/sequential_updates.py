@@ -50,7 +50,7 @@ PAGE = Page(
                 lambda _: {REVEALED: True},
                 lambda s: mystery(s) and not s[REVEALED],
             ),
-            Action("New mystery", new_mystery, lambda s: mystery(s) and s[REVEALED]),
+            Action("New mystery", new_mystery, mystery),
             Action("Shuffle", lambda s: {SHUFFLE: s[SHUFFLE] % SHUFFLE.high + 1}),
         ],
     ),

@@ -45,9 +45,15 @@ class Costs:
 def by_risks(belief: Belief, *, limit: float, consumer_risk: float, producer_risk: float) -> Choice:
     """Accept or reject once the chance of being wrong is within that side's risk."""
     _check_risks(belief, limit, consumer_risk, producer_risk)
-    if belief.prob_above(limit) <= consumer_risk:
+    bad, good = belief.prob_above(limit), belief.prob_below(limit)
+    return by_chances(bad, good, consumer_risk=consumer_risk, producer_risk=producer_risk)
+
+
+def by_chances(bad: float, good: float, *, consumer_risk: float, producer_risk: float) -> Choice:
+    """The same rule, from the chances that the lot is bad and that it is good."""
+    if bad <= consumer_risk:
         return "accept"
-    return "reject" if belief.prob_below(limit) <= producer_risk else "inspect"
+    return "reject" if good <= producer_risk else "inspect"
 
 
 def by_costs(

@@ -46,8 +46,8 @@ def style(presenting: bool) -> None:
     st.html(_styles(presenting))
 
 
-def start(jump: str) -> None:
-    data = {"plotly": _plotly_file(), "onDark": inks.ON_DARK, "jump": jump}
+def start(page: str, jump: tuple[str, int]) -> None:
+    data = {"plotly": _plotly_file(), "onDark": inks.ON_DARK, "jump": [*jump, page]}
     _component("shell", _shell_script())(key="shell", data=data)
 
 

@@ -76,8 +76,11 @@ class Desk:
         ):
             value = start
             st.session_state.pop(key, None)
-        if key not in st.session_state:
-            st.session_state[key] = value
+        # As the default too, to which a widget falls back whenever the browser builds it anew.
+        if isinstance(value, list):
+            more["default"] = value
+        else:
+            more |= {"index": options[0].index(value)} if options else {"value": value}
         self.choices[name] = widget(label, *options, key=key, **more)
         return self.choices[name]
 

@@ -65,6 +65,8 @@ class _Screen:
     def act(self, action: Action) -> None:
         try:
             self.visit.change(action.changes(self.visit.settings))
+            if action.done:
+                st.toast(action.done, duration="long")
         except InputError as error:
             self.visit.refused[action.label] = "", str(error)
 
@@ -127,7 +129,7 @@ def _read(screen: _Screen) -> None:
             menus.examples(visit)
             share_menu(visit)
             menus.class_menu(visit)
-            st.button("Reset", on_click=visit.choose, args=(page.examples[0],))
+            st.button("Reset", on_click=visit.reset)
 
     shell.heading(page.title, page.question)
     with st.container():
@@ -142,7 +144,9 @@ def _read(screen: _Screen) -> None:
 def _present(screen: _Screen) -> None:
     visit = screen.visit
     panel = visit.page.presented(visit.settings)
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
+    with st.container(
+        horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall", key="top"
+    ):
         shell.heading(panel.question or visit.page.question)
         menus.class_buttons(visit)
         menus.presenter_menu(visit)
@@ -154,11 +158,15 @@ def _present(screen: _Screen) -> None:
 def show_plain(page: Page) -> Visit:
     """The top of a page that has no chart."""
     visit = arrive(page)
-    shell.dress(page.title)
-    shell.heading(page.title, page.question)
+    shell.dress(page.title, visit.presenting)
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="top"):
+        shell.heading(page.title, "" if visit.presenting else page.question)
+        if visit.presenting:
+            menus.presenter_menu(visit)
     for problem in visit.link_problems:
         widgets.message(problem)
     visit.write_link()
+    qr_dialog(visit)
     return visit
 
 
@@ -166,7 +174,7 @@ def show(page: Page, extra: Extra | None = None) -> Visit:
     visit = arrive(page)
     visit.drawn = False
     presenting = visit.settings[PRESENT]
-    shell.dress(page.title, presenting, f"{page.address}{visit.jumps}" if visit.jumps else "")
+    shell.dress(page.title, presenting, visit.jump)
     screen = _Screen(visit, extra)
     (_present if presenting else _read)(screen)
     qr_dialog(visit)

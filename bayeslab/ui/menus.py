@@ -86,17 +86,22 @@ def presenter_menu(visit: Visit) -> None:
         visit.change({page.tab: panel.key})
         close()
 
-    with (menu := widgets.menu(visit, "Menu", "presenter")), st.container(gap=None):
+    with (menu := widgets.menu(visit, "Menu", "presenter")):
         if not menu.open:
             return
-        st.button("Leave presenter mode", on_click=visit.change, args=({PRESENT: False},))
-        qr_button(visit, close)
-        st.markdown("**Show**")
-        for panel in (page.main, *page.open_tabs(visit.settings)):
-            if panel.live:
-                st.button(panel.title, on_click=present, args=(panel,), type="tertiary")
-        st.markdown("**Examples**")
-        example_buttons(visit, list(page.examples), close)
-        st.markdown("**Pages**")
-        for entry in CONTENTS:
-            st.page_link(shell.page_file(entry.address), label=entry.title)
+        with st.container(horizontal=True):
+            st.button("Leave presenter mode", on_click=visit.change, args=({PRESENT: False},))
+            qr_button(visit, close)
+        charts, examples, pages = st.container(key="presenter-menu").columns(3)
+        with charts.container(gap=None):
+            st.markdown("**Show**")
+            for panel in (page.main, *page.open_tabs(visit.settings)):
+                if panel.live:
+                    st.button(panel.title, on_click=present, args=(panel,), type="tertiary")
+        with examples.container(gap=None):
+            st.markdown("**Examples**")
+            example_buttons(visit, list(page.examples), close)
+        with pages.container(gap=None):
+            st.markdown("**Pages**")
+            for entry in CONTENTS:
+                st.page_link(shell.page_file(entry.address), label=entry.title)

@@ -83,6 +83,8 @@ def _from_table(visit: Visit, form: DataForm, desk: Desk, pasted: bool) -> None:
     except InputError as error:
         with outcome or st.container():
             widgets.message(str(error))
+            if outcome and (kind := visit.page.data_kind):
+                widgets.remark(f"If these are another kind of data, change “{kind.label}” above.")
         return
     with outcome, st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(gap=None):

@@ -5,7 +5,7 @@ import secrets
 import streamlit as st
 
 from bayeslab.ui import shell, widgets
-from bayeslab.ui.share import qr_dialog, share_menu
+from bayeslab.ui.share import share_menu
 from bayeslab.ui.visit import Visit
 from bayeslab.views import links, markup
 from bayeslab.views.practice import KIND, SEED, marked, problem
@@ -29,7 +29,7 @@ def exercise(visit: Visit) -> None:
                 on_click=lambda: visit.change({SEED: 1 + secrets.randbelow(int(SEED.high))}),
             )
             share_menu(visit)
-            st.button("Reset", on_click=visit.choose, args=(visit.page.examples[0],))
+            st.button("Reset", on_click=visit.reset)
     with left:
         st.html(f'<p class="bl-answer">{markup.words(task.text)}</p>')
         with st.form(f"answers-{name}", border=False):
@@ -80,4 +80,3 @@ def exercise(visit: Visit) -> None:
             query = links.query_for(task.settings)
             label = "Open this problem on its page →"
             st.page_link(shell.page_file(task.address), label=label, query_params=query)
-    qr_dialog(visit)

@@ -30,7 +30,7 @@ def navigate() -> StreamlitPage:
     return st.navigation(sections, position="top")
 
 
-def dress(title: str, presenting: bool = False, jump: str = "") -> None:
+def dress(title: str, presenting: bool = False, jump: tuple[str, int] = ("top", 0)) -> None:
     """The first call of every page."""
     # A deep link to a server that has just started runs the page without app.py. Widgets made in
     # such a run would get new identities in the next, and lose their values, so start again.
@@ -39,7 +39,7 @@ def dress(title: str, presenting: bool = False, jump: str = "") -> None:
         st.rerun()
     st.set_page_config(f"{title} · BayesLab", "🎲", layout="wide")
     browser.style(presenting)
-    browser.start(jump)
+    browser.start(title, jump)
 
 
 def heading(title: str, question: str = "") -> None:

@@ -9,7 +9,7 @@ import streamlit as st
 from bayeslab.views import links
 from bayeslab.views.controls import Changes, Control, Settings
 from bayeslab.views.frames import Frame
-from bayeslab.views.page import PRESENT, Example, Page
+from bayeslab.views.page import HIDE, PRESENT, Example, Page
 
 
 @dataclass
@@ -27,8 +27,8 @@ class Visit:
     refused: dict[str, tuple[str, str]] = field(default_factory=dict)
     # Each stage's latest frame, and the settings that it shows.
     shown: dict[str, tuple[object, Frame]] = field(default_factory=dict)
-    # Counts up whenever the open tab should scroll into view.
-    jumps: int = 0
+    # What should scroll into view, the "top" or the "tabs", and a count that tells a new wish.
+    jump: tuple[str, int] = ("top", 0)
     # The dialog that is open. Streamlit alone would close it at any full run.
     dialog: str = ""
     # Which browser's log of coin presses was applied last, and how far.
@@ -61,11 +61,18 @@ class Visit:
         self.refused, self.link_problems = {}, []
         self.drawn = False
 
+    def reset(self) -> None:
+        self.change({HIDE: False})
+        self.choose(self.page.examples[0])
+
+    def scroll(self, to: str) -> None:
+        self.jump = to, self.jump[1] + 1
+
     def choose(self, example: Example) -> None:
         tab = example.tab or ("main" if self.settings[PRESENT] else self.page.tab.default)
-        kept = {PRESENT: self.settings[PRESENT], self.page.tab: tab}
+        kept = {PRESENT: self.settings[PRESENT], HIDE: self.settings[HIDE], self.page.tab: tab}
         self.begin(self.page.settings_for(example).changed(kept))
-        self.jumps += bool(example.tab)
+        self.scroll("tabs" if example.tab else "top")
 
     def open_dialog(self, name: str = "") -> None:
         """With no name, close it."""
@@ -78,6 +85,7 @@ class Visit:
         }
         self.begin(settings)
         self.start = Settings(start)
+        self.scroll("top")
 
     def forget_rows(self) -> None:
         self.settings, self.anchors, self.start = (
@@ -111,14 +119,15 @@ def arrive(page: Page) -> Visit:
     )
     last: Visit | None = state.get("visit")
     visit.page = page
+    if last is not visit:
+        visit.dialog, visit.jump = "", ("top", visit.jump[1])
     if query and (last is not visit or query not in visit.queries):
         settings, problems = links.read(page, query)
         visit.begin(replace(settings, upload=visit.settings.upload))
         visit.start, visit.link_problems = page.defaults, problems
         visit.queries.append(query)
-        visit.jumps += page.open_tab(settings).key != page.open_tab(page.defaults).key
-    if last is not visit:
-        visit.open_dialog()
+        if page.open_tab(settings).key != page.open_tab(page.defaults).key:
+            visit.scroll("tabs")
     if last is not None and last is not visit and PRESENT.key not in query:
         visit.change({PRESENT: last.settings[PRESENT]})
     state["visit"] = visit

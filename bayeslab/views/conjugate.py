@@ -11,10 +11,17 @@ from bayeslab.views.controls import Choice, Member, Settings, Switch, count, is_
 from bayeslab.views.densities import Curve
 from bayeslab.views.formats import percent
 from bayeslab.views.models.events import COUNTS, WAITING
-from bayeslab.views.models.mean import KNOWN_NOISE, MEAN_DATA, READINGS, SAMPLE_MEAN, UNKNOWN_NOISE
+from bayeslab.views.models.mean import (
+    KNOWN_NOISE,
+    MEAN_DATA,
+    READINGS,
+    SAMPLE_MEAN,
+    UNKNOWN_NOISE,
+    guessed_noise,
+)
 from bayeslab.views.models.model import Model
 from bayeslab.views.models.rate import BY_SHAPES, RateModel, checked_counts, slider_counts
-from bayeslab.views.priors import notation
+from bayeslab.views.priors import NOISE, notation
 from bayeslab.views.rows import DataForm
 from bayeslab.views.scene import Fact, Scene, View
 from bayeslab.views.stories import story, worded
@@ -56,9 +63,9 @@ MODELS: dict[str, Model[Any]] = {
     "poisson": COUNTS,
     "exponential": WAITING,
 }
-# Nobody knows the noise of their own measurements in advance.
+# A user who has not said what the noise is does not know it.
 _MEASUREMENTS = replace(
-    MEAN_DATA, fresh=lambda sample: {**MEAN_DATA.fresh(sample), MODEL: "student"}
+    MEAN_DATA, unless_set={NOISE: lambda sample: {**guessed_noise(sample), MODEL: "student"}}
 )
 _RATES = replace(
     BY_SHAPES.data, fresh=lambda sample: {**BY_SHAPES.data.fresh(sample), SECOND: False}

@@ -66,6 +66,10 @@ class Control(Member, ABC, Generic[T]):
     def show(self, value: T) -> str:
         return str(value)
 
+    def rounded(self, value: T) -> str:
+        """For reading, where `show` is for typing back."""
+        return self.show(value)
+
 
 @dataclass(frozen=True, eq=False)
 class Number(Control[N]):
@@ -102,11 +106,16 @@ class Number(Control[N]):
         return repr(type(self.default)(value)).removesuffix(".0")
 
     def from_box(self, text: str) -> N:
-        value = parse_number(text, percent=self.percent, whole=self.whole)
+        # No one gives a cost or an exposure to three decimals that are all zero.
+        thousands = not self.percent and self.low >= 0 and text.strip().endswith(",000")
+        value = parse_number(text, percent=self.percent, whole=self.whole or thousands)
         return self.checked(ladders.tidy(value), text)
 
     def show(self, value: float) -> str:
         return formats.exact_percent(value) if self.percent else formats.exact(value)
+
+    def rounded(self, value: float) -> str:
+        return formats.exact_percent(value, 6) if self.percent else formats.brief(value)
 
     def labels(self, stops: tuple[float, ...]) -> Mapping[float, str]:
         return _labels(stops, self.percent)

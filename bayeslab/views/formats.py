@@ -135,6 +135,8 @@ class Unit:
 
     def span(self, low: float, high: float) -> str:
         start, end = self.show(low, high - low), self.show(high, high - low)
+        if start.endswith(" per million") and end.endswith("%") and high < 0.01:
+            end = f"{number(high * 1e6, (high - low) * 1e6)} per million"
         for shared in (self.suffix, " per million", " ppm"):
             if shared and end.endswith(shared):
                 start = start.removesuffix(shared)

@@ -37,6 +37,8 @@ class Action:
     label: str
     changes: Callable[[Settings], Changes]
     when: Callable[[Settings], bool] = lambda _: True
+    # What to say afterwards, where the change is out of sight.
+    done: str = ""
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def _scenes(page: Page, s: Settings) -> list[tuple[str, Scene]]:
 
 def _inputs(page: Page, s: Settings) -> Table:
     controls = flatten([m for panel in _panels(page, s) for m in panel.members], s)
-    return Table("Inputs", ["Setting", "Value"], [[c.title(s), c.show(s[c])] for c in controls])
+    return Table("Inputs", ["Setting", "Value"], [[c.title(s), c.rounded(s[c])] for c in controls])
 
 
 def _rows(page: Page, s: Settings) -> Iterator[Sequence[str]]:
@@ -67,7 +67,11 @@ def report_html(page: Page, s: Settings, link: str) -> str:
         )
     prior = prior_in_words(page, s)
     sections.insert(1, f"<section>{markup.table(_inputs(page, s))}<p>{escape(prior)}</p></section>")
-    method = MarkdownIt("commonmark").enable("table").render(read_text(page.address))
+    method = (
+        MarkdownIt("commonmark")
+        .enable("table")
+        .render(read_text(page.address).split("**Try this.**")[0])
+    )
     data = frames.to_json(figures).replace("<", "\\u003c")
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">

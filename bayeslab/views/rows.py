@@ -4,14 +4,14 @@ Rows set a page's totals, and the totals are ordinary controls that links carry.
 ride along for the charts that need them, for as long as the totals still match.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
 from bayeslab.data.outcomes import Preference
 from bayeslab.data.sample import Kind, Sample
-from bayeslab.views.controls import Changes, Member, Number, Settings, flatten
-from bayeslab.views.formats import brief
+from bayeslab.views.controls import Changes, Control, Member, Settings, flatten
+from bayeslab.views.scene import strong
 
 T = TypeVar("T")
 
@@ -49,6 +49,10 @@ class DataForm:
     # What replaces an example's prior, which was never a belief about these data.
     open_mind: Callable[[Sample], Changes] = lambda _: {}
     shipped: Callable[[Settings], Rows | None] = lambda _: None
+    # What the data suggest for a control that the user has left alone.
+    unless_set: Mapping[Control[Any], Callable[[Sample], Changes]] = field(default_factory=dict)
+    # The totals in words, where a list of the summary's controls would not do.
+    digest: Callable[[Settings], str] | None = None
     # Settings that an example has filled in, and that new data make it worth asking for.
     asks: Sequence[Member] = ()
     in_a_link: str = (
@@ -60,31 +64,37 @@ class DataForm:
     phased: bool = False
     prefer: Preference = "success"
 
+    def at_hand(self, settings: Settings) -> Iterator[Rows]:
+        """The visitor's rows and the example's, where they are of this kind."""
+        return (r for r in (settings.upload, self.shipped(settings)) if r and r.kind == self.kind)
+
     def rows(self, settings: Settings) -> Rows | None:
         """The rows behind the present totals, if there are any."""
-        for rows in (settings.upload, self.shipped(settings)):
-            if rows and rows.kind == self.kind:
-                totals = rows.once(self.totals)
-                if all(settings[control] == value for control, value in totals.items()):
-                    return rows
+        for rows in self.at_hand(settings):
+            if all(settings[control] == value for control, value in rows.once(self.totals).items()):
+                return rows
         return None
 
     def taking(self, rows: Rows, settings: Settings, start: Settings) -> Settings:
-        """The settings with these rows in use. `start` tells an example's prior from the user's."""
+        """The settings with these rows in use. `start` tells which values the user has set."""
         totals = rows.once(self.totals)
         for control, value in totals.items():
             # What a link could not hold is refused now.
             control.from_link(control.to_link(value))
-        opened = rows.once(self.open_mind)
-        if any(settings[control] != start[control] for control in opened):
-            opened = {}
-        return replace(settings, upload=rows).changed({**rows.once(self.fresh), **opened, **totals})
+        changes = dict(rows.once(self.fresh))
+        if all(settings[control] == start[control] for control in rows.once(self.open_mind)):
+            changes |= rows.once(self.open_mind)
+        for control, guess in self.unless_set.items():
+            if settings[control] == start[control]:
+                changes |= rows.once(guess)
+        return replace(settings, upload=rows).changed({**changes, **totals})
 
     def figures(self, settings: Settings) -> str:
         """The totals in a line."""
+        if self.digest:
+            return self.digest(settings)
         return "; ".join(
-            f"{c.title(settings)} {brief(settings[c]) if isinstance(c, Number) else settings[c]}"
-            for c in flatten(self.summary, settings)
+            f"{c.title(settings)} {c.rounded(settings[c])}" for c in flatten(self.summary, settings)
         )
 
     def provenance(self, settings: Settings) -> str:
@@ -94,4 +104,9 @@ class DataForm:
             return f"{rows.columns} in {rows.source}. {account}" if rows.source else account
         if settings.upload and settings.upload.kind == self.kind:
             return f"These are no longer the totals of {settings.upload.source}."
+        if settings.upload:
+            return (
+                f"{strong('These are example numbers')}, not those of {settings.upload.source}."
+                " Open “Your data” to read it as this kind of data."
+            )
         return ""

@@ -62,6 +62,8 @@ def test_a_finger_drags_with_no_hover_first(visit):
         *(("touchMove", x + (end - x) * i / 5) for i in range(1, 6)),
     ]:
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": at, "y": y}]})
+    expect(tab.stage()).to_have_attribute("data-missing", "0")
+    tab.page.wait_for_timeout(500)
     visits = tab.slider("Visits").get_attribute("aria-valuetext")
     assert visits != "100"
     expect(tab.words()).to_contain_text(f"in {visits} visits")

@@ -222,3 +222,9 @@ def test_a_mean_is_money_already():
         for v in (0, 50)
     ]
     assert rows[0] == rows[1]
+
+
+def test_a_finite_lot_is_judged_by_its_own_count():
+    answer = scene_at("quality_control", lot_size=110).answer
+    assert f"itself it is {100 * stats.betabinom(10, 10, 130).sf(3):.2f}%" in answer
+    assert "accept" in answer

@@ -2,7 +2,7 @@ import pytest
 from scipy import stats
 
 from bayeslab.views import conjugate
-from bayeslab.views.quality.judgement import ITEMS
+from bayeslab.views.quality.rule import ITEMS
 from bayeslab.views.questions import read_back
 from tests.catalogue import settings_at
 

@@ -224,3 +224,17 @@ def test_daily_swings_lapse_when_other_sizes_are_typed():
             "ab_test", typed.changed(PAGES["ab_test"].consequences(swinging, typed))
         ).answer
     )
+
+
+def test_a_noise_that_the_user_gave_keeps_the_known_noise_model_and_a_vague_prior():
+    values = [74.001, 74.012, 73.995, 74.003]
+    settings = uploaded("conjugate_models", csv("ring", values), model="normal", noise=0.01)
+    low, high = stats.norm.interval(0.95, np.mean(values), 0.01 / 2)
+    assert f"{low:.3f} and {high:.3f}" in scene_from("conjugate_models", settings).answer
+
+
+def test_another_model_says_that_its_numbers_are_not_the_users():
+    settings = uploaded("conjugate_models", csv("size", [4.5, 5.5, 6]), model="normal")
+    assert "example numbers" in text_of(
+        scene_from("conjugate_models", settings.changed({MODEL: "poisson"}))
+    )

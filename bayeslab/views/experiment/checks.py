@@ -106,7 +106,7 @@ def findings(s: Settings) -> dict[str, Finding]:
     arms = setup.arms(s)
     return {
         "Traffic split": _split(s, arms),
-        "Day to day": _swings(s, arms),
+        "Daily swings": _swings(s, arms),
         "Segments": _segments(s),
         "Prior": _prior(s, arms),
     }
@@ -127,7 +127,9 @@ def overview(s: Settings) -> Scene:
     found = findings(s)
     fired = [name.lower() for name, (alarm, _) in found.items() if alarm]
     answer = (
-        f"{strong('Take care')} over: {listed(fired)}." if fired else f"{strong('No check fired.')}"
+        f"{strong('Take care.')} These checks fired: {listed(fired)}."
+        if fired
+        else f"{strong('No check fired.')}"
     )
     tables = [
         Table("Checks", ["Check", "Finding"], [[name, text] for name, (_, text) in found.items()])

@@ -1,11 +1,9 @@
 """The result of an A/B test: who is ahead, by how much, and what to do."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arms import difference, has_lift, lift
-from bayeslab.inference.arms_contrast import Contrast
+from bayeslab.inference.arms import has_lift
 from bayeslab.inference.verdict import (
     MIN_EVENTS,
     MIN_VALUES,
@@ -15,29 +13,27 @@ from bayeslab.inference.verdict import (
     Verdict,
 )
 from bayeslab.views import inks
-from bayeslab.views.charts import Axis, Chart, categories, snapped
+from bayeslab.views.charts import Axis, Chart, categories
 from bayeslab.views.controls import Settings
-from bayeslab.views.densities import Curve, density_chart, heights, shade, window
+from bayeslab.views.densities import Curve, density_chart, window
 from bayeslab.views.experiment import checks, setup, uploads
+from bayeslab.views.experiment.contrasts import gap_in_words, lift_in_words
 from bayeslab.views.experiment.setup import LOWER, SMALLEST_LIFT, TOLERATED_LOSS, TRAFFIC, VALUE
 from bayeslab.views.formats import (
     PERCENT,
-    Unit,
     brief,
     chance,
     exact_percent,
     listed,
     number,
     percent,
-    signed,
 )
-from bayeslab.views.models.model import LEVEL, level, plausible
+from bayeslab.views.models.model import level, plausible
 from bayeslab.views.priors import FLAT, notation
 from bayeslab.views.questions import read_back
 from bayeslab.views.scene import Fact, Scene, Table, strong, working
 from bayeslab.views.sensitivity import Conclusion, decision_sentence, prior_name
 
-_IMMENSE = 1e7
 _FLOORS = {
     "rate": f"{MIN_VISITORS} visitors and about {MIN_EVENTS} conversions",
     "count": f"about {MIN_EVENTS} events",
@@ -54,48 +50,39 @@ def decision(result: Verdict, names: list[str]) -> str:
     }[result.outcome]
 
 
+def _stake(s: Settings) -> float:
+    """The money a month that rides on one unit of the result. A mean is money already."""
+    return s[TRAFFIC] * (1 if setup.metric(s) == "mean" else s[VALUE])
+
+
+def _money(loss: float, s: Settings) -> str:
+    return number(round(loss * _stake(s), 2), digits=4)
+
+
 def _reason(result: Verdict, s: Settings) -> str:
     name, base = setup.names(s)[result.leader], abs(result.posteriors[0].mean)
-    smallest, tolerated = exact_percent(s[SMALLEST_LIFT]), exact_percent(s[TOLERATED_LOSS])
-    rule = f"You tolerate a loss of {tolerated}, and a lift under {smallest} does not matter."
+    tolerated = f"the {exact_percent(s[TOLERATED_LOSS])} that you tolerate"
+    smallest = f"A lift under {exact_percent(s[SMALLEST_LIFT])} counts as no difference."
     if result.waiting_for == "data":
-        return f"No verdict is given until every arm has {_FLOORS[setup.metric(s)]}. {rule}"
+        return f"No verdict is given until every arm has {_FLOORS[setup.metric(s)]}."
     if result.outcome == "same":
-        return f"The gap is {exact_percent(TIE_CHANCE)} sure to be too small to matter. {rule}"
-    if result.waiting_for == "lift":
-        return f"{name} is not yet {exact_percent(WIN_CHANCE)} sure to be better. {rule}"
+        return f"{smallest} The gap is {exact_percent(TIE_CHANCE)} sure to be that small."
     loss = result.loss / base if base else float("inf")
-    risked = (
-        "next to nothing"
-        if loss < 1e-7
-        else f"{percent(loss)} of the result"
-        if loss < 100
-        else "a great deal"
-    )
-    return f"Choosing {name} now would lose {risked} on average. {rule}"
-
-
-def _quantiles(contrast: Contrast, s: Settings) -> list[float]:
-    tail = (1 - s[LEVEL]) / 2
-    return [float(x) for x in contrast.quantile([tail, 0.5, 1 - tail])]
-
-
-def _lifted(x: float, spread: float = 0.01) -> str:
-    return (
-        "immense"
-        if x > _IMMENSE
-        else signed(percent(x, spread) if abs(x) >= 1e-4 else f"{100 * x:.2f}%".replace("-", "−"))
-    )
-
-
-def _described(contrast: Contrast, s: Settings, show: Callable[[float, float], str]) -> str:
-    low, median, high = _quantiles(contrast, s)
-    spread = min(high - low, 1e300)
-    return f"{show(median, spread)} ({show(low, spread)} to {show(high, spread)})"
-
-
-def _gap(unit: Unit) -> Callable[[float, float], str]:
-    return lambda x, spread: signed(unit.gap(x, spread))
+    risked = "next to nothing"
+    if loss >= 1e-7:
+        risked = f"{percent(loss)} of {setup.words(s).subject}" if loss < 100 else "a great deal"
+        risked += f" ({_money(result.loss, s)} a month)" if _stake(s) else ""
+    if result.waiting_for == "loss":
+        return (
+            f"{name} leads, but choosing it now risks {risked} on average, more than {tolerated}."
+            f" {smallest}"
+        )
+    if result.waiting_for == "lift":
+        return (
+            f"{name} leads and risks less than {tolerated}, but is not yet"
+            f" {exact_percent(WIN_CHANCE)} sure to be better. {smallest}"
+        )
+    return f"Choosing {name} risks {risked} on average, within {tolerated}. {smallest}"
 
 
 def headline(s: Settings) -> Scene:
@@ -134,7 +121,7 @@ def headline(s: Settings) -> Scene:
         if len(names) <= 4 or i in (0, rival)
     ]
     if has_lift(control):
-        lifted = _described(lift(control, result.posteriors[rival]), s, _lifted)
+        lifted = lift_in_words(control, result.posteriors[rival], s)
         facts.append(Fact(f"Lift of {names[rival]} ({level(s)} range)", lifted))
     prior = model.prior(s)
     facts.append(
@@ -149,62 +136,10 @@ def headline(s: Settings) -> Scene:
     )
 
 
-def _contrast_chart(
-    title: str, axis_title: str, contrast: Contrast, unit: Unit, s: Settings
-) -> Chart:
-    x, y = contrast.curve()
-    low, _, high = _quantiles(contrast, s)
-    start, end = contrast.quantile([0.001, 0.99])
-    reach = min(end - start, 1e12)
-    near_zero = -2 * reach < start < 2 * reach
-    ends = snapped(
-        min(start, 0) if near_zero else start, max(start + 1.2 * reach, 0 if near_zero else start)
-    )
-    chart = Chart(title, title, Axis(axis_title, *ends, unit), heights(float(y.max())), "half")
-    shade(chart, x, y, (low, high), inks.POSTERIOR)
-    chart.line("Posterior", x, y, inks.POSTERIOR, 3)
-    if near_zero:
-        chart.upright("No difference", 0, inks.DATA)
-    return chart
-
-
-def gaps(s: Settings) -> Scene:
-    result, names, unit = setup.verdict(s), setup.names(s), setup.unit(s)
-    rival, control = setup.challenger(result), result.posteriors[0]
-    gap = difference(control, result.posteriors[rival])
-    pair = f"{names[rival]} against {names[0]}"
-    answer = (
-        f"{pair}: {strong(_described(gap, s, _gap(unit)))}, as the median and its {level(s)} range."
-    )
-    in_points = " (percentage points)" if unit == PERCENT else ""
-    charts = [
-        _contrast_chart("Difference", f"{names[rival]} minus {names[0]}{in_points}", gap, unit, s)
-    ]
-    if not has_lift(control):
-        return Scene(
-            answer,
-            charts=charts,
-            notes=[f"A lift is not given, since {names[0]} may be 0 or less."],
-        )
-    ratio = lift(control, result.posteriors[rival])
-    # Next to a control of almost 0, a ratio spans too many powers of ten to draw.
-    if ratio.quantile(0.99) < _IMMENSE:
-        charts.append(_contrast_chart("Relative lift", pair, ratio, PERCENT, s))
-    sign = -1 if s[LOWER] else 1
-    worthwhile = (ratio.prob_below if s[LOWER] else ratio.prob_above)(sign * s[SMALLEST_LIFT])
-    facts = [
-        Fact("Median lift", _described(ratio, s, _lifted)),
-        Fact("Mean lift", "not finite" if ratio.mean is None else _lifted(ratio.mean)),
-        Fact(f"Chance of gaining {exact_percent(s[SMALLEST_LIFT])} or more", chance(worthwhile)),
-    ]
-    return Scene(answer, facts, charts)
-
-
 def each_arm(s: Settings) -> Scene:
     result, names, unit = setup.verdict(s), setup.names(s), setup.unit(s)
     control, best = result.posteriors[0], result.comparison.best
-    # A mean is already in money.
-    stake = s[TRAFFIC] * (1 if setup.metric(s) == "mean" else s[VALUE])
+    stake = _stake(s)
     found = checks.findings(s)
     answer = f"{strong(decision(result, names) + '.')}{checks.caveat(found)} {_reason(result, s)}"
     choices, contrasts = [], []
@@ -212,11 +147,11 @@ def each_arm(s: Settings) -> Scene:
         zip(names, result.posteriors, result.comparison.loss, strict=True)
     ):
         lost = "next to nothing" if loss < 1e-9 * abs(control.mean) else unit.gap(loss)
-        money = [number(round(loss * stake, 2), digits=4)] if stake else []
+        money = [_money(loss, s)] if stake else []
         choices.append([name, unit.span(*plausible(belief, s)), chance(best[i]), lost, *money])
         if i:
-            lifted = _described(lift(control, belief), s, _lifted) if has_lift(control) else "none"
-            contrasts.append([name, _described(difference(control, belief), s, _gap(unit)), lifted])
+            lifted = lift_in_words(control, belief, s) if has_lift(control) else "none"
+            contrasts.append([name, gap_in_words(control, belief, s), lifted])
     header = [
         "If you choose",
         f"{level(s)} range",

@@ -68,7 +68,7 @@ TOLERATED_LOSS = share(
     ),
 )
 REVERSED = Switch("reversed", "Segments reverse the result", False)
-TRAFFIC = amount("traffic", "Visitors a month (for money)", 0, low=0)
+TRAFFIC = count("traffic", "Visitors a month (for money)", 0, high=10**12)
 VALUE = amount("value", "Value of one conversion or event", 0, low=0)
 
 
@@ -164,7 +164,7 @@ def _swinging(arm: ArmControls) -> list[Member]:
     return [only(lambda s: s[arm.spread] > 1, arm.spread)]
 
 
-SLIDERS = _by_metric(lambda metric: [*B.figures(metric)[:2], *A.figures(metric)[:2]])
+SLIDERS = _by_metric(lambda metric: [*A.figures(metric)[:2], *B.figures(metric)[:2]])
 TABLE = [
     ARMS,
     *_each_arm(lambda arm: [arm.name, *_by_metric(arm.figures)], row=True),
@@ -180,7 +180,13 @@ def forget_findings(before: Settings, after: Settings) -> Changes:
         if before[METRIC] != after[METRIC]
         or any(before[size] != after[size] for size in arm.figures(metric(after))[1:2])
     ]
-    return {REVERSED: False, **{arm.spread: 1.0 for arm in other}} if other else {}
+    # The names of uploaded arms must not label another metric's example numbers.
+    unnamed = ALL_ARMS if before[METRIC] != after[METRIC] and before.upload else []
+    changes: Changes = {
+        **{arm.spread: 1.0 for arm in other},
+        **{arm.name: arm.letter for arm in unnamed},
+    }
+    return {REVERSED: False, **changes} if other else {}
 
 
 def metric(s: Settings) -> Metric:
@@ -216,6 +222,11 @@ def arms(s: Settings) -> list[Arm]:
             needs = "at least 2 values that differ" if sd else "some exposure"
             raise InputError(
                 f"{name} has {exact(size)} {words(s).sizes}, and a vague prior needs {needs}."
+            )
+        if sd and size and 0 < sd[0] / size**0.5 < 1e-11 * abs(total):
+            raise InputError(
+                f"{name}'s spread of {exact(sd[0])} is lost beside a mean of {exact(total)}. "
+                "Subtract the same round number from every value."
             )
         made.append(Arm(total, size, sd[0] if sd else 0, s[arm.spread]))
     return made

@@ -109,9 +109,12 @@ def planner(s: Settings) -> Scene:
         answer = f"This test {strong('already has its verdict')}."
     rate, fresh, facts = result.posteriors[0].mean, None, []
     lift = -s[TRUE_LIFT] if s[setup.LOWER] else s[TRUE_LIFT]
+    # A new test on the same traffic will swing from day to day as this one does.
+    swings = sum(arm.spread for arm in test[0]) / len(test[0])
     can_restart = setup.metric(s) == "rate" and 0 <= rate * (1 + lift) <= 1
     if can_restart:
         fresh = planning.visitors_needed(rate=rate, lift=lift, chance=s[POWER], rule=test[3])
+        fresh = fresh and round(fresh * swings)
         label = f"A new test, from {percent(rate)} to {percent(rate * (1 + lift))}"
         facts = [Fact(label, f"{_how_many(fresh, sizes)} in each arm", inks.series(0))]
     last = 10.0 ** math.ceil(math.log10(3 * max(more or 0, fresh or 0, 1000)))
@@ -125,7 +128,7 @@ def planner(s: Settings) -> Scene:
     curves = {"This test": (planning.verdict_chance_from_here(*test, ladder), inks.series(1))}
     if can_restart:
         curves["A new test"] = (
-            planning.verdict_chance(rate=rate, lift=lift, visitors=ladder, rule=test[3]),
+            planning.verdict_chance(rate=rate, lift=lift, visitors=ladder / swings, rule=test[3]),
             inks.series(0),
         )
     chart.level(wanted, s[POWER], inks.DATA)
@@ -133,7 +136,8 @@ def planner(s: Settings) -> Scene:
         chart.line(name, ladder, chances, ink)
         middle = int(np.abs(chances - 0.5).argmin())
         chart.label(name, ladder[middle], chances[middle], ink)
-    return Scene(answer, facts, [chart])
+    note = "Both allow for the daily swings, so what they need is more days at the same traffic."
+    return Scene(answer, facts, [chart], notes=[note] * (swings > 1))
 
 
 def peeking(s: Settings) -> Scene:

@@ -13,6 +13,7 @@ from bayeslab.inference.ab_checks import Reversal, day_spread, reversal
 from bayeslab.inference.verdict import Metric
 from bayeslab.views import ladders
 from bayeslab.views.controls import Changes, Control, Settings
+from bayeslab.views.experiment import setup
 from bayeslab.views.experiment.setup import (
     ALL_ARMS,
     ARMS,
@@ -23,8 +24,9 @@ from bayeslab.views.experiment.setup import (
     SPLIT,
     TABLE,
 )
+from bayeslab.views.formats import brief
 from bayeslab.views.models import events, mean, rate
-from bayeslab.views.priors import COUNT_PRIOR
+from bayeslab.views.priors import COUNT_PRIOR, NOISE
 from bayeslab.views.rows import DataForm
 
 _MOST_SEGMENTS = 1000
@@ -122,10 +124,25 @@ def _totals(sample: Sample, metric: Metric) -> Changes:
     return changes
 
 
+def _digest(s: Settings) -> str:
+    kind, unit, lines = setup.metric(s), setup.unit(s), []
+    for arm, name in zip(ALL_ARMS, setup.names(s), strict=False):
+        total, size, *_ = (s[control] for control in arm.figures(kind))
+        summed = f"{brief(total)} in {brief(size)} ({unit.show(total / size)})"
+        lines.append(f"{name}: {f'mean {brief(total)} of {size:,}' if kind == 'mean' else summed}")
+    return "; ".join(lines)
+
+
 def _form(metric: Metric, kind: Kind, hint: str) -> DataForm:
     hint += " Name the arm in a column, or give a file or sheet for each arm."
     return DataForm(
-        kind, hint, TABLE, partial(_totals, metric=metric), asks=[SPLIT, LOWER], grouped=True
+        kind,
+        hint,
+        TABLE,
+        partial(_totals, metric=metric),
+        asks=[SPLIT, LOWER],
+        digest=_digest,
+        grouped=True,
     )
 
 
@@ -141,7 +158,9 @@ _FORMS = {
         ),
     ),
     "mean": replace(
-        _form("mean", "measurement", "One value in each row."), open_mind=mean.open_mind
+        _form("mean", "measurement", "One value in each row."),
+        open_mind=mean.open_mind,
+        unless_set={NOISE: mean.guessed_noise},
     ),
 }
 

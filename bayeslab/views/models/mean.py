@@ -69,12 +69,20 @@ def _fresh(sample: Sample) -> Changes:
     return {STORY: OWN, BOUNDS[0]: low, BOUNDS[1]: high}
 
 
+def _noise(sample: Sample) -> float:
+    sd = summary(sample.values, sample.sizes, sample.sds)[2]
+    return min(max(float(f"{sd or 1:.2g}"), NOISE.low), NOISE.high)
+
+
+def guessed_noise(sample: Sample) -> Changes:
+    return {NOISE: _noise(sample)}
+
+
 def open_mind(sample: Sample) -> Changes:
     """Vague, with the sliders of a stated prior waiting at the scale of the data."""
-    _, mean, sd = summary(sample.values, sample.sizes, sample.sds)
-    noise = max(float(f"{sd or 1:.2g}"), NOISE.low)
+    mean, noise = summary(sample.values, sample.sizes, sample.sds)[1], _noise(sample)
     guess = ladders.rounded_pair(mean, mean + noise)[0]
-    return {MEAN_VAGUE: True, PRIOR_MEAN: guess, PRIOR_SD: noise, NOISE: noise}
+    return {MEAN_VAGUE: True, PRIOR_MEAN: guess, PRIOR_SD: noise}
 
 
 MEAN_DATA = DataForm(

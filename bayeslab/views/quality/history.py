@@ -13,8 +13,8 @@ from bayeslab.views.charts import Axis, Chart, from_zero
 from bayeslab.views.controls import Changes, Settings, flatten
 from bayeslab.views.formats import brief, capital, listed, number
 from bayeslab.views.quality import lots
-from bayeslab.views.quality.judgement import model
 from bayeslab.views.quality.lots import BASE_FROM, BASE_TO, MEASURE, History
+from bayeslab.views.quality.rule import model
 from bayeslab.views.scene import Fact, Scene, Table, strong
 
 _MOST_DRAWN = 600
@@ -75,7 +75,7 @@ def _chart(
 
 
 def _unusual(past: History, odd: NDArray[np.intp], s: Settings) -> Table:
-    rows = lots.data(s).rows(s)
+    rows = lots.past_rows(s)
     assert rows
     sample = rows.sample
     body = [
@@ -133,7 +133,11 @@ def control_chart(s: Settings) -> Scene:
         for span in lots.stretches(past)
     ]
     tables = [
-        Table("Lasting shifts in the process", ["Stretch", "Rate"], phases[-_MOST_LISTED:])
+        Table(
+            "Lasting shifts, as recorded or else as estimated",
+            ["Stretch", "Rate"],
+            phases[-_MOST_LISTED:],
+        )
     ] * (len(phases) > 1)
     if len(odd):
         tables.append(_unusual(past, odd[:_MOST_LISTED], s))

@@ -12,7 +12,7 @@ from bayeslab.views import ladders
 from bayeslab.views.controls import Changes, Choice, Number, Settings, amount, share
 from bayeslab.views.models.events import COUNT_DATA, EVENTS, EXPOSURE
 from bayeslab.views.models.rate import RATE_DATA, SUCCESSES, TRIALS
-from bayeslab.views.rows import DataForm
+from bayeslab.views.rows import DataForm, Rows
 from bayeslab.views.stories import STORY
 
 MEASURE = Choice(
@@ -101,8 +101,13 @@ def kind_of(s: Settings) -> Kind:
     return "binomial" if s[MEASURE] == "items" else "poisson"
 
 
+def past_rows(s: Settings) -> Rows | None:
+    """The history stays on show when the sliders have moved on to a new lot."""
+    return next(data(s).at_hand(s), None)
+
+
 def present_history(s: Settings) -> History | None:
-    rows = data(s).rows(s)
+    rows = past_rows(s)
     past = rows.once(history, kind_of(s)) if rows else None
     return past if past and len(past.sizes) > 1 else None
 

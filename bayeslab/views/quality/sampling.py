@@ -8,7 +8,7 @@ from bayeslab.views import inks, ladders
 from bayeslab.views.charts import Axis, Chart, snapped
 from bayeslab.views.controls import Settings, Switch, count, share
 from bayeslab.views.formats import PERCENT, chance, counted, exact_percent
-from bayeslab.views.quality.judgement import ITEMS, LOT_SIZE
+from bayeslab.views.quality.rule import ITEMS, LOT_SIZE
 from bayeslab.views.scene import Fact, Scene, strong
 
 GOOD_RATE = share("good_rate", "A good lot has (AQL)", 0.01, ladders.shares(0.1))

@@ -113,7 +113,7 @@ function scrollToTabs(tries = 40) {
   else if (tries) setTimeout(() => scrollToTabs(tries - 1), 150);
 }
 
-let lastJump = 0;
+let lastJump = "";
 
 export default function ({ data, parentElement }) {
   document.documentElement.dataset.dark = lookOf(parentElement).dark;
@@ -127,6 +127,10 @@ export default function ({ data, parentElement }) {
     import(new URL(data.plotly, main).href).then(showAll);
     dispatchEvent(new Event("bayeslab"));
   }
-  if (data.jump && data.jump !== lastJump) scrollToTabs();
-  lastJump = data.jump;
+  const [place, count] = data.jump;
+  if (count && data.jump.join() !== lastJump) {
+    if (place === "tabs") scrollToTabs();
+    else document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+  }
+  lastJump = data.jump.join();
 }
