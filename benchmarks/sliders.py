@@ -12,22 +12,22 @@ from benchmarks.serving import Server, chromium, serve
 _PASSES = 3
 
 
+def _medians(passes: list[dict[str, float]]) -> dict[str, float]:
+    return {name: statistics.median(each[name] for each in passes) for name in passes[0]}
+
+
 def _rows(browser: Browser, app: Server, baseline: Server, delay_ms: int) -> Iterator[list[object]]:
+    passes, between = {}, []
     for address in ADDRESSES:
-        passes = [
-            (
-                probe.measure(browser, app, address, delay_ms),
-                probe.measure(browser, baseline, "", delay_ms),
-            )
-            for _ in range(_PASSES)
-        ]
-        ours, theirs = (
-            {k: statistics.median(p[side][k] for p in passes) for k in passes[0][0]}
-            for side in (0, 1)
-        )
+        passes[address] = [probe.measure(browser, app, address, delay_ms) for _ in range(_PASSES)]
+        between.append(probe.measure(browser, baseline, "", delay_ms))
+    theirs, names = _medians(between), ("key", "cpu", "first chart")
+    for address, own in passes.items():
+        ours = _medians(own)
         share = ours["fps"] / probe.drag_limit(browser, int(ours["steps"]))
-        ratios = [theirs[name] / max(ours[name], 0.1) for name in ("key", "cpu", "first chart")]
-        yield [address, share, *ratios, int(max(p[0]["blanks"] for p in passes))]
+        ratios = [theirs[name] / max(ours[name], 0.1) for name in names]
+        yield [address, share, *ratios, int(max(each["blanks"] for each in own))]
+    yield ["Conventional page", theirs["fps"], *(f"{theirs[name]:,.0f} ms" for name in names), ""]
 
 
 def main() -> None:

@@ -20,7 +20,8 @@ def exact_values(visit: Visit, name: str, panel: Panel, beside: Callable[[], Non
     if members:
         with (menu := widgets.menu(visit, "Exact values", f"{name}-exact")):
             if is_open := bool(menu.open):
-                widgets.entries(visit, name, members)
+                with widgets.drawer(name):
+                    widgets.entries(visit, name, members)
     if beside:
         beside()
     # Clicking away both enters a value and closes the menu, so its message must outlive the menu.

@@ -20,7 +20,7 @@ def prior_menu(visit: Visit) -> None:
     model = visit.page.model(visit.settings)
     if model is None:
         return
-    with (menu := widgets.menu(visit, "Your prior", "prior")):
+    with (menu := widgets.menu(visit, "Your prior", "prior")), widgets.drawer("prior"):
         if not menu.open:
             visit.refused.pop(_REFUSED, None)
             return

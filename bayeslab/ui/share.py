@@ -12,7 +12,7 @@ from bayeslab.views.report import report_html, results_csv
 
 UNREACHABLE = (
     "Phones cannot open this address: it means “this computer”. Start the app with "
-    "“bayeslab --classroom” and open the address that it prints, or use a copy on Streamlit "
+    "the flag --classroom and open the address that it prints, or use a copy on Streamlit "
     "Community Cloud."
 )
 
@@ -35,50 +35,45 @@ def qr_button(visit: Visit, close: Callable[[], None]) -> None:
 
 def qr_dialog(visit: Visit) -> None:
     if visit.dialog == "qr":
-        st.dialog("Scan to open this page", width="medium", on_dismiss=visit.open_dialog)(_qr_code)(
-            visit.link()
-        )
+        local = only_this_computer(visit.link())
+        title = "Phones cannot open this address" if local else "Scan to open this page"
+        st.dialog(title, width="medium", on_dismiss=visit.open_dialog)(_qr_code)(visit.link())
 
 
 def _qr_code(link: str) -> None:
     import segno  # Few visits need it.
 
-    if only_this_computer(link):
-        widgets.message(UNREACHABLE)
     try:
         picture = segno.make_qr(link, error="l").png_data_uri(scale=8, border=4)
     except segno.DataOverflowError:
         widgets.message(f"A link of {len(link):,} characters is too long for a QR code. Copy it.")
     else:
         st.html(f'<img class="bl-qr" alt="QR code of the link to this page" src="{picture}">')
+    if only_this_computer(link):
+        widgets.message(UNREACHABLE)
     st.code(link, language=None, wrap_lines=True)
 
 
+def _downloads(visit: Visit) -> None:
+    page, settings, link = visit.page, visit.settings, visit.link()
+    files: list[tuple[str, str, Callable[[], str | bytes]]] = [
+        ("Download the report (HTML)", "html", lambda: report_html(page, settings, link)),
+        ("Download the results (CSV)", "csv", lambda: results_csv(page, settings)),
+    ]
+    for label, kind, make in files:
+        st.download_button(label, make, f"{page.address}.{kind}", f"text/{kind}", on_click="ignore")
+
+
 def share_menu(visit: Visit) -> None:
-    with (menu := widgets.menu(visit, "Share", "share")):
+    with (menu := widgets.menu(visit, "Share", "share")), widgets.drawer("share"):
         if not menu.open:
             return
-        page, settings, link = visit.page, visit.settings, visit.link()
-        widgets.remark("This link opens the page just as it is now.")
-        st.code(link, language=None, wrap_lines=True)
-        if caveat := page.link_caveat(settings):
-            widgets.remark(caveat)
-        if only_this_computer(link):
-            widgets.remark(UNREACHABLE)
+        if visit.page.main.view:
+            _downloads(visit)
         qr_button(visit, widgets.closing(visit, "share"))
-        if page.main.view is None:
-            return
-        st.download_button(
-            "Download the report (HTML)",
-            lambda: report_html(page, settings, link),
-            f"{page.address}.html",
-            "text/html",
-            on_click="ignore",
+        widgets.remark(
+            visit.page.link_caveat(visit.settings) or "This link opens the page as it is now."
         )
-        st.download_button(
-            "Download the results (CSV)",
-            lambda: results_csv(page, settings),
-            f"{page.address}.csv",
-            "text/csv",
-            on_click="ignore",
-        )
+        st.code(visit.link(), language=None, wrap_lines=True)
+        if only_this_computer(visit.link()):
+            widgets.remark(UNREACHABLE)

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from bayeslab.errors import InputError
 from bayeslab.ui.stage import Slider
@@ -117,3 +118,8 @@ def menu(visit: Visit, label: str, key: str, **options: Any) -> Any:
 def closing(visit: Visit, key: str) -> Callable[[], None]:
     """A callback that closes that menu."""
     return lambda: st.session_state.update({f"{visit.page.address}-{key}": False})
+
+
+def drawer(name: str) -> DeltaGenerator:
+    """For a long menu. The styles give it the height of the screen, over the sliders."""
+    return st.container(key=f"drawer-{name}")

@@ -60,4 +60,6 @@ View = Callable[[Settings], Scene]
 
 def working(answer: str, steps: Sequence[tuple[str, str]], *more: Table) -> Scene:
     """The calculation step by step, with the user's numbers filled in."""
-    return Scene(answer, tables=[Table("The working", ["Step", "With your numbers"], steps), *more])
+    return Scene(
+        answer, tables=[Table("Step by step", ["Step", "With your numbers"], steps), *more]
+    )

@@ -219,8 +219,11 @@ def steps(s: Settings) -> Scene:
             unit.gap(result.comparison.loss[result.leader]),
         ),
         (
-            f"Tolerated loss: {exact_percent(s[TOLERATED_LOSS])} of the mean of {names[0]}",
-            unit.gap(result.allowed_loss),
+            "Tolerated loss",
+            (
+                f"{exact_percent(s[TOLERATED_LOSS])} of {unit.show(result.posteriors[0].mean)}, the"
+                f" mean of {names[0]}"
+            ),
         ),
         (
             "Verdict",

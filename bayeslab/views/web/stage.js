@@ -20,7 +20,7 @@ class Stage {
     this.sight = new IntersectionObserver((entries) => {
       this.inSight = entries.at(-1).isIntersecting;
       this.show();
-    });
+    }, { rootMargin: "0px 0px -80px" });
     this.sight.observe(this.root);
   }
 
@@ -70,7 +70,8 @@ class Stage {
     const held = hand.dragging;
     if (quick && !held) this.settling = setTimeout(() => this.show(false), SETTLE_MS);
     if (quick) this.root.dataset.settled = false;
-    if (quick && this.inSight === false) return;
+    // What is out of sight, or mostly, waits for the settled draw.
+    if (quick && !this.inSight && (this.inSight === false || this.data.name !== "main")) return;
 
     const [[[above, below], ...charts], exact] = this.frameFor(this.position());
     // The words may grow during a drag but not shrink, so that the page does not jitter.
