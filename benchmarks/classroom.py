@@ -15,7 +15,7 @@ from benchmarks.serving import Server, serve
 from benchmarks.visitor import Visitor, arrive
 
 _ARRIVAL_SECONDS, _MOVES, _EVERY, _APPROACH = 10, 12, 2.0, 0.3
-_LARGER_CLASSES = (90, 120, 150, 180, 240)
+_CLASSES = (30, 60, 120, 150, 180, 240)
 _RERUNS = 10_000
 
 
@@ -105,7 +105,7 @@ def main() -> None:
     rows: list[list[object]] = [
         ["60, conventional page", theirs.p95_ms, 1.0, "", theirs.megabytes, theirs.errors, ""]
     ]
-    for size in (10, 30, 60, *_LARGER_CLASSES):
+    for size in _CLASSES:
         with serve() as app:
             ours = asyncio.run(hold_class(app, size))
         ratio = theirs.p95_ms / ours.p95_ms if size == 60 else ""

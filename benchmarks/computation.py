@@ -13,7 +13,7 @@ from bayeslab.inference import regression
 from bayeslab.inference.arms import compare
 from bayeslab.views import frames, links
 from bayeslab.views.controls import Choice, Number, Settings, flatten
-from bayeslab.views.page import Page
+from bayeslab.views.page import Page, Panel
 from bayeslab.views.quality.lots import ITEMS_DATA
 from bayeslab.views.report import report_html
 from bayeslab.views.rows import Rows
@@ -51,18 +51,29 @@ def _extreme(control: Any, settings: Settings, draws: random.Random) -> Any:
     return type(control.default)(min(max(value, control.low), control.high))
 
 
-def _worst_setting(address: str) -> list[object]:
-    page, draws = page_at(address), random.Random(address)
+def _worst_setting(page: Page, panel: Panel, tries: int) -> tuple[float, str]:
+    """The dearest of some extreme settings, as a multiple of the default, and which it is."""
+    draws = random.Random(page.address + panel.key)
     worst: tuple[float, str] = 0.0, ""
-    for _ in range(_TRIES):
-        settings, said = page.defaults, []
+    for _ in range(tries):
+        settings, said = page.defaults, {}
         for _ in range(draws.randint(1, 4)):
-            control = draws.choice(flatten(page.main.members, settings))
+            control = draws.choice(flatten([*page.main.members, *panel.members], settings))
             settings = settings.changed({control: _extreme(control, settings, draws)})
-            said.append(f"{control.key}={control.to_link(settings[control])[:12]}")
-        worst = max(worst, (frame_ms(page, settings), " ".join(said)))
+            said[control.key] = control.rounded(settings[control]).split(" (")[0]
+        if panel.when(settings):
+            where = ", ".join(f"{key} {value}" for key, value in said.items())
+            worst = max(worst, (frame_ms(page, settings, panel.key, 2), where))
+    usual = max(frame_ms(page, page.defaults, key, 10) for key in ("main", panel.key))
+    return worst[0] / usual, worst[1]
+
+
+def _worst_settings(address: str) -> list[object]:
+    page = page_at(address)
+    tabs = [tab for tab in page.open_tabs(page.defaults) if tab.view]
+    (ratio, where), title = max((_worst_setting(page, tab, _TRIES // 3), tab.title) for tab in tabs)
     usual = frame_ms(page, page.defaults, repeats=20)
-    return [address, usual, worst[0] / usual, worst[1]]
+    return [address, usual, *_worst_setting(page, page.main, _TRIES), ratio, f"{title}: {where}"]
 
 
 def _at(address: str, tab: str, **query: object) -> float:
@@ -130,8 +141,15 @@ def main() -> None:
         (_against_monte_carlo(*pair) for pair in pairs),
     )
     table(
-        f"The first screen's worst of {_TRIES} extreme settings",
-        ["Page", "Default, ms", "Worst, times that", "At"],
-        map(_worst_setting, ADDRESSES),
+        "The dearest of many extreme settings",
+        [
+            "Page",
+            "Default, ms",
+            "First screen, times that",
+            "At",
+            "Any tab, times its default",
+            "At",
+        ],
+        map(_worst_settings, ADDRESSES),
     )
     table("Other features", ["Feature", "ms", "At ten times the size, times that"], _features())

@@ -10,11 +10,15 @@ from bayeslab.inference.arrays import Floats, floats
 from bayeslab.inference.inversion import refine
 
 
-def beta_tail(a: float | Floats, b: float | Floats, x: float | Floats, *, upper: bool) -> Floats:
-    """The chance that Beta(a, b) lies below `x`, or above it."""
+def _nudged(a: float | Floats, b: float | Floats) -> tuple[float | Floats, float | Floats]:
     # With two whole shapes, one of them under 40, scipy raises a rounded 1 - x to the power of the
     # other and is wrong by 3e-8 at a billion. A shape one float further on takes a better route.
-    a, b = a * (1 + 2**-52 * ((b < 40) & (a > 1e3))), b * (1 + 2**-52 * ((a < 40) & (b > 1e3)))
+    return a * (1 + 2**-52 * ((b < 40) & (a > 1e3))), b * (1 + 2**-52 * ((a < 40) & (b > 1e3)))
+
+
+def beta_tail(a: float | Floats, b: float | Floats, x: float | Floats, *, upper: bool) -> Floats:
+    """The chance that Beta(a, b) lies below `x`, or above it."""
+    a, b = _nudged(a, b)
     return floats(special.betaincc(a, b, x) if upper else special.betainc(a, b, x))
 
 
@@ -27,7 +31,7 @@ def beta_quantile(a: float | Floats, b: float | Floats, tails: Floats, *, upper:
 
     # scipy's guess goes wrong at a shape of exactly 1000; stepping past it saves a slow search.
     inverse = special.betainccinv if upper else special.betaincinv
-    guesses = inverse(a + 2e-13 * (a == 1000), b + 2e-13 * (b == 1000), tails)
+    guesses = inverse(*_nudged(a + 2e-13 * (a == 1000), b + 2e-13 * (b == 1000)), tails)
     return refine(chance, tails, floats(guesses), (0.0, 1.0), upper=upper)
 
 

@@ -12,7 +12,7 @@ from bayeslab.views.frames import Frame, weight
 FIRST_SECONDS = 0.012
 INSTALMENT_SECONDS = 0.04
 INSTALMENT_BYTES = 1_500_000
-CACHE_BYTES = 40_000_000
+CACHE_BYTES = 20_000_000
 # Sweeps stop once the whole server has used more than this share of a core, by this many seconds.
 BUSIEST = 0.7
 BURST_SECONDS = 1.0

@@ -17,7 +17,7 @@ from bayeslab.views.scene import Fact, Scene, Table, strong
 from bayeslab.views.sequence import MODEL, SHUFFLE, history, known_rate, step
 from bayeslab.views.updating import alerts, notes, range_sentence, working_scene
 
-CELLS = count("cells", "Cells in the grid", 50, ladders.ratios(5, 1000), low=2, high=5000)
+CELLS = count("cells", "Cells in the grid", 50, ladders.ratios(5, 1000), low=2, high=2000)
 _FADES = (0.45, 0.3, 0.2, 0.12)
 _RECENT = 12
 _TABLE_ROWS = 40

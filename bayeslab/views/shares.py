@@ -23,14 +23,14 @@ from bayeslab.views.updating import beliefs_table
 
 MOST = 12
 HOW_MANY = count("categories", "Categories", 3, low=2, high=MOST)
-EACH = amount("each", "Prior count for each (α)", 1, ladders.ratios(0.1, 1000), low=0.001)
+EACH = amount("each", "Prior count for each (α)", 1, ladders.ratios(0.1, 1000), low=0.001, high=1e6)
 _POLL = [*zip(classics.POLL_ANSWERS, map(int, classics.POLL.values), strict=True)]
 _START = [*_POLL, *((f"Category {i + 1}", 0) for i in range(len(_POLL), MOST))]
 NAMES = [Text(f"name{i}", f"Name {i}", name, 30) for i, (name, _) in enumerate(_START, 1)]
 COUNTS = [
     count(f"count{i}", f"Count {i}", n, ladders.counts()) for i, (_, n) in enumerate(_START, 1)
 ]
-EXTRAS = [amount(f"extra{i}", f"Extra prior {i}", 0, low=0) for i in range(1, MOST + 1)]
+EXTRAS = [amount(f"extra{i}", f"Extra prior {i}", 0, low=0, high=1e6) for i in range(1, MOST + 1)]
 FIRST = count(
     "first", "Compare category", 1, ladders.fixed(1, MOST, 1), low=1, high=MOST, of=HOW_MANY
 )
