@@ -60,7 +60,8 @@ def _worst_setting(page: Page, panel: Panel, tries: int) -> tuple[float, str]:
         for _ in range(draws.randint(1, 4)):
             control = draws.choice(flatten([*page.main.members, *panel.members], settings))
             settings = settings.changed({control: _extreme(control, settings, draws)})
-            said[control.key] = control.rounded(settings[control]).split(" (")[0]
+            if settings[control] != page.defaults[control]:
+                said[control.key] = control.rounded(settings[control]).split(" (")[0]
         if panel.when(settings):
             where = ", ".join(f"{key} {value}" for key, value in said.items())
             worst = max(worst, (frame_ms(page, settings, panel.key, 2), where))

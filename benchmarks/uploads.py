@@ -120,5 +120,5 @@ def main() -> None:
         table(
             "Uploads",
             header,
-            (_beside_a_visitor(browser, app, f) for f in (small, large, large, large)),
+            (_beside_a_visitor(browser, app, f) for f in (small, *[large] * 5)),
         )

@@ -129,6 +129,8 @@ class Desk:
             return tables
 
 
+# Arrow's own allocator keeps freed memory for the thread that used it, and every run has a new one.
+pa.set_memory_pool(pa.system_memory_pool())
 _parsing = threading.Lock()
 _desks: WeakSet[Desk] = WeakSet()
 

@@ -14,7 +14,7 @@ from bayeslab.ui.share import qr_dialog, share_menu
 from bayeslab.ui.stage import Slider, stage
 from bayeslab.ui.visit import Visit, arrive
 from bayeslab.views.controls import Number, flatten
-from bayeslab.views.page import HIDE, PIN, PRESENT, Action, Page, Panel, read_text
+from bayeslab.views.page import HIDE, PIN, Action, Page, Panel, read_text
 
 # Something of a page's own that stands under the sliders of its main chart.
 Extra = Callable[[Visit], None]
@@ -77,7 +77,7 @@ class _Screen:
             return
         if panel.live:
             self.stages.append(name)
-        presenting = visit.settings[PRESENT]
+        presenting = visit.presenting
         boxes = () if presenting else panel.table
         if not (panel.controls or panel.more or panel.actions or boxes or buttons):
             stage(visit, name, panel, list(self.sliders) if panel.live else [])
@@ -173,7 +173,7 @@ def show_plain(page: Page) -> Visit:
 def show(page: Page, extra: Extra | None = None) -> Visit:
     visit = arrive(page)
     visit.drawn = False
-    presenting = visit.settings[PRESENT]
+    presenting = visit.presenting
     shell.dress(page.title, presenting, visit.jump)
     screen = _Screen(visit, extra)
     (_present if presenting else _read)(screen)

@@ -15,7 +15,9 @@ def room_buttons(visit: Visit) -> None:
         slider = f"{visit.page.address}-main-{sequence.STEP.key}"
         browser.part("player", "player", {"slider": slider})
         return
-    browser.part("coin", "coin", on_presses_change=partial(_apply_presses, visit))
+    browser.part(
+        "coin", "coin", {"log": visit.log_name}, on_presses_change=partial(_apply_presses, visit)
+    )
     # The run that brought a press can be cut short before its callback.
     if _apply_presses(visit):
         st.rerun()
@@ -26,10 +28,9 @@ def room_buttons(visit: Visit) -> None:
 def _apply_presses(visit: Visit) -> bool:
     """The browser sends its whole log, so presses that arrive together or late are all counted."""
     match st.session_state.get("coin", {}).get("presses"):
-        case {"id": name, "log": str(log)}:
-            last_name, applied = visit.presses
-            if unseen := log[applied if name == last_name else 0 :]:
-                visit.presses = name, len(log)
+        case {"id": visit.log_name, "log": str(log)}:
+            if unseen := log[visit.log_applied :]:
+                visit.log_applied = len(log)
                 try:
                     visit.change(sequence.pressed(visit.settings, unseen))
                 except InputError as error:

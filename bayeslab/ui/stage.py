@@ -86,7 +86,7 @@ def stage(visit: Visit, name: str, panel: Panel, sliders: Sequence[Slider]) -> N
     alone = False
 
     def remember_wish() -> None:
-        # A full run that swallowed this request has new sliders, and the browser will ask again.
+        # A full run loses this request, and then the browser asks again.
         wishes[:] = [st.session_state.get(key, {}).get("want")]
 
     @st.fragment(key=name)

@@ -1,5 +1,6 @@
 """One visitor's state on one page, kept in step with the address bar."""
 
+import secrets
 from collections import deque
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -31,8 +32,10 @@ class Visit:
     jump: tuple[str, int] = ("top", 0)
     # The dialog that is open. Streamlit alone would close it at any full run.
     dialog: str = ""
-    # Which browser's log of coin presses was applied last, and how far.
-    presses: tuple[object, int] = (None, 0)
+    # The name of this visit's log of coin presses, and how much of it has been applied. After a
+    # restart the browser sends the last visit's log, whose flips are in the link already.
+    log_name: str = field(default_factory=lambda: secrets.token_hex(8))
+    log_applied: int = 0
     # Whether the widgets on screen are all there, and all fit the settings.
     drawn: bool = False
 

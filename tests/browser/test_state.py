@@ -95,3 +95,17 @@ def test_a_range_the_wrong_way_round_is_refused_and_the_entries_stay(visit):
     expect(tab.page.get_by_role("alert")).to_be_visible()
     expect(tab.page.get_by_role("textbox", name="I am 90% sure")).to_have_value("30%")
     expect(tab.words()).to_contain_text("10.2%")
+
+
+def test_a_restart_under_an_open_page_neither_loses_nor_repeats_a_coins_flips(new_tab):
+    port = free_port()
+    with serve(port=port) as first:
+        tab = new_tab(f"{first.address}/sequential_updates?source=entered&step=0")
+        tab.page.keyboard.type("hht")
+        expect(tab.words()).to_contain_text("2 heads in 3 flips")
+        tab.settle()
+    tab.page.locator("[data-test-connection-state=CONNECTED]").wait_for(state="detached")
+    with serve(port=port):
+        tab.page.locator("[data-test-connection-state=CONNECTED]").wait_for(timeout=90_000)
+        tab.settle().settle().page.keyboard.press("t")
+        expect(tab.words()).to_contain_text("2 heads in 4 flips")

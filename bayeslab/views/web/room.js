@@ -4,7 +4,7 @@ const typing = ({ target }) => target.matches?.("input:not([type=range]), textar
 
 // Streamlit merges quick presses of a button. So the browser keeps a log that only grows, and the
 // server applies the part of it that it has not seen.
-const presses = { id: Math.random(), log: "" };
+const presses = { id: null, log: "" };
 
 function coinButtons(host, send) {
   const press = (key) => {

@@ -94,7 +94,8 @@ const bayeslab = {
     const decoded = JSON.parse(new TextDecoder().decode(data));
     stages.get(host).receive(decoded, (wish) => setTriggerValue("want", wish));
   },
-  coin({ parentElement: host, setStateValue }) {
+  coin({ parentElement: host, data, setStateValue }) {
+    if (presses.id !== data.log) Object.assign(presses, { id: data.log, log: "" });
     part(host, () => coinButtons(host, (log) => setStateValue("presses", log)));
   },
   player({ parentElement: host, data }) {
