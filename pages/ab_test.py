@@ -117,6 +117,11 @@ PAGE = Page(
             "Three arms", {**rates(120, 1000, 135, 1000), ARMS: 3, C.successes: 141, C.trials: 1000}
         ),
         Example("A lopsided traffic split", {**rates(8502, 44_700, 8279, 45_489), SPLIT: "even"}),
+        Example(
+            "Faulty cans, before and after a repair",
+            {**rates(347, 1500, 133, 1200), A.name: "before", B.name: "after", LOWER: True},
+            real=True,
+        ),
         Example("Order value", {**START, METRIC: "mean"}),
         Example(
             "Crashes an hour: lower is better",

@@ -76,6 +76,11 @@ PAGE = Page(
             "Buyers on three days",
             {SOURCE: "entered", ENTERED: "3/10 5/10 4/10", STEP: 3, STORY: "buyers"},
         ),
+        Example(
+            "Faulty cans in 54 samples",
+            {SOURCE: "entered", ENTERED: "480/2700", STEP: 54, STORY: "juice"},
+            real=True,
+        ),
         Example("A Jeffreys prior on a grid", {WORTH: 1.0}, "grid"),
         Example(
             "2,000 heads, then 2,000 tails",

@@ -97,7 +97,6 @@ DATA = replace(
     summary=[ENTERED],
     totals=_totals,
     fresh=lambda sample: {STORY: OWN, STEP: len(sample.values), SHUFFLE: 0},
-    shipped=lambda _: None,
     in_a_link="The link cannot show the steps: it carries the totals, and opens at the last one.",
 )
 

@@ -14,7 +14,7 @@ from bayeslab.views.controls import Changes, Group, Settings, Text, amount, coun
 from bayeslab.views.densities import Curve, density_chart, window
 from bayeslab.views.formats import PERCENT, PLAIN, brief, chance, exact, percent
 from bayeslab.views.models.model import LEVEL, level, plausible
-from bayeslab.views.priors import parameter
+from bayeslab.views.priors import FLAT, parameter
 from bayeslab.views.questions import forecast_chart, likely
 from bayeslab.views.rows import DataForm
 from bayeslab.views.scene import Fact, Scene, Table, strong, working
@@ -116,6 +116,9 @@ def update(s: Settings) -> Scene:
         for i, name in enumerate(names)
     ]
     drawn.append(Curve(f"Prior for {names[top]}", prior.marginal(top), inks.PRIOR))
+    if seen := sum(_counts(s)):
+        likelihood = FLAT.update(successes=_counts(s)[top], trials=seen)
+        drawn.append(Curve("Its likelihood", likelihood, inks.LIKELIHOOD))
     chart = density_chart("", answer, Axis("Share", *window(drawn), PERCENT), drawn)
     facts = [
         Fact(

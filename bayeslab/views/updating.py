@@ -104,7 +104,11 @@ def update_scene(
     chart = density_chart("", answer, axis_for(model, s, drawn, include), drawn, below=below)
     vague = model.form.is_vague(s)
     facts = [
-        Fact("Prior mean", "vague" if vague else centre(drawn[1].belief, unit, span), inks.PRIOR),
+        Fact(
+            "Prior mean",
+            "vague" if vague else centre(drawn[1].belief, unit, drawn[1].bulk),
+            inks.PRIOR,
+        ),
         Fact("Posterior mean", centre(posterior, unit, span), inks.POSTERIOR),
         Fact("Give or take (sd)", replace(unit, suffix="").gap(posterior.sd)),
         Fact(f"{level(s)} plausible range", unit.span(*span)),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bayeslab.data.classics import ORANGE_JUICE
 from bayeslab.data.sample import Floats, Kind, Sample
 from bayeslab.errors import InputError
 from bayeslab.inference.ab_checks import Reversal, day_spread, reversal
@@ -27,7 +28,7 @@ from bayeslab.views.experiment.setup import (
 from bayeslab.views.formats import brief
 from bayeslab.views.models import events, mean, rate
 from bayeslab.views.priors import COUNT_PRIOR, NOISE
-from bayeslab.views.rows import DataForm
+from bayeslab.views.rows import DataForm, Rows
 
 _MOST_SEGMENTS = 1000
 
@@ -146,10 +147,12 @@ def _form(metric: Metric, kind: Kind, hint: str) -> DataForm:
     )
 
 
+JUICE = Rows("rate", replace(ORANGE_JUICE, groups=ORANGE_JUICE.segments, segments=None))
 _FORMS = {
     "rate": replace(
         _form("rate", "rate", "A row for each visitor, or rows of conversions and visitors."),
         open_mind=lambda _: rate.FLAT_PRIOR,
+        shipped=lambda _: JUICE,
     ),
     "count": replace(
         _form("count", "count", "Rows of events, with their exposure."),
