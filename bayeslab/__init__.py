@@ -5,14 +5,14 @@ Beta(alpha=37.0, beta=73.0)
 """
 
 from bayeslab.errors import InputError
-from bayeslab.inference.beta import Beta
-from bayeslab.inference.dirichlet import Dirichlet
-from bayeslab.inference.distribution import Distribution
-from bayeslab.inference.gamma import Gamma
+from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.dirichlet import Dirichlet
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.distributions.gamma import Gamma
+from bayeslab.inference.distributions.normal import Normal
+from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
+from bayeslab.inference.distributions.student import StudentT
 from bayeslab.inference.hypotheses import bayes_rule
-from bayeslab.inference.normal import Normal
-from bayeslab.inference.normal_inverse_gamma import NormalInverseGamma
-from bayeslab.inference.student import StudentT
 
 __all__ = [
     "Beta",

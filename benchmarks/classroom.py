@@ -8,9 +8,10 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 
-from bayeslab.views import frames, links
-from bayeslab.views.staging import scene_of
-from benchmarks.common import ADDRESSES, page_at, serve_baseline, table
+from bayeslab.core import frames, links
+from bayeslab.core.display import scene_of
+from bayeslab.topics.contents import page_at
+from benchmarks.common import ADDRESSES, serve_baseline, table
 from benchmarks.serving import Server, serve
 from benchmarks.visitor import Visitor, arrive
 

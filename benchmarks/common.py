@@ -1,21 +1,14 @@
 """What the benchmarks share: the pages, the baseline, timing and printing."""
 
-import runpy
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from bayeslab.views.contents import CONTENTS
-from bayeslab.views.page import Page
-from benchmarks.serving import APP, Server, serve, streamlit_run
+from bayeslab.topics.contents import CONTENTS
+from benchmarks.serving import Server, serve, streamlit_run
 
 ADDRESSES = [entry.address for entry in CONTENTS if entry.section != "Review"]
-
-
-def page_at(address: str) -> Page:
-    page: Page = runpy.run_path(str(APP.parent / "pages" / f"{address}.py"))["PAGE"]
-    return page
 
 
 def serve_baseline() -> AbstractContextManager[Server]:

@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 
 from bayeslab import Beta
+from bayeslab.core import frames, links
+from bayeslab.core.controls import Choice, Number, Settings, flatten
+from bayeslab.core.display import scene_of
+from bayeslab.core.page import Page, Panel
+from bayeslab.core.report import report_html
+from bayeslab.core.rows import Rows
 from bayeslab.data.classics import shipped
 from bayeslab.inference import regression
-from bayeslab.inference.arms import compare
-from bayeslab.views import frames, links
-from bayeslab.views.controls import Choice, Number, Settings, flatten
-from bayeslab.views.page import Page, Panel
-from bayeslab.views.quality.lots import ITEMS_DATA
-from bayeslab.views.report import report_html
-from bayeslab.views.rows import Rows
-from bayeslab.views.staging import scene_of
-from benchmarks.common import ADDRESSES, best_ms, page_at, table
+from bayeslab.inference.arms.comparison import compare
+from bayeslab.topics.contents import page_at
+from bayeslab.topics.quality_control.lots import ITEMS_DATA
+from benchmarks.common import ADDRESSES, best_ms, table
 
 _DRAWS = 100_000
 _TRIES = 300

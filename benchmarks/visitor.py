@@ -92,7 +92,7 @@ class Visitor:
             missing := [at[slider] for at in self._along(slider) if at not in self._have]
         ):
             self._wish = random.random()
-            wish = {
+            request = {
                 "id": self._wish,
                 "context": self.stage["context"],
                 "slider": slider,
@@ -101,7 +101,7 @@ class Visitor:
             }
             component, fragment = self._stage_ids
             trigger = WidgetState(id=f"$$STREAMLIT_INTERNAL_KEY_{component}__events")
-            trigger.json_trigger_value = json.dumps([{"event": "want", "value": wish}])
+            trigger.json_trigger_value = json.dumps([{"event": "want", "value": request}])
             self._answered.clear()
             await self._send(trigger, fragment=fragment)
             await self._answered.wait()

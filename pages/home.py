@@ -1,31 +1,8 @@
 """What Bayesian updating is, and the way to every other page."""
 
-from functools import partial
-
-from bayeslab.ui.home import doors
+from bayeslab.topics.home.page import PAGE
+from bayeslab.ui.home import page_links
 from bayeslab.ui.layout import show
-from bayeslab.views.models.model import INTERVAL_SETTINGS
-from bayeslab.views.models.rate import BY_GUESS, SUCCESSES, TRIALS
-from bayeslab.views.page import Example, Page, Panel
-from bayeslab.views.priors import GUESS, WORTH
-from bayeslab.views.updating import update_scene
 
-PAGE = Page(
-    "home",
-    "BayesLab",
-    "Start with a belief (the prior), see some data, and update it (the posterior). "
-    "That is Bayesian updating. Drag a slider and watch it happen to a coin.",
-    Panel(
-        "main",
-        "One update",
-        partial(update_scene, BY_GUESS),
-        [SUCCESSES, TRIALS, GUESS, WORTH],
-        INTERVAL_SETTINGS,
-        question="How does data change a belief?",
-    ),
-    examples=[Example("A coin", {WORTH: 10.0})],
-    model=lambda _: BY_GUESS,
-)
-
-if __name__ == "__main__" and not show(PAGE).presenting:
-    doors()
+if not show(PAGE).presenting:
+    page_links()

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from bayeslab.core.page import read_text
+from bayeslab.topics.summary.page import PAGE
 from bayeslab.ui.layout import show_plain
-from bayeslab.views.page import Page, Panel, read_text
 
-show_plain(Page("summary", "Summary and glossary", "", Panel("main", "Summary")))
+show_plain(PAGE)
 ideas, glossary = st.columns([1, 1.25], gap="large")
 ideas.markdown(read_text("summary"))
-glossary.markdown(read_text("glossary"))
+glossary.markdown(read_text("summary", "glossary"))

@@ -1,16 +1,17 @@
 """The pages, as the tests see them."""
 
-import runpy
 from pathlib import Path
 
-from bayeslab.views import links, practice
-from bayeslab.views.controls import Choice, Number, Switch, flatten
-from bayeslab.views.scene import plain
-from bayeslab.views.staging import scene_of
+from bayeslab.core import links
+from bayeslab.core.controls import Choice, Number, Switch, flatten
+from bayeslab.core.display import scene_of
+from bayeslab.core.scene import plain
+from bayeslab.topics.contents import page_at
+from bayeslab.topics.practice import page as practice
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
-    path.stem: runpy.run_path(str(path))["PAGE"]
+    path.stem: page_at(path.stem)
     for path in sorted((ROOT / "pages").glob("*.py"))
     if path.stem not in ("practice", "summary")
 }

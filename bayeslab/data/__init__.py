@@ -1,7 +1,7 @@
 """Users' tables and the shipped examples."""
 
-from bayeslab.data.decimal_mark import AmbiguousDecimal
-from bayeslab.data.pasted import read_pasted
-from bayeslab.data.read import read_table, sheet_names
+from bayeslab.data.reading.decimal_mark import AmbiguousDecimal
+from bayeslab.data.reading.files import read_table, sheet_names
+from bayeslab.data.reading.pasted import read_pasted
 
 __all__ = ["AmbiguousDecimal", "read_pasted", "read_table", "sheet_names"]

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from bayeslab.inference.arrays import Floats, Indices
+from bayeslab.inference.numerics.arrays import Floats, Indices
 
 __all__ = ["Floats", "Kind", "Labels", "Sample"]
 

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arrays import Floats, Indices, floats
-from bayeslab.inference.counts import Counts
-from bayeslab.inference.distribution import Distribution
-from bayeslab.inference.validation import finite, readings, split_trials
+from bayeslab.inference.distributions.counts import Counts
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.numerics.arrays import Floats, Indices, floats
+from bayeslab.inference.numerics.validation import finite, readings, split_trials
 
 Kind = Literal["binomial", "poisson"]
 """Whether a count is of trials that succeed, or of events in an exposure."""

@@ -8,12 +8,19 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arrays import Floats, Indices, Mask, floats
-from bayeslab.inference.beta import Beta
-from bayeslab.inference.saddle_point import log_binomial
-from bayeslab.inference.search import last_true
-from bayeslab.inference.tails import beta_ends, beta_interval, beta_tail, binomial_tail
-from bayeslab.inference.validation import chance, chances, failures_of, split_trials, tail_of, whole
+from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.numerics.arrays import Floats, Indices, Mask, floats
+from bayeslab.inference.numerics.saddle_point import log_binomial
+from bayeslab.inference.numerics.search import last_true
+from bayeslab.inference.numerics.tails import beta_ends, beta_interval, beta_tail, binomial_tail
+from bayeslab.inference.numerics.validation import (
+    chance,
+    chances,
+    failures_of,
+    split_trials,
+    tail_of,
+    whole,
+)
 
 Method = Literal["wald", "wilson", "clopper_pearson"]
 Rule = Method | Beta

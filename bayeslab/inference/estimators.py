@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arrays import Floats, floats
-from bayeslab.inference.beta import Beta
 from bayeslab.inference.classical import log_likelihood
-from bayeslab.inference.normal import Normal
-from bayeslab.inference.validation import chances, finite, not_negative, positive, whole
+from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.normal import Normal
+from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.validation import chances, finite, not_negative, positive, whole
 
 Estimator = Literal["mle", "map", "mean"]
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arrays import Floats
-from bayeslab.inference.validation import not_negative
-from bayeslab.inference.weights import log_shares, logs_of, normalise
+from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.numerics.validation import not_negative
+from bayeslab.inference.numerics.weights import log_shares, logs_of, normalise
 
 
 class Beliefs(NamedTuple):

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arrays import Floats, Indices, Mask, floats
-from bayeslab.inference.search import last_true
-from bayeslab.inference.tails import binomial_tail
-from bayeslab.inference.validation import amounts, chance, chances, inner_chance, whole
+from bayeslab.inference.numerics.arrays import Floats, Indices, Mask, floats
+from bayeslab.inference.numerics.search import last_true
+from bayeslab.inference.numerics.tails import binomial_tail
+from bayeslab.inference.numerics.validation import amounts, chance, chances, inner_chance, whole
 
 LARGEST_PLAN = 100_000_000
 LARGEST_LOT_SAMPLE = 10_000_000

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arrays import Floats, floats
+from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.validation import not_negative, positive, readings, whole
 from bayeslab.inference.sequences import stream
-from bayeslab.inference.validation import not_negative, positive, readings, whole
 
 Penalty = Literal["normal", "laplace"]
 _ROUNDING = 1e-13

@@ -7,14 +7,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from bayeslab.inference.arrays import Floats, Indices, floats
-from bayeslab.inference.beta import Beta
 from bayeslab.inference.classical import log_likelihood
-from bayeslab.inference.log_tails import log_beta_mass
-from bayeslab.inference.search import last_true
-from bayeslab.inference.tails import beta_interval, binomial_tail
-from bayeslab.inference.validation import chance, finite, not_negative, split_trials, tail_of, whole
-from bayeslab.inference.weights import normalise
+from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.numerics.arrays import Floats, Indices, floats
+from bayeslab.inference.numerics.log_tails import log_beta_mass
+from bayeslab.inference.numerics.search import last_true
+from bayeslab.inference.numerics.tails import beta_interval, binomial_tail
+from bayeslab.inference.numerics.validation import (
+    chance,
+    finite,
+    not_negative,
+    split_trials,
+    tail_of,
+    whole,
+)
+from bayeslab.inference.numerics.weights import normalise
 
 
 def stream(purpose: str, seed: int) -> np.random.RandomState:

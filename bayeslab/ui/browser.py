@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from bayeslab.views import inks
-from bayeslab.views.report import asset
+from bayeslab.core import styles
+from bayeslab.core.report import asset
 
 # A part's script goes out with every update, so it only hands over to the shell's, sent once.
 _HAND_OVER = """
@@ -47,7 +47,7 @@ def style(presenting: bool) -> None:
 
 
 def start(page: str, jump: tuple[str, int]) -> None:
-    data = {"plotly": _plotly_file(), "onDark": inks.ON_DARK, "jump": [*jump, page]}
+    data = {"plotly": _plotly_file(), "onDark": styles.ON_DARK, "jump": [*jump, page]}
     _component("shell", _shell_script())(key="shell", data=data)
 
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from bayeslab.topics.contents import CONTENTS
 from bayeslab.ui import shell, widgets
-from bayeslab.views.contents import CONTENTS
 
 
-def doors() -> None:
+def page_links() -> None:
     st.subheader("Where to go", anchor=False)
     with st.container(horizontal=True):
         for number, entry in enumerate(CONTENTS, 1):

@@ -6,15 +6,15 @@ from typing import Any
 
 import streamlit as st
 
+from bayeslab.core.controls import Number, flatten
+from bayeslab.core.page import HIDE, PIN, Action, Page, Panel, read_text
 from bayeslab.errors import InputError
 from bayeslab.ui import menus, shell, widgets
-from bayeslab.ui.own_data import data_button, data_dialog
 from bayeslab.ui.prior import prior_menu
 from bayeslab.ui.share import qr_dialog, share_menu
 from bayeslab.ui.stage import Slider, stage
+from bayeslab.ui.upload.dialog import data_button, data_dialog
 from bayeslab.ui.visit import Visit, arrive
-from bayeslab.views.controls import Number, flatten
-from bayeslab.views.page import HIDE, PIN, Action, Page, Panel, read_text
 
 # Something of a page's own that stands under the sliders of its main chart.
 Extra = Callable[[Visit], None]
@@ -158,7 +158,7 @@ def _present(screen: _Screen) -> None:
 def show_plain(page: Page) -> Visit:
     """The top of a page that has no chart."""
     visit = arrive(page)
-    shell.dress(page.title, visit.presenting)
+    shell.set_up(page.title, visit.presenting)
     with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="top"):
         shell.heading(page.title, "" if visit.presenting else page.question)
         if visit.presenting:
@@ -174,7 +174,7 @@ def show(page: Page, extra: Extra | None = None) -> Visit:
     visit = arrive(page)
     visit.drawn = False
     presenting = visit.presenting
-    shell.dress(page.title, presenting, visit.jump)
+    shell.set_up(page.title, presenting, visit.jump)
     screen = _Screen(visit, extra)
     (_present if presenting else _read)(screen)
     qr_dialog(visit)

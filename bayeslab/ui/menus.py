@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from bayeslab.core import links
+from bayeslab.core.controls import Number, flatten
+from bayeslab.core.page import HIDE, PIN, PRESENT, Example, Panel
+from bayeslab.topics.contents import CONTENTS
 from bayeslab.ui import shell, widgets
 from bayeslab.ui.share import qr_button
 from bayeslab.ui.visit import Visit
-from bayeslab.views import links
-from bayeslab.views.contents import CONTENTS
-from bayeslab.views.controls import Number, flatten
-from bayeslab.views.page import HIDE, PIN, PRESENT, Example, Panel
 
 
 def exact_values(visit: Visit, name: str, panel: Panel, beside: Callable[[], None] | None) -> None:

@@ -4,12 +4,13 @@ import secrets
 
 import streamlit as st
 
+from bayeslab.core import links, markup
+from bayeslab.topics.practice.marking import marked
+from bayeslab.topics.practice.page import KIND, SEED, problem
+from bayeslab.topics.practice.problems import FAMILIES
 from bayeslab.ui import shell, widgets
 from bayeslab.ui.share import share_menu
 from bayeslab.ui.visit import Visit
-from bayeslab.views import links, markup
-from bayeslab.views.practice import KIND, SEED, marked, problem
-from bayeslab.views.problems import FAMILIES
 
 
 def exercise(visit: Visit) -> None:

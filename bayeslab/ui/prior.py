@@ -4,13 +4,13 @@ from typing import Any
 
 import streamlit as st
 
+from bayeslab.core.controls import Changes
 from bayeslab.errors import InputError
+from bayeslab.models.model import Model
+from bayeslab.models.priors import SURE, Way
+from bayeslab.models.questions import read_back
 from bayeslab.ui import widgets
 from bayeslab.ui.visit import Visit
-from bayeslab.views.controls import Changes
-from bayeslab.views.models.model import Model
-from bayeslab.views.priors import SURE, Way
-from bayeslab.views.questions import read_back
 
 _NAMED = "A named prior"
 _REFUSED = "prior"

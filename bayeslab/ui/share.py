@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
+from bayeslab.core.report import report_html, results_csv
 from bayeslab.ui import widgets
 from bayeslab.ui.visit import Visit
-from bayeslab.views.report import report_html, results_csv
 
 UNREACHABLE = (
     "Phones cannot open this address: it means “this computer”. Start the app with "

@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from bayeslab.paths import SITE
+from bayeslab.topics.contents import CONTENTS, HOME
 from bayeslab.ui import browser
-from bayeslab.views.contents import CONTENTS, HOME
 
 _NAVIGATED = "navigated"
 
@@ -30,7 +30,7 @@ def navigate() -> StreamlitPage:
     return st.navigation(sections, position="top")
 
 
-def dress(title: str, presenting: bool = False, jump: tuple[str, int] = ("top", 0)) -> None:
+def set_up(title: str, presenting: bool = False, jump: tuple[str, int] = ("top", 0)) -> None:
     """The first call of every page."""
     # A deep link to a server that has just started runs the page without app.py. Widgets made in
     # such a run would get new identities in the next, and lose their values, so start again.

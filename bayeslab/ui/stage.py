@@ -7,14 +7,14 @@ from typing import Any
 
 import streamlit as st
 
+from bayeslab.core import frames
+from bayeslab.core.controls import Number, Settings
+from bayeslab.core.display import as_shown
+from bayeslab.core.frames import Frame
+from bayeslab.core.page import PRESENT, Page, Panel
+from bayeslab.core.scene import View
 from bayeslab.ui import browser, sweeps
 from bayeslab.ui.visit import Visit
-from bayeslab.views import frames
-from bayeslab.views.controls import Number, Settings
-from bayeslab.views.frames import Frame
-from bayeslab.views.page import PRESENT, Page, Panel
-from bayeslab.views.scene import View
-from bayeslab.views.staging import staged
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Showing:
 
     @cached_property
     def view(self) -> View:
-        return staged(self.page, self.panel, self.settings)
+        return as_shown(self.page, self.panel, self.settings)
 
     @cached_property
     def fixed(self) -> tuple[Any, ...]:
@@ -60,9 +60,9 @@ class Showing:
         key = None if self.settings.upload else (self.fixed, moved)
         return sweeps.remembered(key, lambda: frames.pack(self.view(self.settings.changed(values))))
 
-    def grant(self, wish: Any) -> tuple[list[tuple[list[int], Frame]], int]:
+    def frames_for(self, request: Any) -> tuple[list[tuple[list[int], Frame]], int]:
         """The next frames of the sweep that the browser asked for, if it still makes sense."""
-        match wish:
+        match request:
             case {"context": self.context, "slider": int(i), "at": [*at], "missing": [*missing]}:
                 sizes = [len(slider.stops) for slider in self.sliders]
                 if len(at) != len(sizes) or i not in range(len(sizes)):
@@ -82,12 +82,12 @@ class Showing:
 def stage(visit: Visit, name: str, panel: Panel, sliders: Sequence[Slider]) -> None:
     """A fragment that a slider can rerun alone, by its name."""
     key = f"stage-{visit.page.address}-{name}"
-    wishes: list[Any] = []
+    requests: list[Any] = []
     alone = False
 
-    def remember_wish() -> None:
+    def remember_request() -> None:
         # A full run loses this request, and then the browser asks again.
-        wishes[:] = [st.session_state.get(key, {}).get("want")]
+        requests[:] = [st.session_state.get(key, {}).get("want")]
 
     @st.fragment(key=name)
     def show() -> None:
@@ -100,17 +100,17 @@ def stage(visit: Visit, name: str, panel: Panel, sliders: Sequence[Slider]) -> N
         now = (showing.context, position)
         if name not in visit.shown or visit.shown[name][0] != now:
             visit.shown[name] = now, showing.frame(position)
-        wish = wishes.pop() if wishes else None
-        granted, pause = showing.grant(wish)
-        data = frames.bundle([(position, visit.shown[name][1]), *granted]) | {
+        request = requests.pop() if requests else None
+        swept, pause = showing.frames_for(request)
+        data = frames.bundle([(position, visit.shown[name][1]), *swept]) | {
             "name": name,
             "context": showing.context,
             "at": position,
             "sliders": [{"key": slider.key, "steps": len(slider.stops)} for slider in sliders],
-            "answered": wish.get("id") if isinstance(wish, dict) else None,
+            "answered": request.get("id") if isinstance(request, dict) else None,
             "pause": pause,
         }
-        browser.part("stage", key, frames.to_json(data).encode(), on_want_change=remember_wish)
+        browser.part("stage", key, frames.to_json(data).encode(), on_want_change=remember_request)
 
     show()
     alone = True

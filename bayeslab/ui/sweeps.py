@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from cachetools import LRUCache
 
-from bayeslab.views.frames import Frame, weight
+from bayeslab.core.frames import Frame, weight
 
 # The first is short, since a finger that is already moving waits for it.
 FIRST_SECONDS = 0.012

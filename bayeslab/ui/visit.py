@@ -7,10 +7,10 @@ from typing import Any
 
 import streamlit as st
 
-from bayeslab.views import links
-from bayeslab.views.controls import Changes, Control, Settings
-from bayeslab.views.frames import Frame
-from bayeslab.views.page import HIDE, PRESENT, Example, Page
+from bayeslab.core import links
+from bayeslab.core.controls import Changes, Control, Settings
+from bayeslab.core.frames import Frame
+from bayeslab.core.page import HIDE, PRESENT, Example, Page
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Visit:
     refused: dict[str, tuple[str, str]] = field(default_factory=dict)
     # Each stage's latest frame, and the settings that it shows.
     shown: dict[str, tuple[object, Frame]] = field(default_factory=dict)
-    # What should scroll into view, the "top" or the "tabs", and a count that tells a new wish.
+    # What should scroll into view, the "top" or the "tabs", and a count that tells a new request.
     jump: tuple[str, int] = ("top", 0)
     # The dialog that is open. Streamlit alone would close it at any full run.
     dialog: str = ""

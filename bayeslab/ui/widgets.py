@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from bayeslab.core import markup
+from bayeslab.core.controls import Choice, Control, Member, Number, Switch, lines
 from bayeslab.errors import InputError
 from bayeslab.ui.stage import Slider
 from bayeslab.ui.visit import Visit
-from bayeslab.views import markup
-from bayeslab.views.controls import Choice, Control, Member, Number, Switch, lines
 
 
 def message(text: str) -> None:

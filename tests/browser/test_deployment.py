@@ -25,7 +25,7 @@ from websockets.sync.client import connect
 
 import run
 from bayeslab.cli import network_addresses
-from bayeslab.views.contents import CONTENTS, HOME
+from bayeslab.topics.contents import CONTENTS, HOME
 from benchmarks.serving import serve
 from tests.browser.driver import CURVES, PICTURE
 

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayeslab.data import read_pasted, read_table, sheet_names
-from bayeslab.data.columns import Columns, labels, outcome_labels, propose
-from bayeslab.data.extract import extract
+from bayeslab.data.mapping.columns import Columns, labels, outcome_labels, propose
+from bayeslab.data.mapping.extract import extract
 from bayeslab.data.sample import Kind
 from bayeslab.data.typed import parse_number
 from bayeslab.errors import InputError

@@ -8,7 +8,8 @@ import math
 import statistics
 
 from bayeslab import Beta, Dirichlet, Gamma, Normal, NormalInverseGamma, bayes_rule
-from bayeslab.inference import arms, classical, plans
+from bayeslab.inference import classical, plans
+from bayeslab.inference.arms import comparison as arms
 from bayeslab.inference.regression import penalised_map
 
 

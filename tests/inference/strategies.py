@@ -7,8 +7,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 
 from bayeslab import Beta, Gamma, Normal, StudentT
-from bayeslab.inference.mixture import BetaMixture
-from bayeslab.inference.truncated import TruncatedBeta
+from bayeslab.inference.distributions.mixture import BetaMixture
+from bayeslab.inference.distributions.truncated import TruncatedBeta
 
 seeded = settings(
     derandomize=True,

@@ -1,0 +1,1 @@
+"""What every page is made of: controls, scenes, charts, links and reports."""

@@ -1,0 +1,179 @@
+"""Plotly figures, built as plain dictionaries because a drag needs a hundred at once.
+
+Everything that can move is a trace, labels included, so that the browser can move it without
+laying the chart out again.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayeslab.core.formats import PLAIN, Unit
+from bayeslab.core.spacing import round_up
+from bayeslab.core.styles import Style
+
+Trace = dict[str, Any]
+
+
+def _text(label: str) -> str:
+    """Plotly reads a few HTML tags, so a user's label is escaped."""
+    return escape(label, quote=False)
+
+
+def snapped(low: float, high: float, parts: int = 5) -> tuple[float, float]:
+    """A range widened to round numbers, so that it seldom changes as the settings do."""
+    step = round_up(max(high - low, abs(high) * 1e-12, 1e-300) / parts / 2)
+    start = math.floor(low / step + 1e-9) * step
+    return start, max(math.ceil(high / step - 1e-9) * step, start + step)
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    low: float
+    high: float
+    unit: Unit = PLAIN
+    kind: Literal["linear", "log", "whole", "bare"] = "linear"
+    names: Sequence[str] = ()
+
+    @property
+    def scale(self) -> float:
+        """What values are multiplied by, so that ticks read 5% or 3 ppm."""
+        if self.unit.style == "plain":
+            return 1.0
+        small = self.unit.style == "ppm" or max(-self.low, self.high) < 5e-4
+        return 1e6 if small else 100.0
+
+    def layout(self) -> dict[str, Any]:
+        ends = [self.low * self.scale, self.high * self.scale]
+        axis: dict[str, Any] = {"title": {"text": _text(self.title)}, "range": ends}
+        if self.scale > 1:
+            axis["ticksuffix"] = "%" if self.scale == 100 else " ppm"
+        if self.kind == "log":
+            axis |= {"type": "log", "range": [math.log10(end) for end in ends], "dtick": 1}
+        elif self.kind == "whole" and self.high - self.low < 8:
+            axis["dtick"] = 1
+        elif self.kind == "bare":
+            axis |= {"showticklabels": False, "showgrid": False, "showline": False, "ticks": ""}
+        if self.names:
+            ticks = {"tickvals": list(range(len(self.names))), "showgrid": False}
+            axis |= ticks | {"ticktext": [_text(name) for name in self.names]}
+        return axis
+
+
+def from_zero(title: str, top: float, unit: Unit = PLAIN) -> Axis:
+    """An axis of heights, with room above the tallest for a label."""
+    return Axis(title, 0, snapped(0, 1.1 * top or 1)[1], unit)
+
+
+def categories(names: Sequence[str]) -> Axis:
+    return Axis("", -0.6, len(names) - 0.4, names=names)
+
+
+@dataclass
+class Chart:
+    title: str
+    # What the chart shows, for someone who cannot see it.
+    about: str
+    x: Axis
+    y: Axis
+    size: Literal["full", "half", "card"] = "full"
+    traces: list[Trace] = field(default_factory=list)
+    labels: list[tuple[float, float, str, Style]] = field(default_factory=list)
+
+    def _add(self, name: str, x: ArrayLike, y: ArrayLike, style: Style, **options: Any) -> None:
+        points = {"x": np.multiply(x, self.x.scale), "y": np.multiply(y, self.y.scale)}
+        hover = {} if name else {"hoverinfo": "skip"}
+        named = {"type": "scatter", "name": _text(name), "meta": style.role}
+        self.traces.append(named | hover | points | options)
+
+    def line(
+        self,
+        name: str,
+        x: ArrayLike,
+        y: ArrayLike,
+        style: Style,
+        width: float = 2.5,
+        fade: float = 1,
+    ) -> None:
+        line = {"color": style.colour, "dash": style.dash, "width": width}
+        self._add(name, x, y, style, mode="lines", line=line, opacity=fade)
+
+    def strokes(
+        self, name: str, starts: ArrayLike, ends: ArrayLike, style: Style, width: float = 2
+    ) -> None:
+        """Separate straight lines, each from an (x, y) in `starts` to one in `ends`."""
+        first, last = np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2))
+        points = np.stack([first, last, np.full(first.shape, np.nan)], axis=1).reshape(-1, 2)
+        line = {"color": style.colour, "width": width}
+        self._add(
+            name, points[:, 0], points[:, 1], style, mode="lines", line=line, connectgaps=False
+        )
+
+    def band(
+        self, x: ArrayLike, lows: ArrayLike, highs: ArrayLike, style: Style, fade: float = 0.18
+    ) -> None:
+        xs, bottom, top = np.broadcast_arrays(x, lows, highs)
+        if not bottom.any():
+            outline = np.concatenate([xs[:1], xs, xs[-1:]]), np.concatenate([[0], top, [0]])
+        else:
+            outline = np.concatenate([xs, xs[::-1]]), np.concatenate([top, bottom[::-1]])
+        self.region(*outline, style, fade)
+
+    def region(self, x: ArrayLike, y: ArrayLike, style: Style, fade: float) -> None:
+        self._add("", x, y, style, mode="none", fill="toself", fillcolor=style.colour, opacity=fade)
+
+    def dots(
+        self, name: str, x: ArrayLike, y: ArrayLike, style: Style, size: float = 9, fade: float = 1
+    ) -> None:
+        marker = {"color": style.colour, "size": size, "symbol": style.symbol}
+        self._add(name, x, y, style, mode="markers", marker=marker, opacity=fade)
+
+    def bars(
+        self, name: str, x: ArrayLike, y: ArrayLike, style: Style, width: float, fade: float = 0.85
+    ) -> None:
+        marker = {"color": style.colour, "line": {"width": 0}}
+        self._add(
+            name, x, y, style, type="bar", marker=marker, width=width * self.x.scale, opacity=fade
+        )
+
+    def label(self, text: str, x: float, y: float, style: Style) -> None:
+        """Words just above a point. The browser nudges them apart, as only it knows their size."""
+        self.labels.append((x, y, text, style))
+
+    def upright(self, text: str, x: float, style: Style, top: float | None = None) -> None:
+        """A labelled vertical line."""
+        top = self.y.low + 0.88 * (self.y.high - self.y.low) if top is None else top
+        self.line("", [x, x], [max(self.y.low, min(0, top)), top], style, 1.5)
+        if text:
+            self.label(text, x, top, style)
+
+    def level(self, text: str, y: float, style: Style) -> None:
+        """A labelled horizontal line."""
+        self.line("", [self.x.low, self.x.high], [y, y], style, 1.5)
+        if text:
+            self.label(text, self.x.high, y, style)
+
+    def figure(self) -> dict[str, Any]:
+        """The chart in the form that `plotly.graph_objects.Figure` takes."""
+        data = list(self.traces)
+        if self.labels:
+            x, y, texts, label_styles = zip(*self.labels, strict=True)
+            data.append(
+                {
+                    "type": "scatter",
+                    "mode": "text",
+                    "x": np.multiply(x, self.x.scale),
+                    "y": np.multiply(y, self.y.scale),
+                    "text": [_text(text) for text in texts],
+                    "textfont": {"color": [style.colour for style in label_styles]},
+                    "textposition": "top center",
+                    "hoverinfo": "skip",
+                }
+            )
+        return {"data": data, "layout": {"xaxis": self.x.layout(), "yaxis": self.y.layout()}}

@@ -1,0 +1,81 @@
+"""What stands between a view and the screen: bad input, a hidden result and a pinned curve."""
+
+from dataclasses import replace
+
+from bayeslab.core import links
+from bayeslab.core.charts import Chart
+from bayeslab.core.controls import Settings
+from bayeslab.core.page import HIDE, Page, Panel
+from bayeslab.core.scene import Scene, View
+from bayeslab.core.styles import GHOST
+from bayeslab.errors import InputError
+from bayeslab.models.questions import read_back
+
+
+def scene_of(view: View, settings: Settings) -> Scene:
+    """The one place where bad input becomes a message."""
+    try:
+        return view(settings)
+    except InputError as error:
+        return Scene(str(error), problem=True)
+
+
+def prior_in_words(page: Page, settings: Settings) -> str:
+    model = page.model(settings)
+    return scene_of(lambda s: Scene(read_back(model, s)), settings).answer if model else ""
+
+
+def as_shown(page: Page, panel: Panel, settings: Settings) -> View:
+    """The view as the audience should see it, for these settings and any drag from them."""
+    view = panel.view
+    assert view
+    pinned = links.pinned(page, settings)
+    ghosts = (
+        scene_of(view, replace(pinned, upload=settings.upload)).charts
+        if pinned and panel.when(pinned)
+        else ()
+    )
+
+    def shown(at: Settings) -> Scene:
+        scene = scene_of(view, at)
+        if at[HIDE] and not scene.problem:
+            scene = Scene(
+                "What do you expect? Make your guess, then reveal the result.",
+                facts=[fact for fact in scene.facts if fact.style and fact.style.role == "given"],
+                charts=[_without_result(chart) for chart in scene.charts],
+            )
+        for chart, ghost in zip(scene.charts, ghosts, strict=False):
+            _add_ghost(chart, ghost)
+        return scene
+
+    return shown
+
+
+def _without_result(chart: Chart) -> Chart:
+    return replace(
+        chart,
+        title="" if chart.size == "card" else chart.title,
+        about="The result is hidden.",
+        traces=[trace for trace in chart.traces if trace["meta"] == "given"],
+        labels=[label for label in chart.labels if label[3].role == "given"],
+    )
+
+
+def _add_ghost(chart: Chart, ghost: Chart) -> None:
+    kept = [t for t in ghost.traces if t["meta"] == "result" and t["name"]]
+    if not kept or (chart.x.title, chart.x.names) != (ghost.x.title, ghost.x.names):
+        return
+    for name in ("x", "y"):
+        own, other = getattr(chart, name), getattr(ghost, name)
+        both = replace(own, low=min(own.low, other.low), high=max(own.high, other.high))
+        setattr(chart, name, both)
+        for trace in chart.traces:
+            trace[name] = trace[name] * (both.scale / own.scale)
+    for trace in kept:
+        x, y = trace["x"] / ghost.x.scale, trace["y"] / ghost.y.scale
+        if trace.get("mode") == "lines" and "connectgaps" not in trace:
+            chart.line("Pinned", x, y, GHOST, 2)
+            top = y.argmax()
+            chart.label("Pinned", x[top], y[top], GHOST)
+        elif trace["type"] == "bar":
+            chart.bars("Pinned", x, y, GHOST, trace["width"] / ghost.x.scale, 0.35)

@@ -1,0 +1,59 @@
+"""A scene's words as HTML, for the screen and the report alike. All text is escaped here."""
+
+import re
+from html import escape
+
+from bayeslab.core.scene import STRONG_END, STRONG_START, Fact, Scene, Table, plain
+
+_STRONG = re.compile(f"{STRONG_START}([^{STRONG_START}{STRONG_END}]*){STRONG_END}")
+_SYMBOLS = {"circle": "●", "square": "■", "diamond": "◆", "x": "✖"}
+
+
+def words(text: str) -> str:
+    return plain(_STRONG.sub(r"<strong>\1</strong>", escape(text)))
+
+
+def alert(text: str) -> str:
+    return f'<p class="bl-alert">{words(text)}</p>'
+
+
+def note(text: str) -> str:
+    return f'<p class="bl-note">{words(text)}</p>'
+
+
+def table(content: Table) -> str:
+    head = "".join(f'<th scope="col">{words(cell)}</th>' for cell in content.header)
+    body = "".join(
+        f'<tr><th scope="row">{words(first)}</th>'
+        + "".join(f"<td>{words(cell)}</td>" for cell in rest)
+        + "</tr>"
+        for first, *rest in content.rows
+    )
+    title = escape(content.title)
+    return (
+        f'<div class="bl-table" tabindex="0" role="group" aria-label="{title}"><table>'
+        f"<caption>{title}</caption><thead><tr>{head}</tr></thead><tbody>{body}</tbody>"
+        "</table></div>"
+    )
+
+
+def _fact(fact: Fact) -> str:
+    key = ""
+    if fact.style:
+        symbol = _SYMBOLS[fact.style.symbol]
+        key = f'<span aria-hidden="true" style="color:{fact.style.colour}">{symbol}</span> '
+    return f"<div><dt>{key}{words(fact.label)}</dt><dd>{words(fact.value)}</dd></div>"
+
+
+def above(scene: Scene) -> str:
+    """What comes before the charts: the answer, its key numbers, and any alert."""
+    if scene.problem:
+        return alert(scene.answer)
+    facts = f'<dl class="bl-facts">{"".join(map(_fact, scene.facts))}</dl>' if scene.facts else ""
+    alerts = "".join(map(alert, filter(None, scene.alerts)))
+    notes = "".join(map(note, filter(None, scene.notes)))
+    return f'<p class="bl-answer">{words(scene.answer)}</p>{facts}{alerts}{notes}'
+
+
+def below(scene: Scene) -> str:
+    return "".join(map(table, scene.tables))

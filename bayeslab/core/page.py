@@ -1,0 +1,130 @@
+"""The declaration of a page: its controls, views, tabs and examples."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.resources import files
+from typing import Any
+
+from bayeslab.core.controls import Changes, Choice, Control, Member, Settings, Switch, Text, flatten
+from bayeslab.core.rows import DataForm
+from bayeslab.core.scene import View
+from bayeslab.models.model import Model
+
+PRESENT = Switch("present", "Presenter mode", False)
+HIDE = Switch("hide", "Hide the result", False)
+PIN = Text("pin", "Pinned settings", "", longest=20_000)
+
+
+def read_text(address: str, name: str = "idea") -> str:
+    """A long explanation, in Markdown."""
+    return (files("bayeslab") / "topics" / address / f"{name}.md").read_text(encoding="utf-8")
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button that changes some settings."""
+
+    label: str
+    changes: Callable[[Settings], Changes]
+    when: Callable[[Settings], bool] = lambda _: True
+    # What to say afterwards, where the change is out of sight.
+    done: str = ""
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A view and its controls: the first screen of a page, or one of its tabs."""
+
+    key: str
+    title: str
+    # With no view, the panel shows the page's explanation.
+    view: View | None = None
+    # Sliders and menus beside the chart, five at a time at most.
+    controls: Sequence[Member] = ()
+    # Further settings, which open with the exact values.
+    more: Sequence[Member] = ()
+    # Boxes that are always open, beside the chart.
+    table: Sequence[Member] = ()
+    actions: Sequence[Action] = ()
+    when: Callable[[Settings], bool] = lambda _: True
+    # What presenter mode asks, where that is not the page's question.
+    question: str = ""
+    in_report: bool = False
+    # False where the view ignores the settings, so that no change need redraw it.
+    live: bool = True
+
+    @property
+    def members(self) -> list[Member]:
+        return [*self.controls, *self.more, *self.table]
+
+
+IDEA = Panel("idea", "The idea", live=False)
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    changes: Changes = field(default_factory=dict)
+    tab: str = ""
+    # Whether the data are real, and so are offered beside the user's own.
+    real: bool = False
+
+
+@dataclass(frozen=True)
+class Page:
+    address: str
+    title: str
+    question: str
+    main: Panel
+    tabs: Sequence[Panel] = ()
+    # The first is the page's default.
+    examples: Sequence[Example] = (Example("Default"),)
+    # Settings that examples, buttons and uploads change, and that have no widget.
+    unseen: Sequence[Member] = ()
+    model: Callable[[Settings], Model[Any] | None] = lambda _: None
+    data: Callable[[Settings], DataForm | None] = lambda _: None
+    # What else must change when the settings go from the first to the second.
+    consequences: Callable[[Settings, Settings], Changes] = lambda _before, _after: {}
+    # The menu that decides what kind of data the page takes.
+    data_kind: Choice | None = None
+
+    @cached_property
+    def tab(self) -> Choice:
+        options = {panel.key: panel.title for panel in (*self.tabs, self.main)}
+        return Choice("tab", "Tab", next(iter(options)), options)
+
+    @cached_property
+    def controls(self) -> Mapping[str, Control[Any]]:
+        members = [m for panel in (self.main, *self.tabs) for m in panel.members]
+        return {c.key: c for c in flatten([*members, *self.unseen, self.tab, HIDE, PIN, PRESENT])}
+
+    def open_tabs(self, settings: Settings) -> list[Panel]:
+        return [panel for panel in self.tabs if panel.when(settings)]
+
+    def open_tab(self, settings: Settings) -> Panel:
+        tabs = self.open_tabs(settings) or [self.main]
+        return next((panel for panel in tabs if panel.key == settings[self.tab]), tabs[0])
+
+    def presented(self, settings: Settings) -> Panel:
+        """What presenter mode shows: the open tab if it is a demonstration, else the main chart."""
+        tab = self.open_tab(settings)
+        return tab if tab.key == settings[self.tab] and tab.live else self.main
+
+    def link_caveat(self, settings: Settings) -> str:
+        form = self.data(settings)
+        return f"{form.in_a_link} Your rows are not in it." if form and settings.upload else ""
+
+    def in_use(self, settings: Settings) -> list[Control[Any]]:
+        """The controls that bear on what the first screen and the open tab show."""
+        panels = (self.main, self.open_tab(settings))
+        return flatten([*(m for p in panels for m in p.members), *self.unseen], settings)
+
+    def settings_for(self, example: Example) -> Settings:
+        blank = Settings({key: control.default for key, control in self.controls.items()})
+        tab = {self.tab: example.tab} if example.tab else {}
+        return blank.changed(example.changes).changed(tab)
+
+    @cached_property
+    def defaults(self) -> Settings:
+        return self.settings_for(self.examples[0])

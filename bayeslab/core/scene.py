@@ -1,0 +1,65 @@
+"""What a view returns. Screen, drag frames, report and download all show this and nothing else."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bayeslab.core.charts import Chart
+from bayeslab.core.controls import Settings
+from bayeslab.core.styles import Style
+
+# Text is plain, so a user's label needs no escaping. Two unprintable characters mark emphasis.
+STRONG_START, STRONG_END = "\x02", "\x03"
+
+
+# "an 80% chance", "an 11.2% chance", "an under 0.0001% chance".
+_BEFORE_A_VOWEL = re.compile(rf"\b(a) (?={STRONG_START}?(?:8|1[18][.%]|over \d|under \d))")
+
+
+def strong(text: str) -> str:
+    return f"{STRONG_START}{text}{STRONG_END}"
+
+
+def plain(text: str) -> str:
+    return text.replace(STRONG_START, "").replace(STRONG_END, "")
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A key number. With a style, it doubles as the legend for what is drawn in that style."""
+
+    label: str
+    value: str
+    style: Style | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Scene:
+    answer: str
+    facts: Sequence[Fact] = ()
+    charts: Sequence[Chart] = ()
+    tables: Sequence[Table] = ()
+    notes: Sequence[str] = ()
+    alerts: Sequence[str] = ()
+    # The settings cannot be used, and the answer says why.
+    problem: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "answer", _BEFORE_A_VOWEL.sub(r"\1n ", self.answer))
+
+
+View = Callable[[Settings], Scene]
+
+
+def working(answer: str, steps: Sequence[tuple[str, str]], *more: Table) -> Scene:
+    """The calculation step by step, with the user's numbers filled in."""
+    return Scene(
+        answer, tables=[Table("Step by step", ["Step", "With your numbers"], steps), *more]
+    )

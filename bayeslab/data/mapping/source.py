@@ -1,0 +1,146 @@
+"""The chosen columns of one or more tables, read and checked cell by cell."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bayeslab.data.mapping.account import Account
+from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.reading.cells import column_of, labels_of, numbers_of, rows_labelled, text_of
+from bayeslab.data.reading.dates import days_of
+from bayeslab.data.reading.numerals import says_no_number
+from bayeslab.data.reading.totals import closing_rows, total_rows
+from bayeslab.data.sample import Labels
+from bayeslab.data.typed import parse_number
+from bayeslab.errors import InputError, quoted
+from bayeslab.inference.numerics.arrays import Floats, Mask
+
+#: Counts are exact in a float up to about here, and squares of measurements stay finite.
+_LARGEST_COUNT = 1e15
+_LARGEST_VALUE = 1e100
+
+
+class Source:
+    """Reads the stacked tables' columns, and tells the account of each row that it cannot use."""
+
+    def __init__(self, tables: Mapping[str, pd.DataFrame], columns: Columns) -> None:
+        self._tables, self._columns = tables, columns
+        self.account = Account(tables)
+
+    def cells(self, name: str) -> pd.Series:
+        parts = [self._column(key, name) for key in self._tables]
+        if len(parts) == 1:
+            return parts[0]
+        if not all(map(pd.api.types.is_numeric_dtype, parts)):
+            parts = [pd.Series(pd.array(text_of(part), dtype="str")) for part in parts]
+        return pd.concat(parts, ignore_index=True).rename(name)
+
+    def leave_out_totals(self, *, statistics_too: bool) -> None:
+        found = [total_rows(table) for table in self._tables.values()]
+        if statistics_too:
+            for totals, (key, table) in zip(found, self._tables.items(), strict=True):
+                totals |= closing_rows(table, str(self._column(key, self._columns.value).name))
+        self.account.leave_out(np.concatenate(found), "is a total", "are totals")
+
+    def apply_filter(self) -> None:
+        name, wanted = self._columns.filter_column, self._columns.filter_values
+        if name and wanted:
+            chosen = rows_labelled(labels_of(self.cells(name)), wanted)
+            self.account.leave_out(~chosen, "is filtered out", "are filtered out")
+
+    def numbers(self, name: str, what: str, *, optional: Mask | None = None) -> Floats:
+        """A column's numbers. Rows marked `optional` read an empty cell as zero."""
+        cells = self.cells(name)
+        values, words = numbers_of(cells)
+        self._leave_out_coded(cells)
+        self.account.refuse(
+            words,
+            lambda at: (
+                f"has {quoted(cells.iloc[at])} under {quoted(name)}, which is not a number. "
+                "Correct it, empty the cell, or enter it as the code for a missing value."
+            ),
+        )
+        if optional is not None:
+            values = np.where(optional & np.isnan(values), 0, values)
+        self.account.leave_out_empty(np.isnan(values), what)
+        self.refuse(np.abs(values) > _LARGEST_VALUE, values, name, "which is too large")
+        return values
+
+    def amounts(self, name: str, what: str, *, optional: Mask | None = None) -> Floats:
+        values = self.numbers(name, what, optional=optional)
+        self.refuse(values < 0, values, name, "which cannot be below zero")
+        return values
+
+    def counts(self, name: str, what: str) -> Floats:
+        values = self.amounts(name, what)
+        self.refuse(values > _LARGEST_COUNT, values, name, "which is too large for a count")
+        whole = np.rint(values)
+        # A formula such as 0.07 * 100 misses its whole number by a rounding error.
+        fraction = np.abs(values - whole) > 1e-9
+        self.refuse(fraction, values, name, "but a count must be a whole number")
+        return whole
+
+    def labels(self, name: str, what: str, *, coded: bool = False) -> Labels:
+        cells = self.cells(name)
+        if coded:
+            self._leave_out_coded(cells)
+        labels = labels_of(cells)
+        self.account.leave_out_empty(labels.codes < 0, what)
+        return labels
+
+    def segments(self, name: str) -> Labels:
+        """A row with no segment still belongs in the overall result."""
+        labels = labels_of(self.cells(name))
+        codes = np.where(labels.codes < 0, len(labels.names), labels.codes)
+        return Labels(codes, (*labels.names, "(empty)"))
+
+    def days(self, name: str) -> NDArray[np.datetime64]:
+        cells = self.cells(name)
+        self._leave_out_coded(cells)
+        empty = cells.isna().to_numpy() | says_no_number(text_of(cells))
+        self.account.leave_out_empty(empty, "date")
+        days = days_of(cells.where(self.account.used), self._columns.day_first)
+        self.account.refuse(
+            np.isnat(days),
+            lambda at: (
+                f"has {quoted(cells.iloc[at])} under {quoted(name)}, which is not a date "
+                "like the others. Write it as 2024-12-31, or choose no date column."
+            ),
+        )
+        return days
+
+    def refuse(self, where: Mask, values: Floats, name: str, why: str) -> None:
+        self.account.refuse(
+            where,
+            lambda at: (
+                f"has {values[at]:.15g} under {quoted(name)}, {why}. "
+                "Correct it, or choose another column."
+            ),
+        )
+
+    def _column(self, key: str, name: str) -> pd.Series:
+        table = self._tables[key]
+        several = len(self._tables) > 1
+        if several and table.shape[1] == 1 and name == self._columns.value:
+            return table.iloc[:, 0]  # A list for each arm is often headed by the arm's name.
+        try:
+            return column_of(table, name)
+        except InputError as error:
+            raise InputError(f"{quoted(key)}: {error}" if several else str(error)) from None
+
+    def _leave_out_coded(self, cells: pd.Series) -> None:
+        code = self._columns.missing.strip()
+        if not code:
+            return
+        coded = np.zeros(len(cells), dtype=np.bool_)
+        if not pd.api.types.is_numeric_dtype(cells):
+            coded |= rows_labelled(labels_of(cells), (code,))
+        with suppress(InputError):
+            number = parse_number(code)
+            coded |= numbers_of(cells)[0] == number
+        self.account.leave_out(
+            coded, f"has the missing code {quoted(code)}", f"have the missing code {quoted(code)}"
+        )

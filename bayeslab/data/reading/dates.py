@@ -1,0 +1,106 @@
+"""A column of dates, in any usual spelling, as days."""
+
+import re
+from datetime import date, datetime, timedelta
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from bayeslab.data.reading.cells import text_of
+from bayeslab.errors import InputError, quoted
+from bayeslab.inference.numerics.arrays import Indices
+
+#: Over fifty years of them. Each different day is parsed in Python.
+MAX_DAYS = 20_000
+
+_TIME = r"(?:T|,? +(?:at )?)\d{1,2}[:.]\d\d[\d:.,]*(?: ?[A-Za-z]{1,4})*(?: ?[-+][\d:]+)?$"
+_YEAR_LAST = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})[-/.] ?(\d{4}|\d\d)\.?")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})(?:[-/.](\d{1,2}))?|((?:19|20)\d\d)(\d\d)(\d\d)")
+_NO_YEAR = datetime(4, 1, 1)
+
+
+class AmbiguousDate(InputError):
+    """Nothing settles how to read 03/04/2024. Ask, then extract again with `day_first`."""
+
+
+def days_of(cells: pd.Series, day_first: bool | None) -> NDArray[np.datetime64]:
+    """The day of each cell, or NaT where it is no date. The whole column settles the order."""
+    codes, spellings = _distinct_days(cells)
+    if day_first is None:
+        day_first = _is_day_first(spellings)
+    days = [_day(spelling, day_first) for spelling in spellings]
+    return np.array([*days, None], dtype="datetime64[D]")[codes]
+
+
+def are_dates(cells: pd.Series) -> bool:
+    """Whether every cell is a date, in one order or the other."""
+    return any(not np.isnat(days_of(cells, order)).any() for order in (True, False))
+
+
+def _distinct_days(cells: pd.Series) -> tuple[Indices, list[str]]:
+    """Times of day are cut off first, which leaves few different cells."""
+    if pd.api.types.is_numeric_dtype(cells):
+        numbers = cells.astype(np.float64)
+        # Unix time, in seconds or milliseconds, becomes a spreadsheet's count of days.
+        for per_day in (86_400, 86_400_000):
+            numbers = numbers.mask(
+                (numbers / per_day).between(7e3, 5e4), numbers / per_day + 25_569
+            )
+        cells = numbers // 1
+    text = text_of(cells)
+    if len(text[:1000].unique()) < 500:
+        encoded = text.dictionary_encode()
+        outer, text = np.asarray(encoded.indices.fill_null(-1)), encoded.dictionary
+    else:
+        outer = np.arange(len(text))
+    encoded = pc.replace_substring_regex(text, _TIME, "").dictionary_encode()
+    if len(encoded.dictionary) > MAX_DAYS:
+        raise InputError(
+            f"{quoted(cells.name)} has over {MAX_DAYS:,} different days, or holds no dates. "
+            "Choose another column for the date, or none."
+        )
+    inner = np.append(np.asarray(encoded.indices.fill_null(-1), dtype=np.intp), -1)
+    return inner[outer], encoded.dictionary.to_pylist()
+
+
+def _is_day_first(spellings: list[str]) -> bool:
+    found = [match for spelling in spellings if (match := _YEAR_LAST.fullmatch(spelling))]
+    days = sum(int(match[1]) > 12 for match in found)
+    months = sum(int(match[3]) > 12 for match in found)
+    if days or months:
+        return days >= months
+    # Nobody puts the month first between dots.
+    unclear = [match[0] for match in found if match[2] != "." and int(match[1]) != int(match[3])]
+    if unclear:
+        raise AmbiguousDate(
+            f"The date {quoted(unclear[0])} can be read in two ways. "
+            "Say whether the day or the month comes first."
+        )
+    return True
+
+
+def _day(spelling: str, day_first: bool) -> date | None:
+    try:
+        if match := _YEAR_LAST.fullmatch(spelling):
+            day, month = (int(match[at]) for at in ((1, 3) if day_first else (3, 1)))
+            year = int(match[4])
+            return date(year + (0 if year > 99 else 2000 if year < 69 else 1900), month, day)
+        if match := _YEAR_FIRST.fullmatch(spelling):
+            year, month, day = [*(int(part) for part in match.groups() if part), 1][:3]
+            return date(year, month, day)
+        if re.fullmatch(r"[2-7]\d{4}(\.\d*)?", spelling):  # A spreadsheet's count of days.
+            return date(1899, 12, 30) + timedelta(int(spelling[:5]))
+        return _day_in_words(spelling)
+    except (ValueError, ArithmeticError):
+        return None
+
+
+def _day_in_words(spelling: str) -> date | None:
+    from dateutil.parser import parse
+
+    if len(spelling) > 60 or not re.search("[A-Za-z]{3}", spelling):
+        return None
+    moment = parse(spelling, default=_NO_YEAR, ignoretz=True)
+    return None if moment.year == _NO_YEAR.year else moment.date()

@@ -1,0 +1,59 @@
+"""The one way in for a user's file."""
+
+import pandas as pd
+
+from bayeslab.data.reading.decimal_mark import check_decimal
+from bayeslab.data.reading.delimited import read_delimited
+from bayeslab.data.reading.limits import MAX_DECODED_BYTES, MAX_FILE_BYTES, check_bytes
+from bayeslab.data.reading.table import build_table
+from bayeslab.data.reading.workbook import read_workbook, workbook_sheets
+from bayeslab.errors import InputError, quoted
+
+_ZIP = b"PK\x03\x04"
+_NOT_TABLES = {
+    b"%PDF": "a PDF",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+    b"GIF8": "an image",
+    b"\x1f\x8b": "a compressed archive",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
+}
+
+
+def read_table(
+    content: bytes, name: str, *, sheet: str | None = None, decimal: str | None = None
+) -> pd.DataFrame:
+    """The table in a text file or an xlsx workbook, indexed by the file's own row numbers.
+
+    The content says which it is; `name` serves only in messages. A column with a stray word
+    among its numbers stays text. `decimal` answers an `AmbiguousDecimal`.
+    """
+    _check(content, name)
+    check_decimal(decimal)
+    if content.startswith(_ZIP):
+        return read_workbook(content, sheet, decimal)
+    return build_table(read_delimited(_as_utf8(content), decimal=decimal), decimal)
+
+
+def sheet_names(content: bytes, name: str) -> list[str]:
+    """The visible sheets of a workbook; a text file has none."""
+    _check(content, name)
+    return workbook_sheets(content) if content.startswith(_ZIP) else []
+
+
+def _check(content: bytes, name: str) -> None:
+    check_bytes(len(content), MAX_FILE_BYTES, quoted(name))
+    if not content:
+        raise InputError(f"{quoted(name)} is empty. Export it again.")
+    for signature, what in _NOT_TABLES.items():
+        if content.startswith(signature):
+            raise InputError(f"{quoted(name)} is {what}. Save the table as CSV or xlsx.")
+
+
+def _as_utf8(content: bytes) -> bytes:
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    data = (text or "").encode(errors="replace")
+    check_bytes(len(data), MAX_DECODED_BYTES, "The file's text, once decoded,")
+    return data

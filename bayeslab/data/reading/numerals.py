@@ -1,0 +1,121 @@
+"""The cells of a column as numbers, whatever marks, signs and unit they are written with."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bayeslab.data.reading.text import Text, among, characters, emptied, filled, matches, sampled
+from bayeslab.data.typed import CURRENCIES, GROUP_MARKS, MINUS_SIGNS
+from bayeslab.data.vocabulary import NO_NUMBER
+from bayeslab.inference.numerics.arrays import Floats, Mask
+
+MONEY = rf"(?:US|[ACR])\$|[{CURRENCIES}]|USD|EUR|GBP|CHF|INR|CAD|AUD|JPY|SEK|Rs\.?|kr\.?|zł"
+_UNIT = (
+    r"[mkµμ]?g|[mckµμn]?m|m[lLs]?|[lLs]|lbs?|oz|ft|in|secs?|seconds?|mins?|minutes?|h|hrs?|hours?"
+    r"|days?|°[CF]?|pcs|ppm|k?Wh?|k?Pa|psi|bar"
+)
+_GAP = "[ \u00a0\u202f]?"
+_AROUND = re.compile(rf"[-+(]?({MONEY}){_GAP}[-+]?[\d.,].*|.*\d{_GAP}({MONEY}|{_UNIT})\)?")
+_RESPELLINGS = (
+    (f"[{MINUS_SIGNS}]", "-"),
+    (r"^'", ""),  # A spreadsheet's way to keep a number as text.
+    (r"^\((.*)\)$", r"-\1"),
+    (r"^(.*\d)-$", r"-\1"),
+)
+
+
+def digits_pattern(mark: str) -> str:
+    """An unsigned number whose decimal mark is `mark`."""
+    other = "," if mark == "." else "."
+    grouped = rf"[1-9][0-9]{{0,2}}(?:[{other}{GROUP_MARKS}][0-9]{{3}})+"
+    lakhs = r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if mark == "." else ""
+    whole = f"(?:[0-9]+|{grouped}{lakhs})"
+    return rf"(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+
+
+def dressed(digits: str) -> str:
+    """`digits` with any sign, currency or unit around them."""
+    sign = f"[-+({MINUS_SIGNS}']?"
+    return rf"{sign}(?:(?:{MONEY}){_GAP}{sign})?(?:{digits})(?:{_GAP}(?:%|{MONEY}|{_UNIT}))?[-)]?"
+
+
+ANY_NUMBER = dressed(f"{digits_pattern('.')}|{digits_pattern(',')}")
+_ANY_NUMBER = re.compile(ANY_NUMBER)
+
+
+def is_number(cell: str) -> bool:
+    return len(cell) < 60 and _ANY_NUMBER.fullmatch(cell) is not None
+
+
+def says_no_number(text: Text) -> Mask:
+    return among(pc.ascii_lower(text), NO_NUMBER)
+
+
+def mostly_numbers(sample: Text) -> bool:
+    numbers = int(matches(sample, ANY_NUMBER).sum())
+    return numbers > 0 and 2 * numbers >= len(sample) - says_no_number(sample).sum()
+
+
+def to_numbers(text: Text, mark: str = ".") -> tuple[Floats, Mask]:
+    """Each cell's number or else NaN, and which cells hold a word in place of a number."""
+    values = _quickly(text, mark)
+    if values is None:
+        unit = _usual_unit(sampled(text))
+        values = _strictly(text, mark, unit)
+        odd = np.isnan(values) & filled(text)
+        if odd.any():
+            respelled = pc.utf8_normalize(text.filter(odd), "NFKC")
+            for pattern, replacement in _RESPELLINGS:
+                respelled = pc.replace_substring_regex(respelled, pattern, replacement)
+            values[odd] = _strictly(respelled, mark, unit)
+    words = ~np.isfinite(values) & filled(text)
+    if words.any():
+        values[words] = np.nan
+        words[words] = ~says_no_number(text.filter(words))
+    return values, words
+
+
+def _quickly(text: Text, mark: str) -> Floats | None:
+    """The usual case, in which every cell is a bare number and no pattern need be tried."""
+    if mark == ",":
+        present = bytes(characters(text))
+        if b"." in present:
+            return None
+        if b"," in present:
+            # The cells keep their lengths, so all their bytes can be swapped at once.
+            buffers = [*text.buffers()[:2], pa.py_buffer(present.replace(b",", b"."))]
+            text = pa.Array.from_buffers(text.type, len(text), buffers, offset=text.offset)
+    with suppress(pa.ArrowInvalid):
+        _floats(text[:100])  # A failing cast is slow, so let it fail early.
+        return _floats(text)
+    return None
+
+
+def _strictly(text: Text, mark: str, unit: str) -> Floats:
+    """One unit to a column: 5 kg among grams is a word, and extraction names its row."""
+    digits, around = digits_pattern(mark), re.escape(unit)
+    pattern = rf"[-+]?{digits}"
+    if unit:
+        pattern = rf"(?:[-+]?(?:{around}{_GAP})?|{around}{_GAP}-){digits}(?:{_GAP}{around})?"
+    percent = rf"[-+]?{digits.removesuffix('(?:[eE][-+]?[0-9]+)?')}{_GAP}%"
+    text = emptied(text, ~matches(text, f"{pattern}|{percent}"))
+    present = bytes(characters(text))
+    changes = dict.fromkeys([unit, *GROUP_MARKS, "," if mark == "." else "."], "")
+    for old, new in (changes | {mark: ".", "%": "e-2"}).items():
+        if old and old != new and old.encode() in present:
+            text = pc.replace_substring(text, old, new)
+    return _floats(text)
+
+
+def _usual_unit(sample: Text) -> str:
+    found = (_AROUND.fullmatch(cell) for cell in sample[:100].to_pylist() if is_number(cell))
+    units = Counter(match[1] or match[2] for match in found if match)
+    return units.most_common(1)[0][0] if units else ""
+
+
+def _floats(text: Text) -> Floats:
+    return np.array(text.cast(pa.float64()).to_numpy(zero_copy_only=False), dtype=np.float64)

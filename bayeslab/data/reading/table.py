@@ -1,0 +1,169 @@
+"""From a grid of text to a table, without its empty rows, notes and repeated headers."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from bayeslab.data.reading.decimal_mark import decimal_marks
+from bayeslab.data.reading.layout import Layout, is_value
+from bayeslab.data.reading.numerals import says_no_number, to_numbers
+from bayeslab.data.reading.text import Text, among, characters, emptied, filled, mask, sampled
+from bayeslab.data.reading.totals import is_total
+from bayeslab.data.vocabulary import BLANKS, GROUPS, OUTCOME_WORDS, fit
+from bayeslab.errors import InputError
+from bayeslab.inference.numerics.arrays import Floats, Mask
+
+#: The key in a table's `attrs` of the rows that reading left out, by reason, for the account.
+LEFT_OUT = "left_out"
+
+_NOTE = re.compile(r"(?i)```|#|\*|©|\(?\d+ rows|(notes?|sources?|generated|exported|downloaded)\b")
+_NOTE_ROWS = 30
+_LARGE = 200_000
+_LONGEST_BLANK = max(len(blank.encode()) for blank in BLANKS)
+
+
+@dataclass
+class Grid:
+    """The cells below the header, as text, with each row's number in the file."""
+
+    columns: list[Text]
+    rows: NDArray[np.int64]
+    layout: Layout
+    separator: str
+    #: Rows with a number beyond the last column.
+    overfull: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+
+
+def tidied(column: Text) -> Text:
+    """One array, without surrounding space, in which an empty cell is null."""
+    if isinstance(column, pa.ChunkedArray):
+        column = column.combine_chunks()
+    codes = np.frombuffer(characters(column), np.uint8)
+    if not codes.size:
+        return pa.nulls(len(column), pa.string())
+    # Most columns hold no space or accent at all, and are spared the work on each cell.
+    plain = codes.min() > ord(" ") and codes.max() < 128
+    if not plain:
+        column = pc.utf8_trim_whitespace(column)
+    # Looking a cell up is slow, so only those as short as a blank are.
+    blank = mask(
+        pc.less_equal(
+            pc.binary_length(column), _LONGEST_BLANK if codes.min() <= ord("-") or not plain else 0
+        )
+    )
+    if blank.any():
+        short = column.filter(blank)
+        maybe = mask(pc.or_(pc.less(short, "."), pc.greater_equal(short, "–")))
+        maybe[maybe] = among(short.filter(maybe), BLANKS)
+        blank[blank] = maybe
+    return emptied(column, blank)
+
+
+def build_table(grid: Grid, decimal: str | None, marks: list[str] | None = None) -> pd.DataFrame:
+    """Use up `grid`, a column at a time to save memory. `marks` are settled decimal marks."""
+    columns, rows, header = grid.columns, grid.rows, grid.layout.header
+    used = np.zeros(len(rows), dtype=np.bool_)
+    for at, column in enumerate(columns):
+        columns[at] = tidied(column)
+        used |= filled(columns[at])
+    repeats = _repeats_of(header, columns, len(rows))
+    notes = _notes(columns, rows, used & ~repeats)
+    keep = used & ~repeats & ~notes
+    if not keep.any():
+        raise InputError("There are no rows of data, only a header or a title. Add the rows.")
+    left_out = {
+        "above": grid.layout.passed_over,
+        "header": tuple(rows[repeats].tolist()),
+        "note": tuple(rows[notes].tolist()),
+    }
+    if not keep.all():
+        rows = rows[keep]
+        for at, column in enumerate(columns):
+            columns[at] = column[: len(rows)] if keep[: len(rows)].all() else column.filter(keep)
+    if grid.overfull.size and (wrong := np.intersect1d(grid.overfull, rows)).size:
+        raise InputError(
+            f"Row {wrong[0]} has more cells than the table has columns. "
+            'Put quotation marks around a value with a separator in it, such as "1,234".'
+        )
+
+    names = grid.layout.names(len(columns))
+    found = decimal_marks(
+        columns, names, rows, separator=grid.separator, decimal="." if marks else decimal
+    )
+    data = {}
+    for at, (name, mark) in enumerate(zip(names, found, strict=True)):
+        column, columns[at] = columns[at], None
+        if column.null_count < len(column) or (at < len(header) and header[at]):
+            data[name] = _typed(column, name, marks[at] if marks and mark else mark)
+    table = pd.DataFrame(data, index=pd.Index(rows), copy=False)
+    if not header:
+        table.columns = pd.Index(grid.layout.names(len(data)))
+    table.attrs[LEFT_OUT] = {reason: numbers for reason, numbers in left_out.items() if numbers}
+    if len(rows) > _LARGE:
+        pa.default_memory_pool().release_unused()  # Or the server keeps the parser's scratch space.
+    return table
+
+
+def _typed(column: Text, name: str, mark: str | None) -> object:
+    """Numbers if every cell is one. Beside a stray word they stay text, in one plain spelling."""
+    if column.null_count == len(column):
+        return np.full(len(column), np.nan)
+    names_arms = (
+        mark is not None and fit(name, GROUPS) > 0 and says_no_number(column.unique()).any()
+    )  # None, 10%, 20%
+    if mark is not None and not names_arms:
+        values, words = to_numbers(column, mark)
+        if not words.any():
+            return _whole_if_possible(values)
+        column = pc.if_else(words, column, pa.array(values, from_pandas=True).cast(pa.string()))
+    return pd.array(column, dtype="str")
+
+
+def _whole_if_possible(values: Floats) -> Floats | NDArray[np.int64]:
+    if not -(2**53) < values.min() <= values.max() < 2**53:  # Also false with an empty cell.
+        return values
+    whole = values.astype(np.int64)
+    return whole if (whole == values).all() else values
+
+
+def _repeats_of(header: tuple[str, ...], columns: list[Text], size: int) -> Mask:
+    """Files that were joined end to end repeat their header."""
+    named = [(name, column) for name, column in zip(header, columns, strict=False) if name]
+    repeats = np.full(size, bool(named))
+    for name, column in named:
+        if repeats.any():
+            repeats &= mask(pc.equal(column, name))
+    return repeats
+
+
+def _notes(columns: list[Text], rows: NDArray[np.int64], nonempty: Mask) -> Mask:
+    """The remarks below a table. A last row that may be faulty data stays, to be named later."""
+    last = np.flatnonzero(nonempty)[-_NOTE_ROWS - 1 :]
+    notes = np.zeros(len(rows), dtype=np.bool_)
+    used = [column for column in columns if column.null_count < len(column)]
+    tail = list(zip(*(column.take(last).to_pylist() for column in used), strict=True))
+    numeric = [at for at, column in enumerate(used) if _mostly_values(column)]
+    for place in reversed(range(1, len(last))):
+        cells = [cell for cell in tail[place] if cell]
+        has_values = any(is_value(tail[place][at] or "") for at in numeric)
+        marked = _NOTE.match(cells[0]) is not None and (":" in cells[0] or len(cells) == 1)
+        apart = rows[last[place]] - rows[last[place - 1]] > 1
+        familiar = cells[0].lower() in OUTCOME_WORDS or any(cells[0] in row for row in tail[:place])
+        if familiar or is_total(cells[0]) or (has_values and not marked):
+            break
+        phrase = len(cells[0].split()) > 2 and (bool(numeric) or len(used) > 1)
+        if marked or (apart and numeric):
+            notes[last[place:]] = True
+        elif phrase and len(cells) == 1 and notes[last[place + 1 :]].all():
+            notes[last[place]] = True
+    return notes
+
+
+def _mostly_values(column: Text) -> bool:
+    cells = sampled(column[:_NOTE_ROWS]).to_pylist()
+    return 2 * sum(map(is_value, cells)) >= max(len(cells), 1)

@@ -1,0 +1,288 @@
+"""The distribution of the difference or the lift between two independent arms."""
+
+import math
+from abc import ABC, abstractmethod
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from bayeslab.errors import InputError
+from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.distributions.gamma import Gamma
+from bayeslab.inference.distributions.panels import BEND, LARGEST_LOG, Bell, Panels, bell_of
+from bayeslab.inference.numerics.arrays import Floats, floats
+
+_SCORES = np.linspace(-4.5, 4.5, 31)
+_SCORE_CHANCES = special.ndtr(_SCORES)
+_PAIR_WEIGHTS = special.softmax(-np.add.outer(_SCORES**2, _SCORES**2) / 2).ravel()
+_CURVE_CHANCES = special.ndtr(np.linspace(-3.09, 3.09, 81))
+_MOST_STEPS = 100
+
+
+class Contrast(ABC):
+    """How an arm differs from the control. Chances are right to about 1e-11, absolutely.
+
+    Subclasses work on a "gap" that rises with the contrast: itself, or the log of a ratio.
+    """
+
+    def __init__(self, control: Distribution, arm: Distribution, mean: float | None) -> None:
+        self.mean = mean
+        self._control, self._arm = _Side(control), _Side(arm)
+
+    def prob_above(self, x: float) -> float:
+        return float(self._evaluate(self._gap(x))[1][0])
+
+    def prob_below(self, x: float) -> float:
+        return float(self._evaluate(self._gap(x))[0][0])
+
+    def quantile(self, ps: ArrayLike) -> Floats:
+        chances = floats(ps)
+        if not ((chances > 0) & (chances < 1)).all():
+            raise InputError(f"A quantile needs a chance between 0 and 1, not {chances}.")
+        return self._contrast(self._solve(chances.ravel())).reshape(chances.shape)
+
+    def curve(self) -> tuple[Floats, Floats]:
+        """Points over roughly the central 99.8%, closest where the chance is, with the density."""
+        x, first = np.unique(self._contrast(self._rough(_CURVE_CHANCES)), return_index=True)
+        gaps = self._rough(_CURVE_CHANCES[first])
+        return x, self._evaluate(gaps)[2] * self._gap_per_unit(gaps)
+
+    @abstractmethod
+    def _evaluate(self, gaps: Floats) -> tuple[Floats, Floats, Floats]:
+        """The chance below each gap, the chance above it, and the density there."""
+
+    def _between(self, control: Floats, arm: Floats) -> Floats:
+        """The gap between places on the two arms' axes."""
+        return self._arm.bell.value(arm) - self._control.bell.value(control)
+
+    def _bounds(self) -> Floats:
+        return self._between(self._control.bell.edges[[-1, 0]], self._arm.bell.edges[[0, -1]])
+
+    def _gap(self, x: float) -> Floats:
+        return np.clip([x], -1e100, 1e100)
+
+    def _contrast(self, gaps: Floats) -> Floats:
+        return gaps
+
+    def _gap_per_unit(self, gaps: Floats) -> Floats:
+        return np.ones_like(gaps)
+
+    def _rough(self, chances: Floats) -> Floats:
+        """Quantiles of the gap between every pair from a small grid on each arm."""
+        gaps = self._between(self._control.grid[:, None], self._arm.grid).ravel()
+        order = gaps.argsort()
+        weights = _PAIR_WEIGHTS[order]
+        return np.interp(chances, weights.cumsum() - weights / 2, gaps[order])
+
+    def _solve(self, chances: Floats) -> Floats:
+        """Newton's method on the normal score, inside a bracket.
+
+        It steps in asinh(gap / unit): straight for a bell, and logarithmic for heavy tails and
+        for the spike at zero that shapes under 1 give.
+        """
+        rough = self._rough(np.append(chances, [0.35, 0.45, 0.55, 0.65]))
+        bounds = self._bounds()
+        unit = max(10 * np.diff(rough[-4:]).min(), 1e-24 * np.ptp(rough[-4:]), 1e-100)
+        places = np.arcsinh(rough[:-4] / unit)
+        low, high = (np.full_like(places, end) for end in np.arcsinh(bounds / unit))
+        scores = special.ndtri(chances)
+        solved = np.zeros(chances.shape, dtype=bool)
+        for _ in range(_MOST_STEPS):
+            below, above, density = self._evaluate(unit * np.sinh(places))
+            score = special.ndtri(np.maximum(np.minimum(below, above), 1e-300))
+            score = np.where(below < above, score, -score)
+            miss = scores - score
+            low, high = np.where(miss > 0, places, low), np.where(miss > 0, high, places)
+            slope = np.maximum(density * unit * np.cosh(places), 1e-300)
+            step = miss * np.exp(-score * score / 2) / (math.sqrt(2 * math.pi) * slope)
+            inside = (places + step > low) & (places + step < high)
+            close = np.abs(miss) < 3e-6
+            solved |= (np.abs(miss) < 1e-12) | (high - low < 1e-11) | close & (np.abs(step) < 1e-14)
+            places = np.where(solved, places, np.where(inside, places + step, (low + high) / 2))
+            # The error left after a Newton step is about the square of the one before it.
+            solved |= inside & close & (np.abs(step) < 3e-5)
+            if solved.all():
+                break
+        return floats(unit * np.sinh(places))
+
+
+class _Side:
+    """One arm's bell, with its normalising constant and a few of its quantiles."""
+
+    def __init__(self, belief: Distribution) -> None:
+        self.belief = belief
+        self.bell: Bell = bell_of(belief)
+        panels = Panels(self.bell.edges)
+        masses = np.exp(self.bell.log_height(panels.nodes)) * panels.weights
+        running = masses.cumsum()
+        self._log_area = math.log(running[-1])
+        self.grid: Floats = np.interp(
+            _SCORE_CHANCES * running[-1], running - masses / 2, panels.nodes
+        )
+
+    def log_density(self, z: Floats) -> Floats:
+        return self.bell.log_height(z) - self._log_area
+
+
+class _RateContrast(Contrast):
+    """Two Betas or two Gammas, integrated along the line on which the gap is constant.
+
+    That line ends where one arm reaches an end of its range, and a density may be infinite there.
+    So the integral runs over w, the log odds of the place along the line, which moves both ends
+    to infinity. The higher arm is then at z = logaddexp(w + shift, floor), and the lower arm at
+    the mirror image of such a map.
+    """
+
+    @abstractmethod
+    def _maps(self, size: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """The shift and floor of the lower arm, then of the higher, for a gap of this size."""
+
+    @abstractmethod
+    def _log_slope(self, z: Floats) -> Floats:
+        """The log of d gap / dz for the higher arm."""
+
+    def _evaluate(self, gaps: Floats) -> tuple[Floats, Floats, Floats]:
+        rising = gaps[:, None] >= 0
+        with np.errstate(divide="ignore"):  # A floor of log 0 means that there is none.
+            low_shift, low_floor, high_shift, high_floor = self._maps(np.abs(gaps)[:, None])
+        control_edges, arm_edges = _same_length(self._control.bell.edges, self._arm.bell.edges)
+        panels = _panels_along(
+            -_unmap(-np.where(rising, control_edges, arm_edges), low_shift, low_floor),
+            _unmap(np.where(rising, arm_edges, control_edges), high_shift, high_floor),
+            bends=(low_shift - low_floor, high_floor - high_shift),
+        )
+        low_line, high_line = low_shift - panels.nodes, high_shift + panels.nodes
+        low, high = -_bend(low_line, low_floor), _bend(high_line, high_floor)
+        control = self._control.log_density(np.where(rising, low, high))
+        arm = self._arm.log_density(np.where(rising, high, low))
+        log_low = np.where(rising, control, arm) + (low_line + low)
+        log_high = np.where(rising, arm, control)
+        higher = panels.onward(np.exp(log_high + (high_line - high)))
+        beyond = np.clip(panels.total(np.exp(log_low) * higher), 0, 1)
+        log_density = np.minimum(log_low + log_high - self._log_slope(high), LARGEST_LOG / 2)
+        below, above = np.where(rising[:, 0], [1 - beyond, beyond], [beyond, 1 - beyond])
+        return below, above, panels.total(np.exp(log_density))
+
+
+class RateDifference(_RateContrast):
+    def _maps(self, size: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        if isinstance(self._control.belief, Gamma):
+            zero = np.zeros_like(size)
+            return zero, zero - np.inf, zero, np.log(size)
+        size = np.minimum(size, np.nextafter(1, 0))
+        shift = -np.log1p(-size)
+        floor = np.log(size) + shift
+        return shift, floor, shift, floor
+
+    def _log_slope(self, z: Floats) -> Floats:
+        return self._arm.bell.log_slope(z)
+
+    def prob_above(self, x: float) -> float:
+        return float(x < 0) if self._out_of_range(x) else super().prob_above(x)
+
+    def prob_below(self, x: float) -> float:
+        return float(x > 0) if self._out_of_range(x) else super().prob_below(x)
+
+    def _out_of_range(self, x: float) -> bool:
+        return abs(x) >= self._control.belief.support[1]
+
+
+class RateLift(_RateContrast):
+    """The gap is the log of the ratio."""
+
+    def __init__(self, control: Distribution, arm: Distribution) -> None:
+        mean = None
+        if isinstance(control, Beta) and control.alpha > 1:
+            mean = arm.mean * (control.alpha + control.beta - 1) / (control.alpha - 1) - 1
+        elif isinstance(control, Gamma) and control.shape > 1:
+            mean = arm.mean * control.rate / (control.shape - 1) - 1
+        super().__init__(control, arm, mean)
+        self._bounded = isinstance(control, Beta)
+
+    def _maps(self, size: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        zero = np.zeros_like(size)
+        floor = size + np.log(-np.expm1(-size)) if self._bounded else zero - np.inf
+        return size, floor, zero, zero - np.inf
+
+    def _log_slope(self, z: Floats) -> Floats:
+        return -_softplus(z) if self._bounded else np.zeros_like(z)
+
+    def _between(self, control: Floats, arm: Floats) -> Floats:
+        return _softplus(-control) - _softplus(-arm) if self._bounded else arm - control
+
+    def _gap(self, x: float) -> Floats:
+        return np.array([min(math.log1p(x), 1e100) if x > -1 else -1e100])
+
+    def _contrast(self, gaps: Floats) -> Floats:
+        return np.expm1(np.minimum(gaps, LARGEST_LOG))
+
+    def _gap_per_unit(self, gaps: Floats) -> Floats:
+        return np.exp(np.minimum(-gaps, LARGEST_LOG / 2))
+
+
+class MeanContrast(Contrast):
+    """Two Student t beliefs. Their range has no ends, so the integral runs over the control."""
+
+    def __init__(
+        self, control: Distribution, arm: Distribution, mean: float | None, *, relative: bool
+    ) -> None:
+        super().__init__(control, arm, mean)
+        self._relative = relative
+
+    def _between(self, control: Floats, arm: Floats) -> Floats:
+        return (arm - control) / control if self._relative else arm - control
+
+    def _bounds(self) -> Floats:
+        return np.array([-1e30, 1e30]) if self._relative else super()._bounds()
+
+    def _evaluate(self, gaps: Floats) -> tuple[Floats, Floats, Floats]:
+        column = gaps[:, None]
+        factor, shift = (1 + column, 0 * column) if self._relative else (1 + 0 * column, column)
+        # Dividing by a negative control turns the inequality round, so zero is an edge.
+        own = np.append(self._control.bell.edges, 0.0)
+        mapped = (self._arm.bell.edges - shift) / np.where(factor == 0, 1, factor)
+        edges = np.concatenate([np.broadcast_to(own, (gaps.size, own.size)), mapped], axis=1)
+        panels = Panels(np.sort(np.clip(edges, own[0], own[-2])))
+        control = np.exp(self._control.log_density(panels.nodes))
+        arm = factor * panels.nodes + shift
+        stretch = panels.nodes if self._relative else np.ones(1)
+        centre = self._arm.belief.median
+        tail = self._arm.belief.sf(centre + np.abs(arm - centre))
+        tail_is_above = (arm > centre) == (stretch > 0)
+        below, above = panels.total(
+            control * np.where(tail_is_above, [1 - tail, tail], [tail, 1 - tail])
+        ).clip(0, 1)
+        density = control * np.exp(self._arm.log_density(arm)) * np.abs(stretch)
+        return below, above, panels.total(density)
+
+
+def _softplus(z: Floats) -> Floats:
+    return _bend(z, 0.0)
+
+
+def _bend(line: Floats, floor: Floats | float) -> Floats:
+    """logaddexp, which numpy does not vectorise."""
+    return np.maximum(line, floor) + np.log1p(np.exp(-np.abs(line - floor)))
+
+
+def _unmap(z: Floats, shift: Floats, floor: Floats) -> Floats:
+    """The w that maps to z. A z under the floor gets the w beyond which nothing is left."""
+    z = np.maximum(z, floor)
+    return z - shift + np.log(np.maximum(-np.expm1(floor - z), math.exp(-BEND[-1])))
+
+
+def _same_length(first: Floats, second: Floats) -> tuple[Floats, Floats]:
+    places = np.arange(max(first.size, second.size))
+    return first.take(places, mode="clip"), second.take(places, mode="clip")
+
+
+def _panels_along(low: Floats, high: Floats, bends: tuple[Floats, Floats]) -> Panels:
+    """Panels from where the lower arm starts to where the higher arm ends, a row for each gap."""
+    start = low[:, :1]
+    stop = np.maximum(high[:, -1:], start)
+    edges = np.concatenate([low, high, bends[0] + BEND, bends[1] + BEND], axis=1)
+    inside = (edges > start) & (edges < stop)
+    kept = np.sort(np.where(inside, edges, stop))[:, : inside.sum(axis=1).max() + 1]
+    return Panels(np.concatenate([start, kept], axis=1))

@@ -1,0 +1,175 @@
+"""How long a test will take, and what daily peeking does to it.
+
+All three use the verdict rule for two arms in its large-sample form, where the belief about their
+gap is normal. Then the rule is two thresholds on the estimated gap.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from bayeslab.errors import InputError
+from bayeslab.inference.arms.verdict import (
+    TIE_CHANCE,
+    WIN_CHANCE,
+    Arm,
+    Metric,
+    Prior,
+    Rule,
+    Verdict,
+    decide,
+    enough_data,
+)
+from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.distributions.gamma import Gamma
+from bayeslab.inference.distributions.student import StudentT
+from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.search import first_size
+from bayeslab.inference.numerics.validation import amounts, finite, inner_chance, whole
+from bayeslab.inference.numerics.validation import chance as any_chance
+
+SIGNIFICANCE = 0.05
+MOST_LOOKS = 1_000_000
+"""The limit on tests times days in the peeking demonstration."""
+
+# The expected loss, in sds, of a leader that is ahead by z sds: φ(z) - z Φ(-z).
+# The table ends at the least lead that wins, so interpolating in it applies both conditions.
+_LEADS = np.linspace(20, special.ndtri(WIN_CHANCE), 1000)
+_LOSSES = np.exp(-(_LEADS**2) / 2) / math.sqrt(2 * math.pi) - _LEADS * special.ndtr(-_LEADS)
+_LOG_LOSSES = np.log(_LOSSES)
+# Distances in sds from an estimate to the two margins that leave exactly TIE_CHANCE between them.
+_FAR = np.linspace(special.ndtri((1 + TIE_CHANCE) / 2), 8, 1000)
+_NEAR = special.ndtri(TIE_CHANCE + special.ndtr(-_FAR))
+
+
+@dataclass(frozen=True)
+class Peeking:
+    """The share of tests between equal arms that had named a winner by each day."""
+
+    bayesian: Floats
+    p_value: Floats
+
+
+def verdict_chance(*, rate: float, lift: float, visitors: ArrayLike, rule: Rule) -> Floats:
+    """The chance that a fresh two-arm test has a verdict when looked at after `visitors` an arm."""
+    lifted = inner_chance("conversion rate", rate) * (1 + finite("lift", lift))
+    if not 0 <= lifted <= 1:
+        raise InputError(
+            f"A lift of {lift * 100:.4g}% on a rate of {rate * 100:.4g}% is not a possible rate. "
+            "Choose a smaller lift."
+        )
+    sizes = amounts("number of visitors", visitors)
+    sd = np.sqrt((rate * (1 - rate) + lifted * (1 - lifted)) / np.maximum(sizes, 1))
+    chances = _chance_of_verdict(lifted - rate, sd, sd, rate, rule)
+    return np.where(enough_data("rate", sizes, (rate + lifted) / 2), chances, 0.0)
+
+
+def visitors_needed(*, rate: float, lift: float, chance: float, rule: Rule) -> int | None:
+    """Visitors an arm for that chance of a verdict; `None` past a billion."""
+    inner_chance("chance of a verdict", chance)
+    return first_size(
+        lambda sizes: verdict_chance(rate=rate, lift=lift, visitors=sizes, rule=rule) >= chance
+    )
+
+
+def verdict_chance_from_here(
+    arms: Sequence[Arm], metric: Metric, prior: Prior, rule: Rule, more: ArrayLike
+) -> Floats:
+    """The chance of a verdict after `more` in each arm, averaged over what the arms may truly be.
+
+    With several arms it is that of the leader against the rival that is slowest to settle.
+    """
+    further = amounts("further size", more)
+    return _from_here(arms, metric, rule, decide(arms, metric, prior, rule), further)
+
+
+def more_needed(
+    arms: Sequence[Arm], metric: Metric, prior: Prior, rule: Rule, *, chance: float
+) -> int | None:
+    """The further size an arm for that chance of a verdict: 0 with one, `None` past a billion."""
+    inner_chance("chance of a verdict", chance)
+    verdict = decide(arms, metric, prior, rule)
+    if verdict.outcome != "wait":
+        return 0
+    return first_size(lambda more: _from_here(arms, metric, rule, verdict, more) >= chance)
+
+
+def peeking(
+    *, rate: float, daily_visitors: int, days: int, tests: int = 1000, seed: int, rule: Rule
+) -> Peeking:
+    """Simulate tests of two equal arms, each stopped on the first day that its rule speaks.
+
+    `daily_visitors` is for each arm. A test that stops on "same" has named no winner.
+    """
+    any_chance("conversion rate", rate)
+    daily = int(whole("number of visitors a day", daily_visitors, least=1))
+    shape = int(whole("number of days", days, least=1)), int(whole("tests", tests, least=1))
+    if days * tests > MOST_LOOKS:
+        raise InputError(
+            f"{tests:,} tests of {days:,} days pass the limit of {MOST_LOOKS:,} looks. Use fewer."
+        )
+    # RandomState's stream is frozen across numpy versions, so a shared link keeps its picture.
+    random = np.random.RandomState(int(whole("seed", seed)) % 2**32)
+    draws = random.binomial(daily, rate, (shape[0], 2, shape[1])).cumsum(axis=0)
+    first, second = floats(draws[:, 0]), floats(draws[:, 1])
+    visitors = daily * np.arange(1.0, days + 1)[:, None]
+    pooled = (first + second) / (2 * visitors)
+
+    control, arm = (first + 1) / (visitors + 2), (second + 1) / (visitors + 2)
+    sd = np.sqrt((control * (1 - control) + arm * (1 - arm)) / (visitors + 3))
+    tie, win = _thresholds(sd, control, rule)
+    enough, gap = enough_data("rate", visitors, pooled), np.abs(arm - control)
+    stopped_as_same = np.logical_or.accumulate(enough & (gap < tie))
+    winner = enough & (gap >= win) & ~stopped_as_same
+
+    pooled_sd = np.sqrt(2 * visitors * pooled * (1 - pooled))
+    significant = np.abs(second - first) > -special.ndtri(SIGNIFICANCE / 2) * pooled_sd
+    return Peeking(*(np.logical_or.accumulate(hit).mean(axis=1) for hit in (winner, significant)))
+
+
+def _thresholds(sd: Floats, level: Floats | float, rule: Rule) -> tuple[Floats, Floats]:
+    """The estimated gap under which two arms are tied, and that from which the leader wins."""
+    margin = rule.smallest_lift * level
+    tie = np.maximum(margin - sd * np.interp(margin / sd, (_FAR + _NEAR) / 2, _NEAR), 0)
+    log_allowed = np.log(np.maximum(rule.tolerated_loss * level / sd, 1e-300))
+    return tie, np.maximum(sd * np.interp(log_allowed, _LOG_LOSSES, _LEADS), tie)
+
+
+def _chance_of_verdict(gap: float, swing: Floats, sd: Floats, level: float, rule: Rule) -> Floats:
+    """The estimate of the gap will be Normal(gap, swing), and the belief will have this sd."""
+    tie, win = _thresholds(sd, level, rule)
+    undecided = sum(
+        special.ndtr((win - centre) / swing) - special.ndtr((tie - centre) / swing)
+        for centre in (gap, -gap)
+    )
+    return floats(np.clip(1 - undecided, 0, 1))
+
+
+def _from_here(
+    arms: Sequence[Arm], metric: Metric, rule: Rule, verdict: Verdict, more: Floats
+) -> Floats:
+    beliefs, leader = verdict.posteriors, verdict.leader
+    left, learnt = zip(*map(_variances, arms, beliefs, [more] * len(arms)), strict=True)
+    chances = []
+    for rival in set(range(len(arms))) - {leader}:
+        sd = np.sqrt(left[leader] + left[rival])
+        swing = np.maximum(np.sqrt(learnt[leader] + learnt[rival]), 1e-12 * sd)
+        gap = beliefs[leader].mean - beliefs[rival].mean
+        chances.append(_chance_of_verdict(gap, swing, sd, abs(beliefs[0].mean), rule))
+    events = sum(arm.total + more * belief.mean for arm, belief in zip(arms, beliefs, strict=True))
+    size = sum(arm.size + more for arm in arms)
+    smallest = min(arm.size for arm in arms) + more
+    enough = enough_data(metric, smallest, events / np.maximum(size, 1e-300))
+    return np.where(more > 0, np.min(chances, axis=0) * enough, float(verdict.outcome != "wait"))
+
+
+def _variances(arm: Arm, belief: Distribution, more: Floats) -> tuple[Floats, Floats]:
+    """A belief's variance, split into what `more` will leave and what it will move the mean by."""
+    worth = arm.spread * belief.worth if isinstance(belief, Beta | Gamma) else max(arm.size, 1)
+    variance = (belief.scale if isinstance(belief, StudentT) else belief.sd) ** 2
+    return variance * worth / (worth + more), variance * more / (worth + more)

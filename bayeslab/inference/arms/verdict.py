@@ -1,0 +1,161 @@
+"""The rule that turns the arms of a test into a verdict."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from bayeslab.errors import InputError
+from bayeslab.inference.arms.comparison import Comparison, compare, difference
+from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.distributions.gamma import Gamma
+from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
+from bayeslab.inference.numerics.arrays import Floats, Mask
+from bayeslab.inference.numerics.validation import failures_of, finite, not_negative
+
+Metric = Literal["rate", "count", "mean"]
+Outcome = Literal["switch", "keep", "same", "wait"]
+Need = Literal["data", "loss", "lift"]
+Prior = Beta | Gamma | NormalInverseGamma
+
+WIN_CHANCE = 0.99
+"""How sure a winner must be. At 0.95, daily looks would crown one of two equal arms too often."""
+TIE_CHANCE = 0.95
+"""How sure it must be that two arms differ by less than the smallest lift, to call them tied."""
+MIN_VISITORS = 100
+"""The fewest visitors in every arm before any verdict on a rate."""
+MIN_EVENTS = 10
+"""The conversions or events that every arm must be large enough to expect, at the pooled rate."""
+MIN_VALUES = 30
+"""The fewest values in every arm before any verdict on a mean."""
+
+
+@dataclass(frozen=True)
+class Arm:
+    """Conversions in visitors, events in an exposure, or the mean and sd of `size` values.
+
+    `spread` is how many times day-to-day swings inflate the variance of the arm's estimate.
+    """
+
+    total: float
+    size: float
+    sd: float = 0.0
+    spread: float = 1.0
+
+    def __post_init__(self) -> None:
+        finite("arm's result", self.total)
+        not_negative("arm's size", self.size)
+        not_negative("arm's sd", self.sd)
+        if not 1 <= self.spread < math.inf:
+            raise InputError(f"The day-to-day spread must be 1 or more, not {self.spread:,.12g}.")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The smallest lift worth having and the tolerated loss, as shares of the control's level."""
+
+    smallest_lift: float = 0.02
+    tolerated_loss: float = 0.00005
+    lower_is_better: bool = False
+
+    def __post_init__(self) -> None:
+        not_negative("smallest lift worth having", self.smallest_lift)
+        not_negative("tolerated loss", self.tolerated_loss)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The outcome, with what it rests on.
+
+    `leader` is the arm with the least expected loss. `tied` lists the arms that are sure to lie
+    within the smallest lift of it, and `loss` is the leader's expected loss against the others.
+    """
+
+    outcome: Outcome
+    leader: int
+    posteriors: tuple[Distribution, ...]
+    comparison: Comparison
+    allowed_loss: float
+    waiting_for: Need | None
+    tied: tuple[int, ...]
+    loss: float
+
+
+def posterior(arm: Arm, metric: Metric, prior: Prior) -> Distribution:
+    """The belief about one arm, with the weight of its data divided by its spread."""
+    if metric == "rate" and isinstance(prior, Beta):
+        failures_of(arm.total, arm.size)
+        return prior.update(successes=arm.total / arm.spread, trials=arm.size / arm.spread)
+    if metric == "count" and isinstance(prior, Gamma):
+        not_negative("event count", arm.total)
+        return prior.update(events=arm.total / arm.spread, exposure=arm.size / arm.spread)
+    if metric == "mean" and isinstance(prior, NormalInverseGamma):
+        # Inflating the noise, in the prior too, is the same and cannot leave under 2 values.
+        noisier = replace(prior, count=prior.count * arm.spread, scale=prior.scale * arm.spread)
+        sd = arm.sd * math.sqrt(arm.spread)
+        return noisier.update(count=arm.size, sample_mean=arm.total, sample_sd=sd).marginal
+    raise InputError(f"A {type(prior).__name__} prior does not suit a {metric}. Choose another.")
+
+
+def decide(arms: Sequence[Arm], metric: Metric, prior: Prior, rule: Rule) -> Verdict:
+    """Judge a test whose first arm is the control.
+
+    The leader wins once it is sure to beat the control (or, being the control, to be best) and
+    its expected loss is tolerable. Arms tied with it are left out of both conditions, and a tie
+    that includes the control is "same".
+    """
+    beliefs = tuple(posterior(arm, metric, prior) for arm in arms)
+    comparison = compare(beliefs, lower_is_better=rule.lower_is_better)
+    sign = -1 if rule.lower_is_better else 1
+    leader = max(range(len(arms)), key=lambda i: sign * beliefs[i].mean)
+    level = abs(beliefs[0].mean)
+    allowed_loss, margin = rule.tolerated_loss * level, rule.smallest_lift * level
+
+    size = sum(arm.size for arm in arms)
+    pooled = sum(arm.total for arm in arms) / size if size else 0.0
+    enough = bool(enough_data(metric, min(arm.size for arm in arms), pooled))
+    others = [i for i in range(len(arms)) if i != leader]
+    tied = tuple(i for i in others if enough and _are_tied(beliefs[leader], beliefs[i], margin))
+    rivals = [i for i in others if i not in tied]
+
+    def against(chosen: list[int]) -> tuple[float, float]:
+        """The leader's chance of beating all of these arms, and its expected loss to them."""
+        if chosen == others:
+            return comparison.best[leader], comparison.loss[leader]
+        if not chosen:
+            return 1.0, 0.0
+        among = compare(
+            [beliefs[i] for i in (leader, *chosen)], lower_is_better=rule.lower_is_better
+        )
+        return among.best[0], among.loss[0]
+
+    chance, loss = against(rivals)
+    waiting_for: Need | None = None
+    if not enough:
+        waiting_for = "data"
+    elif loss > allowed_loss:
+        waiting_for = "loss"
+    elif chance < WIN_CHANCE and (0 not in rivals or against([0])[0] < WIN_CHANCE):
+        waiting_for = "lift"
+    outcome: Outcome = "switch" if 0 in rivals else "same" if tied else "keep"
+    outcome = "wait" if waiting_for else outcome
+    return Verdict(outcome, leader, beliefs, comparison, allowed_loss, waiting_for, tied, loss)
+
+
+def enough_data(metric: Metric, size: Floats | float, pooled: Floats | float) -> Mask:
+    """Whether the smallest arm, of this size, is past the floor under every verdict."""
+    if metric == "mean":
+        return np.asarray(size >= MIN_VALUES)
+    has_events = size * pooled >= MIN_EVENTS * (1 - 1e-12)
+    return np.asarray(has_events & (size >= (MIN_VISITORS if metric == "rate" else 0)))
+
+
+def _are_tied(first: Distribution, second: Distribution, margin: float) -> bool:
+    # Most pairs are plainly too far apart or too uncertain, and need no integral.
+    if max(abs(first.mean - second.mean), first.sd, second.sd) >= margin:
+        return False
+    gap = difference(first, second)
+    return gap.prob_above(margin) + gap.prob_below(-margin) <= 1 - TIE_CHANCE

@@ -1,0 +1,1 @@
+"""Beliefs and predictions: the families, and beliefs of any shape."""

@@ -1,0 +1,216 @@
+"""What every continuous belief can answer, written once for all families."""
+
+import math
+from abc import ABC, abstractmethod
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayeslab.errors import InputError
+from bayeslab.inference.distributions.notation import Spelling, plainly
+from bayeslab.inference.numerics import curves
+from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.inversion import solve
+from bayeslab.inference.numerics.validation import chances, ordered, tail_of
+
+__all__ = ["Distribution", "Floats", "Symmetric"]
+
+_LARGEST_LOGIT = 700.0
+
+
+class Distribution(ABC):
+    """A belief about one number.
+
+    A family gives its moments, mode, log density, tail chances and tail quantiles.
+    """
+
+    @property
+    @abstractmethod
+    def support(self) -> tuple[float, float]:
+        """The least and greatest possible values."""
+
+    @property
+    @abstractmethod
+    def mean(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def sd(self) -> float:
+        """The standard deviation; `math.inf` when it is infinite."""
+
+    @property
+    @abstractmethod
+    def mode(self) -> float | None:
+        """Where the density is highest, an end included; `None` if it is flat or U-shaped."""
+
+    @abstractmethod
+    def _logpdf(self, x: Floats) -> Floats:
+        """The log density at finite points of the support."""
+
+    @abstractmethod
+    def _tail(self, x: Floats, *, upper: bool) -> Floats:
+        """The chance below, or above, points of the support."""
+
+    @abstractmethod
+    def _tail_quantile(self, tails: Floats, *, upper: bool) -> Floats:
+        """The inverse of `_tail`, for a flat array of chances above 0 and up to a half."""
+
+    def notation(self, spell: Spelling = plainly) -> str:
+        """The name that a textbook would give it."""
+        return f"a belief with median {spell(self.median, math.inf)}"
+
+    @property
+    def marginal(self) -> "Distribution":
+        """Itself. A belief about several numbers gives that about the main one."""
+        return self
+
+    @property
+    def median(self) -> float:
+        return self._point(0.5, 0.5)
+
+    def logpdf(self, x: ArrayLike) -> Floats:
+        x = floats(x)
+        low, high = self.support
+        inside = (x >= low) & (x <= high) & np.isfinite(x)
+        with np.errstate(over="ignore"):
+            if inside.all():
+                return self._logpdf(x)
+            logs = np.full(x.shape, -np.inf)
+            logs[inside] = self._logpdf(x[inside])
+        return logs
+
+    def pdf(self, x: ArrayLike) -> Floats:
+        with np.errstate(over="ignore"):
+            return floats(np.exp(self.logpdf(x)))
+
+    def cdf(self, x: ArrayLike) -> Floats:
+        return self._tail(self._clip(x), upper=False)
+
+    def sf(self, x: ArrayLike) -> Floats:
+        """The chance above `x`, which keeps its digits where `1 - cdf` gives 0."""
+        return self._tail(self._clip(x), upper=True)
+
+    def quantile(self, p: ArrayLike) -> Floats:
+        """The values with chance `p` below them."""
+        p = chances("chance below a quantile", p)
+        x = np.where(p < 0.5, *self.support)
+        lower, upper = (p > 0) & (p <= 0.5), (p > 0.5) & (p < 1)
+        if lower.any():
+            x[lower] = self._tail_quantile(p[lower], upper=False)
+        if upper.any():
+            x[upper] = self._tail_quantile(1 - p[upper], upper=True)
+        return x
+
+    def interval(self, level: float = 0.95) -> tuple[float, float]:
+        """The credible interval with equal tails."""
+        tail = tail_of(level)
+        return self._point(tail, 1 - tail), self._point(1 - tail, tail)
+
+    def hdi(self, level: float = 0.95) -> tuple[float, float] | None:
+        """The shortest interval that holds `level`; `None` when there is no mode."""
+        outside = 2 * tail_of(level)
+        mode = self.mode
+        if mode is None:
+            return None
+
+        def ends(logit: float) -> tuple[float, float]:
+            # The logit of the lower tail's share resolves a tail of 1e-200 on either side.
+            below, above = outside / (1 + math.exp(-logit)), outside / (1 + math.exp(logit))
+            low = self.support[0] if logit == -_LARGEST_LOGIT else self._point(below, level + above)
+            high = self.support[1] if logit == _LARGEST_LOGIT else self._point(level + below, above)
+            return low, high
+
+        def imbalance(logit: float) -> float:
+            at_low, at_high = np.clip(self.logpdf(ends(logit)), -1e300, 1e300)
+            # Closer than this is rounding noise, which the search would chase for dozens of steps.
+            return (
+                0.0 if abs(at_low - at_high) < 1e-9 * level else float(np.arcsinh(at_low - at_high))
+            )
+
+        if mode in self.support:
+            return ends(-_LARGEST_LOGIT if mode == self.support[0] else _LARGEST_LOGIT)
+        return ends(solve(imbalance, 0.0, 1.0, limit=_LARGEST_LOGIT))
+
+    def prob_above(self, x: float) -> float:
+        return float(self.sf(x))
+
+    def prob_below(self, x: float) -> float:
+        return float(self.cdf(x))
+
+    def prob_between(self, low: float, high: float) -> float:
+        if not low <= high:
+            raise InputError(f"The low end, {low:,.12g}, must not pass the high end, {high:,.12g}.")
+        below = self.prob_below(low)
+        if below > 0.5:
+            return max(self.prob_above(low) - self.prob_above(high), 0.0)
+        return max(self.prob_below(high) - below, 0.0)
+
+    @property
+    def peak(self) -> float:
+        """The height that a chart should leave room for; finite even when the density is not."""
+        height = self._height_at_mode()
+        if height < math.inf:
+            return height
+        low, high = self._span_without_peak()
+        margin = 0.02 * (high - low)
+        return float(self.pdf([low + margin, high - margin]).max())
+
+    def curve(self) -> tuple[Floats, Floats]:
+        """Rising points and their finite densities, to be joined by straight lines."""
+        x = self._curve_points()
+        density = self.pdf(x)
+        drawable = density < math.inf
+        return x[drawable], density[drawable]
+
+    def _curve_points(self) -> Floats:
+        mode, height = self.mode, self._height_at_mode()
+        if mode is None or height == math.inf:
+            return curves.across(*self._span_without_peak(), self.support)
+        return curves.around_peak(self.pdf, mode, height, self.support)
+
+    def _height_at_mode(self) -> float:
+        mode = self.mode
+        if mode is None:
+            return math.inf
+        with np.errstate(over="ignore"):
+            return float(np.exp(self._logpdf(floats(mode))))
+
+    def _span_without_peak(self) -> tuple[float, float]:
+        """The visible part of a flat, U-shaped or J-shaped density."""
+        low, high = self.support
+        mode = self.mode
+        if mode is None:
+            return low, high
+        # A J falls away on the scale variance / mean (1 / rate for a Gamma), even when its shape
+        # is so small that every usual quantile is 0.
+        reach = 9 * self.sd * (self.sd / max(abs(self.mean - mode), math.ulp(mode)))
+        reach = max(reach, 1000 * math.ulp(mode))
+        return max(low, mode - reach), min(high, mode + reach)
+
+    def _point(self, below: float, above: float) -> float:
+        """The quantile with these chances on its two sides, found from the smaller of them."""
+        return float(self._tail_quantile(np.array([min(below, above)]), upper=above < below)[0])
+
+    def _clip(self, x: ArrayLike) -> Floats:
+        low, high = self.support
+        return floats(np.minimum(np.maximum(floats(x), low), high))
+
+
+class Symmetric(Distribution):
+    """A belief on the whole line that falls away alike on both sides of its mean."""
+
+    @property
+    def support(self) -> tuple[float, float]:
+        return -math.inf, math.inf
+
+    @property
+    def mode(self) -> float:
+        return self.mean
+
+    def hdi(self, level: float = 0.95) -> tuple[float, float]:
+        return self.interval(level)
+
+    def _spanning(self, low: float, high: float, level: float) -> tuple[float, float]:
+        """The centre and scale that take this standard belief's interval to `low` and `high`."""
+        ordered(low, high)
+        return (low + high) / 2, (high - low) / 2 / self.interval(level)[1]

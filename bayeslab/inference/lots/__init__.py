@@ -1,0 +1,1 @@
+"""One lot, and a history of lots."""

@@ -1,0 +1,1 @@
+"""Tails, roots, quadrature and sums, with no statistics in them."""

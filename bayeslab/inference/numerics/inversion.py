@@ -1,0 +1,93 @@
+"""Solving for quantiles and parameters, without trusting a first guess."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from bayeslab.inference.numerics.arrays import Floats, floats
+
+TailChance = Callable[[Floats, Any], Floats]
+"""The tail chance at x for the targets that the second argument picks out, as a numpy index."""
+
+_TOLERANCE = 1e-12
+_TINY = float(np.finfo(np.float64).tiny)
+
+
+def refine(
+    chance: TailChance, tails: Floats, guesses: Floats, support: tuple[float, float], *, upper: bool
+) -> Floats:
+    """The points of a non-negative support where the lower or upper tail chance equals `tails`.
+
+    A guess stands if it gives the right chance, or if the right chance lies between its close
+    neighbours. Any other is replaced: scipy's Beta quantile can be wrong in the first digit.
+    """
+    right = np.abs(chance(guesses, ...) - tails) <= _TOLERANCE * tails
+    if right.all():
+        return guesses
+    sign = -1.0 if upper else 1.0
+    doubtful = np.flatnonzero(~right)
+    x = np.fmin(np.fmax(guesses, support[0]), support[1])  # these two also replace a NaN
+    around = np.stack([x[doubtful] * (1 - _TOLERANCE), x[doubtful] * (1 + _TOLERANCE)])
+    around[0] = np.minimum(around[0] - _TINY, 1e300)
+    around[1] += _TINY
+    before, after = sign * (chance(np.clip(around, *support), doubtful) - tails[doubtful])
+    wrong = doubtful[~((before <= 0) & (after >= 0))]
+    if wrong.size:
+        x[wrong] = _search(
+            lambda points: sign * (chance(points, wrong) - tails[wrong]), wrong.size, support
+        )
+    x[x <= _TINY] = 0.0
+    return x
+
+
+def _search(excess: Callable[[Floats], Floats], count: int, support: tuple[float, float]) -> Floats:
+    """The first float at which each of `count` rising functions reaches 0.
+
+    Non-negative floats sort like their bit patterns, so cutting those up finds 1e-300 as quickly
+    as 0.3. Few functions get many cuts a round, because a numpy call costs more than a point.
+    """
+    low, high = (np.full(count, end).view(np.int64) for end in map(abs, support))
+    pieces = max(2, 32 // count)
+    cuts = np.arange(1, pieces)[:, None]
+    while (width := high - low).max() > 1:
+        step = -(-width // pieces)
+        points = np.minimum(low + cuts * step, high)
+        low = np.minimum(low + step * (excess(points.view(np.float64)) < 0).sum(axis=0), high)
+        high = np.minimum(low + step, high)
+    return high.view(np.float64)
+
+
+def polish(
+    chance: Callable[[Floats], Floats],
+    density: Callable[[Floats], Floats],
+    tails: Floats,
+    x: Floats,
+    support: tuple[float, float],
+    *,
+    upper: bool,
+) -> Floats:
+    """Newton steps on the log of a tail chance, to turn a rough guess into one worth refining."""
+    with np.errstate(all="ignore"):
+        for _ in range(5):
+            reached = chance(x)
+            step = np.log(reached / tails) * reached / density(x) * (-1.0 if upper else 1.0)
+            x = np.clip(x - np.where(np.isfinite(step), step, 0.0), *support)
+            if not (np.abs(step) > 1e-13 * x).any():
+                break
+    return floats(x)
+
+
+def solve(rising: Callable[[float], float], start: float, step: float, *, limit: float) -> float:
+    """The root of a rising function near `start`, or ±`limit` if there is none before that."""
+    from scipy.optimize import brentq  # slow to import, and most pages never need it
+
+    direction = -1.0 if rising(start) > 0 else 1.0
+    near = start
+    while True:
+        far = min(max(near + direction * step, -limit), limit)
+        if direction * rising(far) >= 0:
+            return float(brentq(rising, near, far, xtol=1e-14, maxiter=200, disp=False))
+        if abs(far) == limit:
+            return far
+        near, step = far, step * 3

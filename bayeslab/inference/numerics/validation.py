@@ -1,0 +1,106 @@
+"""Checks on numbers where they enter. Each returns floats or raises an `InputError`."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayeslab.errors import InputError
+from bayeslab.inference.numerics.arrays import Floats, floats
+
+
+def finite(name: str, value: float) -> float:
+    if not math.isfinite(value):
+        raise InputError(f"The {name} must be a finite number, not {value}.")
+    return float(value)
+
+
+def positive(name: str, value: float) -> float:
+    if not 0 < value < math.inf:
+        raise InputError(f"The {name} must be a number above 0, not {value:,.12g}.")
+    return float(value)
+
+
+def not_negative(name: str, value: float) -> float:
+    if not 0 <= value < math.inf:
+        raise InputError(f"The {name} must be 0 or more, not {value:,.12g}.")
+    return float(value)
+
+
+def whole(name: str, value: float, *, least: int = 0) -> float:
+    if not (least <= value < math.inf and value == int(value)):
+        raise InputError(f"The {name} must be a whole number, {least} or more, not {value:,.12g}.")
+    return float(value)
+
+
+def chance(name: str, value: float) -> float:
+    if not 0 <= value <= 1:
+        raise InputError(f"The {name} must be from 0 to 1, not {value:,.12g}.")
+    return float(value)
+
+
+def inner_chance(name: str, value: float) -> float:
+    if not 0 < value < 1:
+        raise InputError(f"The {name} must be above 0 and below 1, not {value:,.12g}.")
+    return float(value)
+
+
+def tail_of(level: float) -> float:
+    """The chance left on each side of an equal-tailed interval."""
+    return (1 - inner_chance("level", level)) / 2
+
+
+def ordered(low: float, high: float) -> None:
+    if not finite("low end", low) < finite("high end", high):
+        raise InputError(f"The low end, {low:,.12g}, must be below the high end, {high:,.12g}.")
+
+
+def failures_of(successes: float, trials: float) -> float:
+    """The failures among `trials`, once the two counts are known to fit together."""
+    if not_negative("number of successes", successes) > not_negative("number of trials", trials):
+        raise InputError(
+            f"{successes:,.12g} successes need at least as many trials, not {trials:,.12g}."
+        )
+    return float(trials - successes)
+
+
+def split_trials(successes: ArrayLike, trials: ArrayLike) -> tuple[Floats, Floats]:
+    """Successes and failures, for arrays of counts that fit together."""
+    k, n = floats(successes), floats(trials)
+    if n.ndim and k.shape != n.shape:
+        raise InputError(
+            f"Give one number of trials for each of {k.size:,} counts, not {n.size:,}."
+        )
+    unfit = ~((k >= 0) & (k <= n) & (n < math.inf))
+    if unfit.any():
+        failures_of(k[unfit][0], np.broadcast_to(n, k.shape)[unfit][0])
+    return k, floats(n - k)
+
+
+def chances(name: str, values: ArrayLike) -> Floats:
+    values = floats(values)
+    outside = ~((values >= 0) & (values <= 1))
+    if outside.any():
+        chance(name, values[outside][0])
+    return values
+
+
+def amounts(name: str, values: ArrayLike) -> Floats:
+    values = floats(values)
+    wrong = ~((values >= 0) & (values < math.inf))
+    if wrong.any():
+        not_negative(name, values[wrong][0])
+    return values
+
+
+def readings(values: ArrayLike) -> Floats:
+    values = floats(values)
+    if not np.isfinite(values).all():
+        finite("value", values[~np.isfinite(values)][0])
+    return values
+
+
+def store(frozen: object, **fields: object) -> None:
+    """Put checked values back into a frozen dataclass from its `__post_init__`."""
+    for name, value in fields.items():
+        object.__setattr__(frozen, name, value)

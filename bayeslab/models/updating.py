@@ -1,0 +1,149 @@
+"""The view of one update, prior to posterior, and its working. Every model shares these."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from bayeslab import Distribution
+from bayeslab.core import styles
+from bayeslab.core.charts import Axis, Chart
+from bayeslab.core.controls import Settings
+from bayeslab.core.densities import Curve, density_chart, rate_axis, window
+from bayeslab.core.formats import Unit, chance
+from bayeslab.core.page import Panel
+from bayeslab.core.scene import Fact, Scene, Table, View, strong, working
+from bayeslab.inference.checks import surprise
+from bayeslab.inference.distributions.counts import Counts
+from bayeslab.models.fit import misfit_alert
+from bayeslab.models.model import INTERVAL, Model, level, plausible
+
+SURPRISING = 0.01
+
+
+def curves(model: Model[Any], s: Settings, shaded: tuple[float, float] | None) -> list[Curve]:
+    """Prior, likelihood and posterior, as far as each can be drawn."""
+    prior = model.prior(s)
+    drawn = [
+        Curve("Posterior", model.marginal(model.learn(prior, s)), styles.POSTERIOR, shaded, True)
+    ]
+    if not model.form.is_vague(s):
+        drawn.append(Curve("Prior", model.marginal(prior), styles.PRIOR))
+        if likelihood := model.likelihood(s):
+            drawn.append(Curve("Data (likelihood)", likelihood, styles.LIKELIHOOD))
+    return drawn
+
+
+def axis_for(
+    model: Model[Any], s: Settings, drawn: Sequence[Curve], include: Sequence[float] = ()
+) -> Axis:
+    title, unit = model.story(s).axis, model.unit(s)
+    if model.data.kind == "rate" and not include:
+        return rate_axis(title, unit, drawn)
+    return Axis(title, *window(drawn, include), unit)
+
+
+def after(model: Model[Any], s: Settings) -> str:
+    """How a sentence about the result begins."""
+    return f"After {model.evidence(s)}" if model.observed(s)[0] else "With no data yet"
+
+
+def range_sentence(model: Model[Any], s: Settings, span: tuple[float, float]) -> str:
+    between = model.unit(s).span(*span).replace(" to ", " and ")
+    return (
+        f"{after(model, s)}, there is a {level(s)} chance that {model.story(s).subject} "
+        f"is {strong('between ' + between)}."
+    )
+
+
+def centre(belief: Distribution, unit: Unit, span: tuple[float, float]) -> str:
+    """The mean, to the digits that the interval calls for; the median of a t that has none."""
+    finite = belief.sd < float("inf")
+    spread = (span[1] - span[0]) / (4 if unit.style == "plain" else 1)
+    return unit.show(belief.mean if finite else belief.median, spread)
+
+
+def surprise_alert(model: Model[Any], s: Settings, seen: tuple[float, float] | None = None) -> str:
+    size, outcome = seen or model.observed(s)
+    if not size or model.form.is_vague(s):
+        return ""
+    forecast = model.forecast(model.prior(s), size, s)
+    # An outcome at the edge of a flat forecast has a small tail, yet is as likely as any other.
+    if isinstance(forecast, Counts):
+        there, usual = forecast.pmf([outcome, round(forecast.mean)])
+    else:
+        there, usual = forecast.pdf([outcome, forecast.median])
+    if there > usual / 5 or (tail := surprise(forecast, outcome)) >= SURPRISING:
+        return ""
+    return (
+        "These data would be very surprising under this prior (chance of anything as extreme: "
+        f"{chance(tail)}). Check both before you rely on the answer."
+    )
+
+
+def alerts(model: Model[Any], s: Settings) -> list[str]:
+    return [surprise_alert(model, s), misfit_alert(model, s)]
+
+
+def notes(model: Model[Any], s: Settings, posterior: Distribution) -> list[str]:
+    no_peak = s[INTERVAL] == "highest" and posterior.mode is None
+    return [
+        model.data.provenance(s),
+        "This belief has no single peak, so its interval has equal tails." if no_peak else "",
+    ]
+
+
+def update_scene(
+    model: Model[Any], s: Settings, extra: Sequence[Curve] = (), include: Sequence[float] = ()
+) -> Scene:
+    posterior, unit = model.posterior(s), model.unit(s)
+    span = plausible(posterior, s)
+    drawn = [*curves(model, s, span), *extra]
+    answer = range_sentence(model, s, span)
+    below = 0.12 if include else 0.0
+    chart = density_chart("", answer, axis_for(model, s, drawn, include), drawn, below=below)
+    vague = model.form.is_vague(s)
+    facts = [
+        Fact(
+            "Prior mean",
+            "vague" if vague else centre(drawn[1].belief, unit, drawn[1].bulk),
+            styles.PRIOR,
+        ),
+        Fact("Posterior mean", centre(posterior, unit, span), styles.POSTERIOR),
+        Fact("Give or take (sd)", replace(unit, suffix="").gap(posterior.sd)),
+        Fact(f"{level(s)} plausible range", unit.span(*span)),
+    ]
+    return Scene(answer, facts, [chart], notes=notes(model, s, posterior), alerts=alerts(model, s))
+
+
+def beliefs_table(title: str, rows: dict[str, Distribution], unit: Unit, s: Settings) -> Table:
+    header = ["Belief", "Mean", "Sd", "Median", "Peak (MAP)", f"{level(s)} plausible range"]
+    body = []
+    for name, belief in rows.items():
+        span = plausible(belief, s)
+        show = partial(unit.show, spread=span[1] - span[0])
+        peak = "none" if belief.mode is None else show(belief.mode)
+        spread = replace(unit, suffix="").gap(belief.sd)
+        mean = centre(belief, unit, span)
+        body.append([name, mean, spread, show(belief.median), peak, unit.span(*span)])
+    return Table(title, header, body)
+
+
+def working_scene(model: Model[Any], s: Settings, *more: tuple[str, str]) -> Scene:
+    beliefs = {"Posterior": model.posterior(s)}
+    if not model.form.is_vague(s):
+        beliefs = {"Prior": model.marginal(model.prior(s))} | beliefs
+    return working(
+        "The posterior is the prior times the likelihood, scaled so that its area is one.",
+        [*model.rule(s), *more],
+        beliefs_table("Before and after", beliefs, model.unit(s), s),
+    )
+
+
+def working_tab(view: View) -> Panel:
+    return Panel("working", "The working", view, in_report=True)
+
+
+def mark(chart: Chart, text: str, belief: Distribution, x: float, style: styles.Style) -> None:
+    """A labelled line from the axis up to a curve."""
+    chart.upright(text, x, style, min(float(belief.pdf(x)), belief.peak, chart.y.high))

@@ -1,0 +1,135 @@
+"""Is B better than A, and is it time to stop?"""
+
+from bayeslab.core.controls import Changes, is_, only
+from bayeslab.core.page import IDEA, Action, Example, Page, Panel
+from bayeslab.models.model import INTERVAL_SETTINGS
+from bayeslab.models.priors import (
+    COUNT_PRIOR,
+    MEAN_VAGUE,
+    NOISE,
+    NOISE_WORTH,
+    PRIOR_MEAN,
+    PRIOR_SD,
+    RATE_GUESS,
+)
+from bayeslab.models.sensitivity import prior_tab
+from bayeslab.models.simulation import SEED, next_seed
+from bayeslab.models.stories import OWN, STORY
+from bayeslab.models.updating import working_tab
+from bayeslab.topics.ab_test import checks, contrasts, result, setup, timing, uploads
+from bayeslab.topics.ab_test.setup import (
+    ALL_ARMS,
+    ARMS,
+    LOWER,
+    METRIC,
+    SMALLEST_LIFT,
+    SPLIT,
+    TOLERATED_LOSS,
+    TRAFFIC,
+    VALUE,
+    A,
+    B,
+)
+
+C = ALL_ARMS[2]
+RULE = [SMALLEST_LIFT, TOLERATED_LOSS]
+NOISE_GUESS = only(lambda s: s[METRIC] == "mean" and not s[MEAN_VAGUE], NOISE, NOISE_WORTH)
+START: Changes = {
+    STORY: OWN,
+    B.successes: 63,
+    B.events: 58,
+    B.mean: 55.0,
+    RATE_GUESS: 0.5,
+    PRIOR_MEAN: 50.0,
+    PRIOR_SD: 10.0,
+    NOISE: 30.0,
+    MEAN_VAGUE: True,
+    **dict.fromkeys(COUNT_PRIOR.switches, True),
+}
+
+
+def rates(a: int, of_a: int, b: int, of_b: int) -> Changes:
+    return {**START, A.successes: a, A.trials: of_a, B.successes: b, B.trials: of_b}
+
+
+PAGE = Page(
+    "ab_test",
+    "A/B test",
+    "Is B really better than A, and is it time to stop?",
+    Panel(
+        "main",
+        "The result",
+        result.headline,
+        setup.SLIDERS,
+        [
+            METRIC,
+            LOWER,
+            *setup.TABLE,
+            *RULE,
+            SPLIT,
+            *setup.PRIOR_SETTINGS,
+            NOISE_GUESS,
+            *INTERVAL_SETTINGS,
+        ],
+    ),
+    [
+        IDEA,
+        working_tab(result.steps),
+        Panel(
+            "gap", "By how much?", contrasts.gaps, in_report=True, question="How much better is it?"
+        ),
+        Panel(
+            "decide",
+            "The decision",
+            result.each_arm,
+            RULE,
+            [TRAFFIC, only(is_(METRIC, "rate", "count"), VALUE)],
+            in_report=True,
+            question="Which arm should you choose?",
+        ),
+        Panel("checks", "Checks", checks.overview, table=[SPLIT], in_report=True),
+        Panel("time", "Over time", timing.over_time, when=timing.has_dates, in_report=True),
+        Panel(
+            "plan",
+            "How many visitors?",
+            timing.planner,
+            [timing.POWER, only(is_(METRIC, "rate"), timing.TRUE_LIFT), *RULE],
+            in_report=True,
+            question="How long must the test run?",
+        ),
+        Panel(
+            "peek",
+            "Peeking",
+            timing.peeking,
+            [timing.DAYS, timing.DAILY, timing.BASE_RATE, *RULE],
+            [SEED],
+            actions=[Action("Run again", next_seed)],
+            question="What if you check every day?",
+        ),
+        prior_tab(result.prior_matters),
+    ],
+    [
+        Example("48 of 500 against 63 of 500", START),
+        Example("A clear winner", rates(480, 5000, 630, 5000)),
+        Example("No difference that matters", rates(50_000, 500_000, 50_100, 500_000)),
+        Example(
+            "Three arms", {**rates(120, 1000, 135, 1000), ARMS: 3, C.successes: 141, C.trials: 1000}
+        ),
+        Example("A lopsided traffic split", {**rates(8502, 44_700, 8279, 45_489), SPLIT: "even"}),
+        Example(
+            "Faulty cans, before and after a repair",
+            {**rates(347, 1500, 133, 1200), A.name: "before", B.name: "after", LOWER: True},
+            real=True,
+        ),
+        Example("Order value", {**START, METRIC: "mean"}),
+        Example(
+            "Crashes an hour: lower is better",
+            {**START, METRIC: "count", LOWER: True, B.events: 22},
+        ),
+    ],
+    unseen=[STORY, setup.REVERSED],
+    consequences=setup.forget_findings,
+    model=setup.model,
+    data=uploads.data,
+    data_kind=METRIC,
+)

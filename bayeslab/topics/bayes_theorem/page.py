@@ -1,0 +1,66 @@
+"""Bayes' theorem, for a test and for a table of hypotheses."""
+
+from bayeslab.core.page import IDEA, Example, Page, Panel
+from bayeslab.models.updating import working_tab
+from bayeslab.topics.bayes_theorem import hypotheses, screening
+from bayeslab.topics.bayes_theorem.screening import (
+    CASE,
+    FALSE_ALARMS,
+    PREVALENCE,
+    RESULTS,
+    SENSITIVITY,
+)
+
+TEST = [PREVALENCE, SENSITIVITY, FALSE_ALARMS]
+
+PAGE = Page(
+    "bayes_theorem",
+    "Bayes' theorem",
+    "The test came back positive. How much should that move you?",
+    Panel("main", "One test", screening.one_test, TEST),
+    [
+        IDEA,
+        working_tab(screening.steps),
+        Panel("tree", "As a tree", screening.tree, TEST, in_report=True),
+        Panel(
+            "chain",
+            "More tests",
+            screening.chained,
+            [*RESULTS, PREVALENCE],
+            question="What if you test again?",
+        ),
+        Panel(
+            "prevalence",
+            "Rare or common",
+            screening.by_prevalence,
+            TEST,
+            question="How much does the prior matter?",
+        ),
+        Panel(
+            "table",
+            "Many hypotheses",
+            hypotheses.compare,
+            table=hypotheses.TABLE,
+            question="Which hypothesis do the data favour?",
+        ),
+    ],
+    [
+        Example("A medical test"),
+        Example(
+            "A spam filter", {CASE: "spam", PREVALENCE: 0.3, SENSITIVITY: 0.8, FALSE_ALARMS: 0.1}
+        ),
+        Example("Testing only people with symptoms", {PREVALENCE: 0.2}),
+        Example("Monty Hall", tab="table"),
+        Example(
+            "Which die rolled a 5?",
+            hypotheses.filled(
+                *(
+                    (f"{sides} sides", 1.0, 1 / sides if sides >= 5 else 0.0)
+                    for sides in (4, 8, 10, 20)
+                )
+            ),
+            "table",
+        ),
+    ],
+    unseen=[CASE],
+)

@@ -1,0 +1,74 @@
+"""A confidence interval beside a credible interval."""
+
+from functools import partial
+
+from bayeslab.core.controls import Member
+from bayeslab.core.page import IDEA, Action, Example, Page, Panel
+from bayeslab.models.model import INTERVAL_SETTINGS, LEVEL
+from bayeslab.models.priors import GUESS, WORTH
+from bayeslab.models.rate import BY_GUESS, RATE_DATA, SUCCESSES, TRIALS
+from bayeslab.models.sensitivity import prior_matters, prior_tab
+from bayeslab.models.simulation import SEED, TRUE_RATE, next_seed
+from bayeslab.models.stories import STORY
+from bayeslab.models.updating import working_tab
+from bayeslab.topics.frequentist_vs_bayesian import intervals
+from bayeslab.topics.frequentist_vs_bayesian.intervals import METHOD, NULL_RATE
+
+EXPERIMENT: list[Member] = [TRUE_RATE, TRIALS, GUESS, WORTH, METHOD]
+
+PAGE = Page(
+    "frequentist_vs_bayesian",
+    "Frequentist vs Bayesian",
+    "What can a few flips tell you about a coin?",
+    Panel(
+        "main",
+        "Two intervals",
+        intervals.side_by_side,
+        [SUCCESSES, TRIALS, GUESS, WORTH, METHOD],
+        INTERVAL_SETTINGS,
+    ),
+    [
+        IDEA,
+        working_tab(intervals.working),
+        Panel(
+            "repeat",
+            "Repeat it 100 times",
+            intervals.repeated,
+            EXPERIMENT,
+            [LEVEL, SEED],
+            actions=[Action("Run again", next_seed)],
+            question="How often does each interval catch the truth?",
+        ),
+        Panel(
+            "coverage",
+            "Exact coverage",
+            intervals.coverage,
+            EXPERIMENT,
+            [LEVEL],
+            question="Does a 95% interval keep its promise?",
+        ),
+        Panel(
+            "factor",
+            "p-value and Bayes factor",
+            intervals.p_value_and_bayes_factor,
+            [SUCCESSES, TRIALS, NULL_RATE, WORTH],
+            question="Is the coin fair?",
+        ),
+        prior_tab(partial(prior_matters, BY_GUESS)),
+    ],
+    [
+        Example("7 heads in 10"),
+        Example("70 heads in 100", {SUCCESSES: 70, TRIALS: 100}),
+        Example("No heads in 10: Wald fails", {SUCCESSES: 0}),
+        Example("A confident wrong prior", {GUESS: 0.3, WORTH: 50.0}, "coverage"),
+        Example(
+            "The Euro coin: 140 in 250",
+            {STORY: "euro", SUCCESSES: 140, TRIALS: 250},
+            "factor",
+            real=True,
+        ),
+    ],
+    unseen=[STORY],
+    model=lambda _: BY_GUESS,
+    data=lambda _: RATE_DATA,
+)

@@ -1,0 +1,26 @@
+"""What Bayesian updating is, and the way to every other page."""
+
+from functools import partial
+
+from bayeslab.core.page import Example, Page, Panel
+from bayeslab.models.model import INTERVAL_SETTINGS
+from bayeslab.models.priors import GUESS, WORTH
+from bayeslab.models.rate import BY_GUESS, SUCCESSES, TRIALS
+from bayeslab.models.updating import update_scene
+
+PAGE = Page(
+    "home",
+    "BayesLab",
+    "Start with a belief (the prior), see some data, and update it (the posterior). "
+    "That is Bayesian updating. Drag a slider and watch it happen to a coin.",
+    Panel(
+        "main",
+        "One update",
+        partial(update_scene, BY_GUESS),
+        [SUCCESSES, TRIALS, GUESS, WORTH],
+        INTERVAL_SETTINGS,
+        question="How does data change a belief?",
+    ),
+    examples=[Example("A coin", {WORTH: 10.0})],
+    model=lambda _: BY_GUESS,
+)

@@ -1,0 +1,1 @@
+"""The page at `map_vs_mle`."""

@@ -1,0 +1,82 @@
+"""The peak of the likelihood against the peak of the posterior."""
+
+from functools import partial
+
+from bayeslab.core.page import IDEA, Example, Page, Panel
+from bayeslab.models.model import INTERVAL_SETTINGS
+from bayeslab.models.priors import ALPHA, BETA
+from bayeslab.models.rate import BY_SHAPES, RATE_DATA, SUCCESSES, TRIALS
+from bayeslab.models.sensitivity import prior_matters, prior_tab
+from bayeslab.models.simulation import SEED, TRUE_RATE
+from bayeslab.models.stories import STORY
+from bayeslab.models.updating import working_tab
+from bayeslab.topics.map_vs_mle import estimates, penalties
+from bayeslab.topics.map_vs_mle.penalties import NOISE_SD, PRIOR_MEAN, PRIOR_SD, SCALE, SHAPE
+
+MILD = {ALPHA: 2.0, BETA: 2.0}
+
+PAGE = Page(
+    "map_vs_mle",
+    "MAP vs MLE",
+    "If you must give one number, which should it be?",
+    Panel(
+        "main",
+        "Three best guesses",
+        estimates.three_guesses,
+        [SUCCESSES, TRIALS, ALPHA, BETA],
+        INTERVAL_SETTINGS,
+    ),
+    [
+        IDEA,
+        working_tab(estimates.working),
+        Panel("compare", "Compare", estimates.comparison, live=False),
+        Panel(
+            "converge",
+            "With more data",
+            estimates.converging,
+            [ALPHA, BETA],
+            question="When do the estimates agree?",
+        ),
+        Panel(
+            "error",
+            "Which errs less?",
+            estimates.errors,
+            [TRUE_RATE, TRIALS, ALPHA, BETA],
+            question="Does a prior make the estimate better?",
+        ),
+        Panel(
+            "optimiser",
+            "By optimiser",
+            penalties.optimiser,
+            [PRIOR_MEAN, PRIOR_SD],
+            [SEED],
+            question="Can a computer find the peak?",
+        ),
+        Panel(
+            "penalty",
+            "Ridge and lasso",
+            penalties.regularisation,
+            [SCALE, NOISE_SD, SHAPE],
+            [SEED],
+            question="What has a prior to do with a penalty?",
+        ),
+        prior_tab(partial(prior_matters, BY_SHAPES)),
+    ],
+    [
+        Example("7 heads in 10, mild prior", MILD),
+        Example("A firm prior", {ALPHA: 10.0, BETA: 10.0}),
+        Example("70 heads in 100", {**MILD, SUCCESSES: 70, TRIALS: 100}),
+        Example("No heads in 3: the MLE fails", {**MILD, SUCCESSES: 0, TRIALS: 3}),
+        Example(
+            "Lasso sets coefficients to zero", {**MILD, SHAPE: "laplace", SCALE: 0.15}, "penalty"
+        ),
+        Example(
+            "The Euro coin: 140 in 250",
+            {**MILD, STORY: "euro", SUCCESSES: 140, TRIALS: 250},
+            real=True,
+        ),
+    ],
+    unseen=[STORY],
+    model=lambda _: BY_SHAPES,
+    data=lambda _: RATE_DATA,
+)

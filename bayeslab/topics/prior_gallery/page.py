@@ -1,0 +1,96 @@
+"""Priors, and what data do to them."""
+
+from functools import partial
+
+from bayeslab.core.controls import Member
+from bayeslab.core.page import IDEA, Example, Page, Panel
+from bayeslab.models.model import INTERVAL_SETTINGS
+from bayeslab.models.priors import ALPHA, BETA, notation
+from bayeslab.models.rate import BY_SHAPES, RATE_DATA, SUCCESSES, TRIALS
+from bayeslab.models.sensitivity import prior_matters, prior_tab
+from bayeslab.models.simulation import TRUE_RATE
+from bayeslab.models.stories import STORY
+from bayeslab.models.updating import working_scene, working_tab
+from bayeslab.topics.prior_gallery import gallery
+from bayeslab.topics.prior_gallery.gallery import (
+    BELIEVER,
+    CEILING,
+    DOUBTER,
+    FAIR_WEIGHT,
+    FIRMNESS,
+    SHARED_TRIALS,
+    TRICK_RATE,
+)
+
+COIN: list[Member] = [SHARED_TRIALS, TRUE_RATE]
+
+PAGE = Page(
+    "prior_gallery",
+    "Prior gallery",
+    "What does a prior believe, and how much does it sway the result?",
+    Panel(
+        "main", "Your prior", gallery.own_prior, [ALPHA, BETA, SUCCESSES, TRIALS], INTERVAL_SETTINGS
+    ),
+    [
+        Panel("cards", "Six priors", gallery.cards, live=False),
+        IDEA,
+        working_tab(partial(working_scene, BY_SHAPES)),
+        Panel(
+            "compare",
+            "Same data",
+            gallery.same_data,
+            [SUCCESSES, TRIALS],
+            in_report=True,
+            question="What do five priors make of the same data?",
+        ),
+        Panel(
+            "likelihood",
+            "Likelihood",
+            gallery.likelihood,
+            [SUCCESSES, TRIALS],
+            question="Which rate fits the data best?",
+        ),
+        Panel(
+            "people",
+            "Two people",
+            gallery.two_people,
+            [*COIN, DOUBTER, BELIEVER, FIRMNESS],
+            question="How much data ends a disagreement?",
+        ),
+        Panel(
+            "humps",
+            "Two humps",
+            gallery.two_humps,
+            [*COIN, FAIR_WEIGHT, TRICK_RATE],
+            question="A fair coin or a trick coin?",
+        ),
+        Panel(
+            "closed",
+            "A closed mind",
+            gallery.ruled_out,
+            [*COIN, CEILING],
+            question="What if the prior rules out the truth?",
+        ),
+        prior_tab(partial(prior_matters, BY_SHAPES)),
+    ],
+    [
+        Example("7 heads in 10, from a low prior", {ALPHA: 3.0, BETA: 7.0}),
+        *(
+            Example(f"{name}: {notation(p)}", {ALPHA: p.alpha, BETA: p.beta})
+            for p, (name, _) in gallery.CARDS.items()
+        ),
+        Example(
+            "Placenta previa: 437 girls in 980",
+            {STORY: "placenta", SUCCESSES: 437, TRIALS: 980, ALPHA: 97.0, BETA: 103.0},
+            real=True,
+        ),
+        Example(
+            "Paris births swamp any prior",
+            {STORY: "paris", SUCCESSES: 251_527, TRIALS: 493_472, ALPHA: 3.0, BETA: 7.0},
+            real=True,
+        ),
+    ],
+    unseen=[STORY],
+    model=lambda _: BY_SHAPES,
+    data=lambda _: RATE_DATA,
+)

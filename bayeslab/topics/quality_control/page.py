@@ -1,0 +1,169 @@
+"""Accept the lot, reject it, or inspect more."""
+
+from bayeslab.core.controls import is_, only
+from bayeslab.core.page import IDEA, Action, Example, Page, Panel
+from bayeslab.models.events import EVENTS, EXPOSURE
+from bayeslab.models.model import INTERVAL_SETTINGS
+from bayeslab.models.priors import COUNT_PRIOR, RATE_GUESS, RATE_WORTH, WORTH
+from bayeslab.models.rate import SUCCESSES, TRIALS
+from bayeslab.models.sensitivity import prior_tab
+from bayeslab.models.stories import STORY
+from bayeslab.models.updating import working_tab
+from bayeslab.topics.quality_control import history, judgement, lots, rule, sampling
+from bayeslab.topics.quality_control.lots import BASE_FROM, BASE_TO, LIMIT, MEASURE, UNIT_LIMIT
+from bayeslab.topics.quality_control.rule import (
+    ALARM,
+    BASIS,
+    COST_ITEM,
+    COST_PASSED,
+    COST_SCRAPPED,
+    GUESS,
+    LOT_SIZE,
+    SCRAP_RISK,
+    SHOWN_AS,
+)
+from bayeslab.topics.quality_control.sampling import (
+    ACCEPT_UP_TO,
+    BAD_RATE,
+    CONSUMER,
+    GOOD_RATE,
+    OWN_PLAN,
+    PRODUCER,
+    SAMPLE_SIZE,
+)
+
+items, units = (is_(MEASURE, measure) for measure in MEASURE.options)
+SLIDERS = [
+    only(items, SUCCESSES, TRIALS, LIMIT, GUESS, WORTH),
+    only(units, EVENTS, EXPOSURE, UNIT_LIMIT, COUNT_PRIOR.sliders),
+]
+RULE = [
+    only(is_(BASIS, "risks"), ALARM, SCRAP_RISK),
+    only(is_(BASIS, "costs"), COST_PASSED, COST_SCRAPPED, COST_ITEM),
+    BASIS,
+]
+PLAN = [
+    only(is_(OWN_PLAN, False), GOOD_RATE, BAD_RATE, PRODUCER, CONSUMER),
+    only(is_(OWN_PLAN, True), SAMPLE_SIZE, ACCEPT_UP_TO, GOOD_RATE, BAD_RATE),
+    OWN_PLAN,
+]
+START = {
+    STORY: "defects",
+    SUCCESSES: 8,
+    TRIALS: 100,
+    WORTH: 40.0,
+    EVENTS: 14,
+    EXPOSURE: 20.0,
+    RATE_GUESS: 0.5,
+    RATE_WORTH: 4.0,
+}
+
+PAGE = Page(
+    "quality_control",
+    "Quality control",
+    "Is the defect rate over the limit: accept, reject or inspect more?",
+    Panel(
+        "main",
+        "The verdict",
+        judgement.verdict,
+        SLIDERS,
+        [
+            ALARM,
+            *RULE,
+            LOT_SIZE,
+            MEASURE,
+            only(items, SHOWN_AS),
+            only(units, *COUNT_PRIOR.switches),
+            *INTERVAL_SETTINGS,
+        ],
+    ),
+    [
+        IDEA,
+        working_tab(judgement.working),
+        Panel(
+            "next",
+            "What next?",
+            judgement.next_step,
+            RULE,
+            [LOT_SIZE],
+            in_report=True,
+            question="How much more inspection would settle it?",
+        ),
+        Panel(
+            "limits",
+            "Any limit",
+            judgement.any_limit,
+            [ALARM],
+            question="Which limits does the lot meet?",
+        ),
+        Panel(
+            "rest",
+            "Rest of the lot",
+            judgement.rest_of_the_lot,
+            [LOT_SIZE],
+            question="What is in the uninspected rest?",
+        ),
+        Panel(
+            "history",
+            "Lot history",
+            history.control_chart,
+            [only(history.has_history, BASE_TO, BASE_FROM)],
+            actions=[
+                Action(
+                    "Use as the next lot's prior",
+                    history.start_next_lot,
+                    history.has_history,
+                    "The prior is set. Enter the new lot's counts at the top of the page.",
+                )
+            ],
+            in_report=True,
+            question="Has the process changed?",
+        ),
+        Panel(
+            "plan",
+            "Sampling plans",
+            sampling.operating_curve,
+            PLAN,
+            [LOT_SIZE, PRODUCER, CONSUMER],
+            question="How many items should you inspect?",
+        ),
+        prior_tab(judgement.prior_matters),
+    ],
+    [
+        Example("8 defects in 100", START),
+        Example("A clean sample from a lot of 1,000", {**START, SUCCESSES: 0, LOT_SIZE: 1000}),
+        Example("Deciding by costs", {**START, BASIS: "costs"}),
+        Example(
+            "3 per million",
+            {
+                **START,
+                SUCCESSES: 3,
+                TRIALS: 10**6,
+                LIMIT: 1e-5,
+                GUESS: 5e-6,
+                WORTH: 200_000.0,
+                SHOWN_AS: "ppm",
+            },
+        ),
+        Example("Defects per unit", {**START, MEASURE: "units"}),
+        Example(
+            "Orange-juice cans: 54 samples",
+            {
+                **START,
+                STORY: "juice",
+                SUCCESSES: 133,
+                TRIALS: 1200,
+                LIMIT: 0.15,
+                GUESS: 0.5,
+                WORTH: 2.0,
+            },
+            "history",
+            real=True,
+        ),
+    ],
+    unseen=[STORY],
+    model=rule.model,
+    data=lots.data,
+    consequences=rule.suit_unit,
+    data_kind=MEASURE,
+)

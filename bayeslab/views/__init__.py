@@ -1,1 +1,0 @@
-"""Settings to scenes: figures and sentences, with no Streamlit."""

@@ -1,1 +1,0 @@
-"""The views of the A/B test page."""

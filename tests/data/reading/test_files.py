@@ -1,0 +1,203 @@
+import numpy as np
+import pytest
+
+from bayeslab.data import AmbiguousDecimal, read_table, sheet_names
+from bayeslab.data.reading import limits
+from bayeslab.errors import InputError
+
+
+def read(text, **options):
+    return read_table(text.encode(), "data.csv", **options)
+
+
+def cells(table):
+    return table.astype(object).where(table.notna(), None).to_dict("list")
+
+
+ARMS = {"arm": ["A", "B"], "n": [10, 20], "x": [1.5, 2.25]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "arm,n,x\nA,10,1.5\nB,20,2.25",
+        "arm;n;x\r\nA;10;1,5\r\nB;20;2,25\r\n",
+        "arm\tn\tx\rA\t10\t1,5\rB\t20\t2,25\r",
+        "arm|n|x\nA|10|1.5\nB|20|2.25\n",
+        "  arm   n    x\n  A    10  1.5 \n  B    20  2.25\n",
+        "arm n x\nA 10 1,5\nB 20 2,25\n",
+        'arm , n, x\n"A", 10, "1,5"\n"B", 20, "2,25"\n',
+        "| arm | n | x |\n|---|---|---|\n| A | 10 | 1.5 |\n| B | 20 | 2.25 |\n",
+        "sep=;\narm;n;x\nA;10;1.5\nB;20;2.25\n",
+        "```csv\narm,n,x\nA,10,1.5\nB,20,2.25\n```\n",
+        ",,,,\n,arm,n,x,\n,A,10,1.5,\n,,,,\n,B,20,2.25,\n,,,,\n",
+        "arm,n,x\nA,10,1.5,\nB,20,2.25,\n",
+        "Test of May 5, 2024\nBy: Ann\n\narm;n;x\nA;10;1,5\nB;20;2,25\n\nFigures are provisional\n",
+        "Report\nShop\nMay\nDraft\narm,n,x\nA,10,1.5\nB,20,2.25\nSource: survey, 2024, page 3, 4\n",
+        "Operator,Ann\nSamples,2\n\narm,n,x\nA,10,1.5\nB,20,2.25\n",
+        "Exported,2024-03-01\nRows,2\narm,n,x\nA,10,1.5\nB,20,2.25\n",
+        "Who,What,\narm,n,x\n,pcs,(mm)\nA,10,1.5\nB,20,2.25\n",
+        "arm,n,x\nA,10,1.5\narm,n,x\nB,20,2.25\n",
+        "arm,n,x\nA,10,1.5\nB,20,2.25\nThese figures are not final\n",
+    ],
+)
+def test_the_same_table_is_found_in_any_usual_layout(text):
+    assert cells(read(text)) == ARMS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_accents_survive_any_usual_encoding(encoding):
+    table = read_table("café;°C\nthé;1,5\n".encode(encoding), "data.csv")
+    assert cells(table) == {"café": ["thé"], "°C": [1.5]}
+
+
+@pytest.mark.parametrize(
+    ("written", "numbers"),
+    [
+        (["77.77%", "5 %"], [0.7777, 0.05]),
+        (["$1,234.50", "-$5", "$ 7"], [1234.5, -5, 7]),
+        (["1.234,50 €", "12,00 €"], [1234.5, 12]),
+        (["1\u00a0234,5", "1 000"], [1234.5, 1000]),
+        (["1'234.5", "12,34,567"], [1234.5, 1234567]),
+        (["(1.5)", "2.5-", "−3", "+4", "1e-3"], [-1.5, -2.5, -3, 4, 0.001]),
+        (["12 kg", "3.5kg"], [12, 3.5]),
+        (["1.5", "", " --", "n/a", "NA", "#DIV/0!", "-"], [1.5, *[None] * 6]),
+        (["1,520", "980"], [1520, 980]),
+        (["1.520", "980"], [1520, 980]),
+        (["1,234", "1,5"], [1.234, 1.5]),
+    ],
+)
+def test_numbers_are_numbers_however_they_are_dressed(written, numbers):
+    assert cells(read("k;v\n" + "".join(f"a;{cell}\n" for cell in written)))["v"] == numbers
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("74.001\n74.030\n", {"Column 1": [74.001, 74.03]}),
+        ("37,1\n37,3\n36,9\n", {"Column 1": [37.1, 37.3, 36.9]}),
+        ("size\n37,1\n37,3\n", {"size": [37.1, 37.3]}),
+        ("Weights in May\nnet weight\n5\n6\n", {"net weight": [5, 6]}),
+        ("sales\n1 234\n12 500\n", {"sales": [1234, 12500]}),
+        ("x\n1\n2\n\nMeasured by Ann\n", {"x": [1, 2]}),
+        ("yes\nno\nno\n", {"Column 1": ["yes", "no", "no"]}),
+        ("city\nNew York\nSan Jose\nNew York\n", {"city": ["New York", "San Jose", "New York"]}),
+        ("Weight, kg\n37,1\n39\n", {"Weight, kg": [37.1, 39]}),
+        ("g,k,n\nA,1,9\nB,,\n", {"g": ["A", "B"], "k": [1, None], "n": [9, None]}),
+        ("T\n1\n2\n", {"T": [1, 2]}),
+        ("1,5;2,5\n3,5;4,5\n", {"Column 1": [1.5, 3.5], "Column 2": [2.5, 4.5]}),
+        ("A,yes\nB,no\n", {"Column 1": ["A", "B"], "Column 2": ["yes", "no"]}),
+        ("a b\n1.5 2\n3.5 4\n", {"a": [1.5, 3.5], "b": [2, 4]}),
+        ("A,5\nB,6\n", {"Column 1": ["A", "B"], "Column 2": [5, 6]}),
+        ("a,b\n1,5\n2,7\n", {"a": [1, 2], "b": [5, 7]}),
+        ("n,tags\n1,a;b\n2,c;d\n", {"n": [1, 2], "tags": ["a;b", "c;d"]}),
+        ("Name, first;kg\nLi, A;1\nWu, B;2\n", {"Name, first": ["Li, A", "Wu, B"], "kg": [1, 2]}),
+        ("shop,2023,2024\nA,5,6\n", {"shop": ["A"], "2023": [5], "2024": [6]}),
+        ("x,x,\n1,2,3\n", {"x": [1], "x (2)": [2], "Column 3": [3]}),
+        ('"g";"n"\n"1";"A";5\n"2";"B";6\n', {"Row": [1, 2], "g": ["A", "B"], "n": [5, 6]}),
+        ("g,n\nNA,1\nNone,2\n", {"g": ["NA", "None"], "n": [1, 2]}),
+        ("arm,n\nNone,1\n10%,2\n20%,3\n", {"arm": ["None", "10%", "20%"], "n": [1, 2, 3]}),
+        ("a,b,c\n1,2,3\n4\n5,6,7\n", {"a": [1, 4, 5], "b": [2, None, 6], "c": [3, None, 7]}),
+        ("a;b\nx;1,5\ny;oops\nz;2\n", {"a": ["x", "y", "z"], "b": ["1.5", "oops", "2"]}),
+    ],
+)
+def test_headers_and_columns_are_told_from_data(text, expected):
+    assert cells(read(text)) == expected
+
+
+def test_the_index_is_the_row_number_that_a_spreadsheet_shows():
+    table = read('Title\n\nname,n\n"two\nlines",1\n\nshort\nlast,3\n')
+    assert list(table.index) == [4, 6, 7]
+
+
+def test_line_ends_that_were_converted_twice_count_once():
+    table = read('-1 "19/07/2008 11:55:00"\r\r\n1 "19/07/2008 12:32:00"\r\r\n')
+    assert table["Column 1"].to_dict() == {1: -1, 2: 1}
+
+
+@pytest.mark.parametrize("text", ["k;v\na;1,234\nb;2,500\n", "v\n1,234\n2,500\n"])
+def test_a_comma_that_nothing_settles_is_asked_about(text):
+    with pytest.raises(AmbiguousDecimal, match='Row 2 has "1,234"'):
+        read(text)
+    assert list(read(text, decimal=",")["v"]) == [1.234, 2.5]
+    assert list(read(text, decimal=".")["v"]) == [1234, 2500]
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("v;w\n1,234;0,5\n", 1.234),
+        ("v;w\n1,234;0.5\n", 1234),
+        ('v,w\n"1,234",7\n', 1234),
+        ("v,w\n1.234,7\n", 1.234),
+        ("visitors\tw\n1,234\t7\n", 1234),
+        ("v;w\n" + "1,234;7\n" * 5000 + "1,234;0,5\n" + "1,234;7\n" * 5000, 1.234),
+    ],
+    ids=range(6),
+)
+def test_evidence_anywhere_in_the_file_settles_the_decimal_mark(text, first):
+    assert read(text).iloc[0, 0] == first
+
+
+def test_bare_pairs_that_could_be_counts_are_asked_about():
+    with pytest.raises(AmbiguousDecimal):
+        read("3,50\n4,50\n")
+    assert read("3,50\n4,50\n", decimal=".").shape == (2, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("arm,n,x\nA,900,4\nB,1,520,48\nC,800,5\n", "Row 3 has more cells"),
+        ("arm,n,x\nA,1,400,4\nB,1,520,48\n", "Row 2 has more cells"),
+        ('arm,n\nA,1\n"B,2\nC,3\nD,4\n', "Row 3 has a quotation mark"),
+        ("arm,n\n", "no rows of data"),
+    ],
+)
+def test_a_broken_file_is_refused_rather_than_misread(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b" \n\n",
+        b"%PDF-1.7\n1 0 obj",
+        b"\x89PNG\r\n\x1a\n",
+        b"PK\x03\x04broken",
+        b"<html><body>1,2</body></html>",
+        b'[{"a": 1, "b": 2}]',
+        np.random.default_rng(0).bytes(5000),
+        b"Dear all, here are the notes from our meeting.\nWe agreed to run the test for 2 weeks.\n",
+    ],
+    ids=range(9),
+)
+def test_a_file_that_is_no_table_is_refused(content):
+    with pytest.raises(InputError):
+        read_table(content, "data.csv")
+
+
+@pytest.mark.parametrize(
+    ("unit", "times", "message"),
+    [
+        (b"1", limits.MAX_FILE_BYTES + 1, "50 MB"),
+        (b"1\n", limits.MAX_ROWS + 1, "rows"),
+        (b"1,", limits.MAX_COLUMNS + 1, "columns"),
+        (b"1," * 99 + b"1\n", limits.MAX_CELLS // 100 + 1, "cells"),
+    ],
+    ids=["bytes", "rows", "columns", "cells"],
+)
+def test_a_file_past_a_limit_is_refused(unit, times, message):
+    with pytest.raises(InputError, match=message):
+        read_table(unit * times, "data.csv")
+
+
+def test_a_million_rows_of_five_columns_are_read():
+    table = read("a,b,c,d,e\n" + "x,1,2,3,4.5\n" * 1_000_000)
+    assert (table.index[-1], table["e"].sum()) == (1_000_001, 4_500_000)
+
+
+def test_a_text_file_has_no_sheets():
+    assert sheet_names(b"a,b\n1,2\n", "data.xlsx") == []
