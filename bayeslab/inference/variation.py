@@ -86,8 +86,6 @@ class Scatter:
     # How evenly the units share each of those variances, as a number of equal units less one.
     freedom_if_alike: Floats
     freedom_if_different: Floats
-    # The same from the differences themselves, which is low when a few units make most of them.
-    freedom_seen: Floats
     # The degrees of freedom that the arms' and strata's own means leave in all.
     most_freedom: float
 
@@ -105,7 +103,6 @@ class Scatter:
         alike = np.minimum(expected / np.maximum(self.if_alike, 1e-300), 1)
         variances = alike * self.if_alike + (1 - alike) * self.if_different
         each = alike * self.freedom_if_alike + (1 - alike) * self.freedom_if_different
-        each = np.minimum(each, self.freedom_seen)
         wanted, given = special.stdtrit([self._freedom(variances, each), model_freedom], 0.975)
         return floats(variances * max(wanted / given, 1) ** 2)
 
@@ -154,8 +151,6 @@ def scatter(units: Units) -> Scatter:
         summed(misses / np.maximum(1 - 2 * shares + evenness[arms], 1e-12)),
         np.maximum(1 / evenness - 1, fewest),
         np.maximum(evenness**2 / summed(squares**2) - 1, fewest),
-        # The fourth power of a normal difference is, on average, three times its variance squared.
-        3 / np.maximum(summed((misses / np.maximum(summed(misses), 1e-300)[arms]) ** 2), 1e-12),
         float(counts.sum() - len(means) - len(weights) + 1),
     )
 
