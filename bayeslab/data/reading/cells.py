@@ -1,5 +1,7 @@
 """A table's column as text, as numbers or as labels."""
 
+from typing import Any, Self
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -10,6 +12,36 @@ from bayeslab.data.reading.text import Text
 from bayeslab.data.sample import Labels
 from bayeslab.errors import InputError, quoted
 from bayeslab.inference.numerics.arrays import Floats, Mask
+
+#: The key in a table's `attrs` of its `Spellings`.
+SPELLINGS = "spellings"
+
+
+class Spellings(list[str]):
+    """The names of the columns whose numbers alone do not tell how the file spelled them.
+
+    pandas copies `attrs` at every step, and writes them as JSON when it saves a table. So this
+    is a list of names to JSON, and its copies share the columns.
+    """
+
+    def __init__(self, table: pd.DataFrame, texts: dict[str, Text]) -> None:
+        super().__init__(texts)
+        self.columns = {name: (table[name], text) for name, text in texts.items()}
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def as_typed(table: pd.DataFrame, name: Any) -> pd.Series:
+    """A column to use as labels or ids, in which 2.10, 007 and 20% are spelled as in the file."""
+    cells, spellings = column_of(table, name), table.attrs.get(SPELLINGS)
+    if not isinstance(spellings, Spellings) or cells.name not in spellings:
+        return cells
+    numbers, text = spellings.columns[str(cells.name)]
+    if not numbers.reindex(table.index).equals(cells):  # The column was changed after reading.
+        return cells
+    typed = pd.array(text.cast(pa.large_string()), dtype="str")
+    return pd.Series(typed, numbers.index, name=cells.name).reindex(table.index)
 
 
 def column_of(table: pd.DataFrame, name: str) -> pd.Series:

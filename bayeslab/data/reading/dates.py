@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from bayeslab.data.reading.cells import text_of
-from bayeslab.errors import InputError, quoted
+from bayeslab.errors import InputError, Question, quoted
 from bayeslab.inference.numerics.arrays import Indices
 
 #: Over fifty years of them. Each different day is parsed in Python.
@@ -21,7 +21,7 @@ _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})(?:[-/.](\d{1,2}))?|((?:19|20)\d
 _NO_YEAR = datetime(4, 1, 1)
 
 
-class AmbiguousDate(InputError):
+class AmbiguousDate(Question):
     """Nothing settles how to read 03/04/2024. Ask, then extract again with `day_first`."""
 
 
@@ -76,7 +76,9 @@ def _is_day_first(spellings: list[str]) -> bool:
     if unclear:
         raise AmbiguousDate(
             f"The date {quoted(unclear[0])} can be read in two ways. "
-            "Say whether the day or the month comes first."
+            "Does the day or the month come first?",
+            "day_first",
+            {True: "The day, as in 31/12/2024", False: "The month, as in 12/31/2024"},
         )
     return True
 

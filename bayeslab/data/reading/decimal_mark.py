@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from bayeslab.data.reading.numerals import MONEY, digits_pattern, dressed, mostly_numbers
 from bayeslab.data.reading.text import Text, characters, matches, sampled
 from bayeslab.data.vocabulary import counts_things
-from bayeslab.errors import InputError, quoted
+from bayeslab.errors import InputError, Question, quoted
 
 _EITHER_WAY = dressed(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _OTHER = {".": ",", ",": "."}
 
 
-class AmbiguousDecimal(InputError):
+class AmbiguousDecimal(Question):
     """Nothing settles how to read 1,234. Ask, then read again with `decimal` as "," or "."."""
 
 
@@ -87,7 +87,11 @@ def _unaided_mark(cells: Text, rows: NDArray[np.int64], separator: str) -> str:
     if not unclear.size:
         return "."
     cell = cells[unclear[0]].as_py()
+    digits = re.sub("[^0-9.,]", "", cell)
+    whole, fraction = re.sub("[.,]", "", digits), f"about {float(digits.replace(',', '.')):.1f}"
+    point, comma = (whole, fraction) if "," in digits else (fraction, whole)
     raise AmbiguousDecimal(
-        f"Row {rows[unclear[0]]} has {quoted(cell)}, which could be {re.sub('[.,]', '', cell)} "
-        "or a number with three decimals. Say whether the decimal mark is a point or a comma."
+        f"Row {rows[unclear[0]]} has {quoted(cell)}. Is the decimal mark a point or a comma?",
+        "decimal",
+        {".": f"A point, so it is {point}", ",": f"A comma, so it is {comma}"},
     )

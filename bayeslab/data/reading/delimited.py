@@ -17,14 +17,14 @@ from bayeslab.data.reading.separator import NO_SEPARATOR, find_separator, split
 from bayeslab.data.reading.table import Grid
 from bayeslab.data.reading.text import Text, mask, matches
 from bayeslab.data.vocabulary import DATES, GROUPS, fit
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, quoted
 
 _HEAD_BYTES = 2**17
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f\ufffd]")
 _MARKUP = re.compile(r'\s*(<[?!a-zA-Z][^,;\t\n]*>|\[?\s*\{\s*["\\]|\[\s*\[)')
 
 
-def read_delimited(data: bytes, *, decimal: str | None) -> Grid:
+def read_delimited(data: bytes, *, decimal: str | None, separator: str | None = None) -> Grid:
     """Split UTF-8 text into cells."""
     data = data.replace(b"\0", b"")
     if b"\r\r\n" in data[:_HEAD_BYTES]:  # Windows line ends that were converted twice.
@@ -32,7 +32,10 @@ def read_delimited(data: bytes, *, decimal: str | None) -> Grid:
     head = _head(data)
     if len(_CONTROL.findall(head)) > len(head) / 100 or _MARKUP.match(head):
         raise InputError("This is not a table. Save it from a spreadsheet as CSV or xlsx.")
-    separator = find_separator(head, decimal)
+    if separator is None:
+        separator = find_separator(head, decimal)
+    elif not re.fullmatch(r"[\t !#-~]?", separator):
+        raise InputError(f'The separator is one character, such as ";", not {quoted(separator)}.')
     if separator == " ":
         data = _single_spaced(data)
     elif separator and f'{separator} "' in head:

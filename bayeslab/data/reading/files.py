@@ -1,5 +1,8 @@
 """The one way in for a user's file."""
 
+from os import PathLike
+from pathlib import Path
+
 import pandas as pd
 
 from bayeslab.data.reading.decimal_mark import check_decimal
@@ -21,33 +24,52 @@ _NOT_TABLES = {
 
 
 def read_table(
-    content: bytes, name: str, *, sheet: str | None = None, decimal: str | None = None
+    content: bytes | str | PathLike[str],
+    name: str = "",
+    *,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    separator: str | None = None,
 ) -> pd.DataFrame:
     """The table in a text file or an xlsx workbook, indexed by the file's own row numbers.
 
-    The content says which it is; `name` serves only in messages. A column with a stray word
-    among its numbers stays text. `decimal` answers an `AmbiguousDecimal`.
+    `content` is the file's bytes or its path; `name` serves only in messages. A column with a
+    stray word among its numbers stays text. `decimal` answers an `AmbiguousDecimal`.
     """
-    _check(content, name)
+    data = _checked(content, name)
     check_decimal(decimal)
-    if content.startswith(_ZIP):
-        return read_workbook(content, sheet, decimal)
-    return build_table(read_delimited(_as_utf8(content), decimal=decimal), decimal)
+    if data.startswith(_ZIP):
+        return read_workbook(data, sheet, decimal)
+    grid = read_delimited(_as_utf8(data), decimal=decimal, separator=separator)
+    return build_table(grid, decimal)
 
 
-def sheet_names(content: bytes, name: str) -> list[str]:
+def sheet_names(content: bytes | str | PathLike[str], name: str = "") -> list[str]:
     """The visible sheets of a workbook; a text file has none."""
-    _check(content, name)
-    return workbook_sheets(content) if content.startswith(_ZIP) else []
+    data = _checked(content, name)
+    return workbook_sheets(data) if data.startswith(_ZIP) else []
 
 
-def _check(content: bytes, name: str) -> None:
-    check_bytes(len(content), MAX_FILE_BYTES, quoted(name))
+def _checked(content: bytes | str | PathLike[str], name: str) -> bytes:
+    if isinstance(content, str | PathLike):
+        path = Path(content)
+        name = name or path.name
+        try:
+            check_bytes(path.expanduser().stat().st_size, MAX_FILE_BYTES, quoted(name))
+            with path.expanduser().open("rb") as file:
+                content = file.read(MAX_FILE_BYTES + 1)  # A pipe does not tell its size.
+        except InputError:
+            raise
+        except (OSError, ValueError, RuntimeError):
+            raise InputError(f"{quoted(name)} is not a readable file. Check its path.") from None
+    called = quoted(name) if name else "The file"
+    check_bytes(len(content), MAX_FILE_BYTES, called)
     if not content:
-        raise InputError(f"{quoted(name)} is empty. Export it again.")
+        raise InputError(f"{called} is empty. Export it again.")
     for signature, what in _NOT_TABLES.items():
         if content.startswith(signature):
-            raise InputError(f"{quoted(name)} is {what}. Save the table as CSV or xlsx.")
+            raise InputError(f"{called} is {what}. Save the table as CSV or xlsx.")
+    return content
 
 
 def _as_utf8(content: bytes) -> bytes:

@@ -20,7 +20,9 @@ _DIGIT_RUNS = re.compile(r"(?!10+$)[01]{4,}|0[01]{2}|[01]{8,}(\s+[01]+)+")
 _TITLE = re.compile(r"([^\W\d][^\n:,;\t]{0,60})(:[ \t]*\n?|\n)(?=[-+\d.])")
 
 
-def read_pasted(text: str, *, decimal: str | None = None) -> pd.DataFrame:
+def read_pasted(
+    text: str, *, decimal: str | None = None, layout: str | None = None
+) -> pd.DataFrame:
     """The table in pasted text. The items of a list are numbered from 1, as if they were rows."""
     check_bytes(len(text), MAX_PASTED_BYTES, "The pasted text")
     data = text.encode(errors="replace").removeprefix(b"\xef\xbb\xbf")
@@ -28,7 +30,9 @@ def read_pasted(text: str, *, decimal: str | None = None) -> pd.DataFrame:
     check_decimal(decimal)
     if not data.strip():
         raise InputError("Nothing is pasted yet. Paste a list of values, or cells from a sheet.")
-    listed = _as_list(data.replace(b"\r\n", b"\n").strip().strip(b"[]"))
+    listed = (
+        None if layout == "table" else _as_list(data.replace(b"\r\n", b"\n").strip().strip(b"[]"))
+    )
     if listed is None:
         return build_table(read_delimited(data, decimal=decimal), decimal)
     grid = read_column(listed[1], name=listed[0])

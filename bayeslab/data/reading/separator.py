@@ -99,8 +99,9 @@ def _pairs_are_numbers(lines: list[str], decimal: str | None) -> bool:
         return True
     if decimal is None:
         raise AmbiguousDecimal(
-            f"The first row, {quoted(lines[0])}, could be one number or two. Say whether the "
-            "decimal mark is a comma (one number) or a point (two), or add a header."
+            f"Is {quoted(lines[0])} one number with a decimal comma, or two numbers?",
+            "decimal",
+            {",": "One number on each line", ".": "Two numbers on each line"},
         )
     return decimal == ","
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,17 +10,29 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from bayeslab.data.reading.cells import SPELLINGS, Spellings
 from bayeslab.data.reading.decimal_mark import decimal_marks
 from bayeslab.data.reading.layout import Layout, is_value
 from bayeslab.data.reading.numerals import says_no_number, to_numbers
-from bayeslab.data.reading.text import Text, among, characters, emptied, filled, mask, sampled
+from bayeslab.data.reading.text import (
+    Text,
+    among,
+    characters,
+    emptied,
+    filled,
+    mask,
+    sampled,
+    spread,
+)
 from bayeslab.data.reading.totals import is_total
 from bayeslab.data.vocabulary import BLANKS, GROUPS, OUTCOME_WORDS, fit
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, quoted
 from bayeslab.inference.numerics.arrays import Floats, Mask
 
 #: The key in a table's `attrs` of the rows that reading left out, by reason, for the account.
 LEFT_OUT = "left_out"
+#: The key in a table's `attrs` of clauses about its reading, such as "2 hidden rows are included".
+REMARKS = "remarks"
 
 _NOTE = re.compile(r"(?i)```|#|\*|©|\(?\d+ rows|(notes?|sources?|generated|exported|downloaded)\b")
 _NOTE_ROWS = 30
@@ -37,6 +50,9 @@ class Grid:
     separator: str
     #: Rows with a number beyond the last column.
     overfull: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    #: Each column's decimal mark, where the source has settled it.
+    marks: list[str] | None = None
+    remarks: list[str] = field(default_factory=list)
 
 
 def tidied(column: Text) -> Text:
@@ -64,8 +80,8 @@ def tidied(column: Text) -> Text:
     return emptied(column, blank)
 
 
-def build_table(grid: Grid, decimal: str | None, marks: list[str] | None = None) -> pd.DataFrame:
-    """Use up `grid`, a column at a time to save memory. `marks` are settled decimal marks."""
+def build_table(grid: Grid, decimal: str | None) -> pd.DataFrame:
+    """Use up `grid`, a column at a time to save memory."""
     columns, rows, header = grid.columns, grid.rows, grid.layout.header
     used = np.zeros(len(rows), dtype=np.bool_)
     for at, column in enumerate(columns):
@@ -90,26 +106,46 @@ def build_table(grid: Grid, decimal: str | None, marks: list[str] | None = None)
             f"Row {wrong[0]} has more cells than the table has columns. "
             'Put quotation marks around a value with a separator in it, such as "1,234".'
         )
-
-    names = grid.layout.names(len(columns))
-    found = decimal_marks(
-        columns, names, rows, separator=grid.separator, decimal="." if marks else decimal
+    grid.rows = rows
+    return typed_table(
+        grid, decimal, {why: numbers for why, numbers in left_out.items() if numbers}
     )
-    data = {}
-    for at, (name, mark) in enumerate(zip(names, found, strict=True)):
+
+
+def typed_table(
+    grid: Grid, decimal: str | None, left_out: dict[str, tuple[int, ...]]
+) -> pd.DataFrame:
+    """Each column as numbers or as text. One that is a numpy array has its type already."""
+    columns, header, marks = grid.columns, grid.layout.header, grid.marks
+    names = grid.layout.names(len(columns))
+    texts = [pa.nulls(0, "string") if isinstance(cells, np.ndarray) else cells for cells in columns]
+    found = decimal_marks(
+        texts, names, grid.rows, separator=grid.separator, decimal="." if marks else decimal
+    )
+    del texts
+    data: dict[str, Any] = {}
+    spelled = {}
+    for at, mark in enumerate(found):
         column, columns[at] = columns[at], None
-        if column.null_count < len(column) or (at < len(header) and header[at]):
+        name = names[at if header else len(data)]
+        if isinstance(column, np.ndarray):
+            data[name] = column
+        elif column.null_count < len(column) or (at < len(header) and header[at]):
             data[name] = _typed(column, name, marks[at] if marks and mark else mark)
-    table = pd.DataFrame(data, index=pd.Index(rows), copy=False)
-    if not header:
-        table.columns = pd.Index(grid.layout.names(len(data)))
-    table.attrs[LEFT_OUT] = {reason: numbers for reason, numbers in left_out.items() if numbers}
-    if len(rows) > _LARGE:
+            if mark and (spelling := _spelling(column, data[name])) is not None:
+                spelled[name] = spelling
+        if name in data and data[name].dtype.kind == "m":
+            data[name] = data[name] / np.timedelta64(1, "s")
+            grid.remarks.append(f"{quoted(name)} is in seconds")
+    table = pd.DataFrame(data, index=pd.Index(grid.rows), copy=False)
+    spellings = Spellings(table, spelled)
+    table.attrs = {LEFT_OUT: left_out, REMARKS: tuple(grid.remarks), SPELLINGS: spellings}
+    if len(table) > _LARGE:
         pa.default_memory_pool().release_unused()  # Or the server keeps the parser's scratch space.
     return table
 
 
-def _typed(column: Text, name: str, mark: str | None) -> object:
+def _typed(column: Text, name: str, mark: str | None) -> Any:
     """Numbers if every cell is one. Beside a stray word they stay text, in one plain spelling."""
     if column.null_count == len(column):
         return np.full(len(column), np.nan)
@@ -129,6 +165,25 @@ def _whole_if_possible(values: Floats) -> Floats | NDArray[np.int64]:
         return values
     whole = values.astype(np.int64)
     return whole if (whole == values).all() else values
+
+
+def _spelling(column: Text, values: Any) -> Text | None:
+    """The text to keep beside a column's numbers: none for plain integers or many measurements."""
+    if values.dtype == np.int64 and np.frombuffer(characters(column), np.uint8).max() <= ord("9"):
+        # Without an exponent, any other spelling of an integer is longer than the plain one.
+        sizes = np.abs(values)
+        digits = sum(np.count_nonzero(sizes >= 10**n) for n in range(1, len(str(sizes.max()))))
+        if pc.sum(pc.binary_length(column)).as_py() == len(values) + digits + (values < 0).sum():
+            return None
+    if len(column) < _LARGE or not isinstance(values, np.ndarray):
+        return column
+    sample = values[spread(len(values), 1000)]
+    if len(np.unique(sample)) < 50:
+        encoded = column.dictionary_encode()
+        index = pa.from_numpy_dtype(np.min_scalar_type(-len(encoded.dictionary)))
+        return encoded.cast(pa.dictionary(index, column.type))
+    measured = (sample % 1 > 0).any() and np.nanmax(sample) < 1e9  # Ids can have a point too.
+    return None if measured else column
 
 
 def _repeats_of(header: tuple[str, ...], columns: list[Text], size: int) -> Mask:

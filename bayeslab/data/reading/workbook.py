@@ -145,7 +145,7 @@ def _read_sheet(book: "CalamineWorkbook", name: str, decimal: str | None) -> pd.
         for at, mark in enumerate(marks)
     ]
     del cells
-    return build_table(Grid(columns, rows, layout, "\t"), decimal, marks)
+    return build_table(Grid(columns, rows, layout, "\t", marks=marks), decimal)
 
 
 def _shown(cell: object, mark: str = ".") -> str:

@@ -1,8 +1,12 @@
+import copy
+import json
+
 import numpy as np
 import pytest
 
 from bayeslab.data import AmbiguousDecimal, read_table, sheet_names
 from bayeslab.data.reading import limits
+from bayeslab.data.reading.cells import as_typed
 from bayeslab.errors import InputError
 
 
@@ -201,3 +205,48 @@ def test_a_million_rows_of_five_columns_are_read():
 
 def test_a_text_file_has_no_sheets():
     assert sheet_names(b"a,b\n1,2\n", "data.xlsx") == []
+
+
+def test_a_file_is_read_from_its_path(tmp_path):
+    (path := tmp_path / "arms.csv").write_text("arm,n,x\nA,10,1.5\nB,20,2.25")
+    assert cells(read_table(path)) == cells(read_table(str(path))) == ARMS
+    for wrong in (tmp_path, tmp_path / "other.csv", "a,b\n1,2" * 999, "\0"):
+        with pytest.raises(InputError, match="not a readable file"):
+            read_table(wrong)
+    with path.open("wb") as file:
+        file.truncate(limits.MAX_FILE_BYTES + 1)
+    with pytest.raises(InputError, match=r'"arms\.csv" is larger'):
+        read_table(path)
+
+
+def test_the_separator_can_be_given():
+    assert cells(read("a:b\n1:2\n", separator=":")) == {"a": [1], "b": [2]}
+    with pytest.raises(InputError, match="one character"):
+        read("a:b\n1:2\n", separator="::")
+
+
+def test_a_question_names_its_keyword_and_survives_copying():
+    with pytest.raises(AmbiguousDecimal) as raised:
+        read("v\n1,234\n")
+    question = copy.copy(raised.value)
+    assert (type(question), str(question)) == (AmbiguousDecimal, str(raised.value))
+    assert (question.keyword, list(question.options)) == ("decimal", [".", ","])
+
+
+@pytest.mark.parametrize("times", [1, 100_000])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["2.1", "2.10", "2.9"],
+        ["01", "1", "007"],
+        ["0%", "10%", "20%"],
+        ["1e2", "100", "5"],
+        ["2.10", "2.1", "control"],
+        ["1234567890123456781", "1234567890123456782", "7"],
+    ],
+)
+def test_labels_that_look_like_numbers_can_be_had_as_typed(labels, times):
+    table = read("k,n\n" + "".join(f"{label},-10\n" for label in labels) * times)
+    assert list(as_typed(table, "k")[-3:]) == labels
+    assert as_typed(table, "n").dtype == np.int64
+    assert json.loads(json.dumps(table.attrs))["spellings"] == ["k"]
