@@ -7,7 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 
 from bayeslab import Beta, Gamma, Normal, StudentT
-from bayeslab.inference.distributions.mixture import BetaMixture
+from bayeslab.inference.distributions.mixture import Mixture
 from bayeslab.inference.distributions.truncated import TruncatedBeta
 
 seeded = settings(
@@ -36,7 +36,7 @@ gammas = st.builds(Gamma, shapes, scales)
 normals = st.builds(lambda z, sd: Normal(z * sd, sd), st.integers(-1000, 1000), scales)
 students = st.builds(lambda df, n: StudentT(df, n.mean, n.sd), shapes, normals)
 waits = st.builds(Gamma.waiting_time, gammas, sizes.map(lambda n: n + 1))
-mixtures = st.builds(lambda a, b, w: BetaMixture((a, b), (w, 1 - w)), betas, betas, rates)
+mixtures = st.builds(lambda a, b, w: Mixture((a, b), (w, 1 - w)), betas, betas, rates)
 truncations = st.builds(
     lambda base, ends: TruncatedBeta(base, *ends),
     betas,

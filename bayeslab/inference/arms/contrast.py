@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from bayeslab.errors import InputError
-from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.inference.distributions.gamma import Gamma
-from bayeslab.inference.distributions.panels import BEND, LARGEST_LOG, Bell, Panels, bell_of
-from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.distributions.smooth import BEND
+from bayeslab.inference.numerics.arrays import Floats, elementwise, floats
+from bayeslab.inference.numerics.axes import LARGEST_LOG, LOG, LOG_ODDS
+from bayeslab.inference.numerics.panels import Panels
 
 _SCORES = np.linspace(-4.5, 4.5, 31)
 _SCORE_CHANCES = special.ndtr(_SCORES)
@@ -37,6 +37,7 @@ class Contrast(ABC):
     def prob_below(self, x: float) -> float:
         return float(self._evaluate(self._gap(x))[0][0])
 
+    @elementwise
     def quantile(self, ps: ArrayLike) -> Floats:
         chances = floats(ps)
         if not ((chances > 0) & (chances < 1)).all():
@@ -55,10 +56,10 @@ class Contrast(ABC):
 
     def _between(self, control: Floats, arm: Floats) -> Floats:
         """The gap between places on the two arms' axes."""
-        return self._arm.bell.value(arm) - self._control.bell.value(control)
+        return self._arm.axis.value(arm) - self._control.axis.value(control)
 
     def _bounds(self) -> Floats:
-        return self._between(self._control.bell.edges[[-1, 0]], self._arm.bell.edges[[0, -1]])
+        return self._between(self._control.edges[[-1, 0]], self._arm.edges[[0, -1]])
 
     def _gap(self, x: float) -> Floats:
         return np.clip([x], -1e100, 1e100)
@@ -79,7 +80,7 @@ class Contrast(ABC):
     def _solve(self, chances: Floats) -> Floats:
         """Newton's method on the normal score, inside a bracket.
 
-        It steps in asinh(gap / unit): straight for a bell, and logarithmic for heavy tails and
+        It steps in asinh(gap / unit): straight for a normal, and logarithmic for heavy tails and
         for the spike at zero that shapes under 1 give.
         """
         rough = self._rough(np.append(chances, [0.35, 0.45, 0.55, 0.65]))
@@ -109,13 +110,13 @@ class Contrast(ABC):
 
 
 class _Side:
-    """One arm's bell, with its normalising constant and a few of its quantiles."""
+    """One arm's density, with its normalising constant and a few of its quantiles."""
 
     def __init__(self, belief: Distribution) -> None:
-        self.belief = belief
-        self.bell: Bell = bell_of(belief)
-        panels = Panels(self.bell.edges)
-        masses = np.exp(self.bell.log_height(panels.nodes)) * panels.weights
+        self.smooth = belief.smooth_density()
+        self.axis, self.edges = self.smooth.axis, self.smooth.edges
+        panels = Panels(self.edges)
+        masses = np.exp(self.smooth.log_height(panels.nodes)) * panels.weights
         running = masses.cumsum()
         self._log_area = math.log(running[-1])
         self.grid: Floats = np.interp(
@@ -123,11 +124,11 @@ class _Side:
         )
 
     def log_density(self, z: Floats) -> Floats:
-        return self.bell.log_height(z) - self._log_area
+        return self.smooth.log_height(z) - self._log_area
 
 
 class _RateContrast(Contrast):
-    """Two Betas or two Gammas, integrated along the line on which the gap is constant.
+    """Two arms on the log or log-odds axis, integrated along the line of a constant gap.
 
     That line ends where one arm reaches an end of its range, and a density may be infinite there.
     So the integral runs over w, the log odds of the place along the line, which moves both ends
@@ -147,7 +148,7 @@ class _RateContrast(Contrast):
         rising = gaps[:, None] >= 0
         with np.errstate(divide="ignore"):  # A floor of log 0 means that there is none.
             low_shift, low_floor, high_shift, high_floor = self._maps(np.abs(gaps)[:, None])
-        control_edges, arm_edges = _same_length(self._control.bell.edges, self._arm.bell.edges)
+        control_edges, arm_edges = _same_length(self._control.edges, self._arm.edges)
         panels = _panels_along(
             -_unmap(-np.where(rising, control_edges, arm_edges), low_shift, low_floor),
             _unmap(np.where(rising, arm_edges, control_edges), high_shift, high_floor),
@@ -168,7 +169,7 @@ class _RateContrast(Contrast):
 
 class RateDifference(_RateContrast):
     def _maps(self, size: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        if isinstance(self._control.belief, Gamma):
+        if self._control.axis is LOG:
             zero = np.zeros_like(size)
             return zero, zero - np.inf, zero, np.log(size)
         size = np.minimum(size, np.nextafter(1, 0))
@@ -177,7 +178,7 @@ class RateDifference(_RateContrast):
         return shift, floor, shift, floor
 
     def _log_slope(self, z: Floats) -> Floats:
-        return self._arm.bell.log_slope(z)
+        return self._arm.axis.log_slope(z)
 
     def prob_above(self, x: float) -> float:
         return float(x < 0) if self._out_of_range(x) else super().prob_above(x)
@@ -186,20 +187,15 @@ class RateDifference(_RateContrast):
         return float(x > 0) if self._out_of_range(x) else super().prob_below(x)
 
     def _out_of_range(self, x: float) -> bool:
-        return abs(x) >= self._control.belief.support[1]
+        return abs(x) >= self._control.axis.high
 
 
 class RateLift(_RateContrast):
     """The gap is the log of the ratio."""
 
-    def __init__(self, control: Distribution, arm: Distribution) -> None:
-        mean = None
-        if isinstance(control, Beta) and control.alpha > 1:
-            mean = arm.mean * (control.alpha + control.beta - 1) / (control.alpha - 1) - 1
-        elif isinstance(control, Gamma) and control.shape > 1:
-            mean = arm.mean * control.rate / (control.shape - 1) - 1
-        super().__init__(control, arm, mean)
-        self._bounded = isinstance(control, Beta)
+    @property
+    def _bounded(self) -> bool:
+        return self._control.axis is LOG_ODDS
 
     def _maps(self, size: Floats) -> tuple[Floats, Floats, Floats, Floats]:
         zero = np.zeros_like(size)
@@ -222,39 +218,49 @@ class RateLift(_RateContrast):
         return np.exp(np.minimum(-gaps, LARGEST_LOG / 2))
 
 
-class MeanContrast(Contrast):
-    """Two Student t beliefs. Their range has no ends, so the integral runs over the control."""
+class AnyContrast(Contrast):
+    """Any two beliefs: the arm's tail chance, averaged over the control."""
 
     def __init__(
         self, control: Distribution, arm: Distribution, mean: float | None, *, relative: bool
     ) -> None:
         super().__init__(control, arm, mean)
-        self._relative = relative
+        self._relative, self._belief = relative, arm
+        self._arm_edges = self._arm.smooth.fine_edges()
+        self._arm_median = self._arm.axis.value(self._arm.grid[_SCORES.size // 2])
+        # Dividing by a negative control turns the inequality round, so zero is an edge.
+        places = self._control.axis.place(np.append(self._control.smooth.fine_edges(), 0.0))
+        self._own_edges = np.union1d(self._control.edges, self._within_control(places))
+
+    def _within_control(self, z: Floats) -> Floats:
+        return np.clip(z, self._control.edges[0], self._control.edges[-1])
 
     def _between(self, control: Floats, arm: Floats) -> Floats:
-        return (arm - control) / control if self._relative else arm - control
+        gaps = super()._between(control, arm)
+        if not self._relative:
+            return gaps
+        level = self._control.axis.value(control)
+        return gaps / np.where(np.abs(level) < 1e-100, 1e-100, level)
 
     def _bounds(self) -> Floats:
-        return np.array([-1e30, 1e30]) if self._relative else super()._bounds()
+        return np.array([-1e100, 1e100]) if self._relative else super()._bounds()
 
     def _evaluate(self, gaps: Floats) -> tuple[Floats, Floats, Floats]:
-        column = gaps[:, None]
+        column, axis = gaps[:, None], self._control.axis
         factor, shift = (1 + column, 0 * column) if self._relative else (1 + 0 * column, column)
-        # Dividing by a negative control turns the inequality round, so zero is an edge.
-        own = np.append(self._control.bell.edges, 0.0)
-        mapped = (self._arm.bell.edges - shift) / np.where(factor == 0, 1, factor)
-        edges = np.concatenate([np.broadcast_to(own, (gaps.size, own.size)), mapped], axis=1)
-        panels = Panels(np.sort(np.clip(edges, own[0], own[-2])))
-        control = np.exp(self._control.log_density(panels.nodes))
-        arm = factor * panels.nodes + shift
-        stretch = panels.nodes if self._relative else np.ones(1)
-        centre = self._arm.belief.median
-        tail = self._arm.belief.sf(centre + np.abs(arm - centre))
-        tail_is_above = (arm > centre) == (stretch > 0)
+        mapped = axis.place((self._arm_edges - shift) / np.where(factor == 0, 1, factor))
+        own = np.broadcast_to(self._own_edges, (gaps.size, self._own_edges.size))
+        panels = Panels(np.sort(np.concatenate([own, self._within_control(mapped)], axis=1)))
+        control, level = np.exp(self._control.log_density(panels.nodes)), axis.value(panels.nodes)
+        arm = factor * level + shift
+        stretch = level if self._relative else np.ones(1)
+        high, tail = arm > self._arm_median, np.empty_like(arm)
+        tail[high], tail[~high] = self._belief.sf(arm[high]), self._belief.cdf(arm[~high])
+        tail_is_above = high == (stretch >= 0)
         below, above = panels.total(
             control * np.where(tail_is_above, [1 - tail, tail], [tail, 1 - tail])
         ).clip(0, 1)
-        density = control * np.exp(self._arm.log_density(arm)) * np.abs(stretch)
+        density = control * np.minimum(self._belief.pdf(arm), 1e100) * np.abs(stretch)
         return below, above, panels.total(density)
 
 

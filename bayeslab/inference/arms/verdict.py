@@ -88,10 +88,10 @@ def posterior(arm: Arm, metric: Metric, prior: Prior) -> Distribution:
     """The belief about one arm, with the weight of its data divided by its spread."""
     if metric == "rate" and isinstance(prior, Beta):
         failures_of(arm.total, arm.size)
-        return prior.update(successes=arm.total / arm.spread, trials=arm.size / arm.spread)
+        return prior.update(successes=arm.total, trials=arm.size, weight=1 / arm.spread)
     if metric == "count" and isinstance(prior, Gamma):
         not_negative("event count", arm.total)
-        return prior.update(events=arm.total / arm.spread, exposure=arm.size / arm.spread)
+        return prior.update(events=arm.total, exposure=arm.size, weight=1 / arm.spread)
     if metric == "mean" and isinstance(prior, NormalInverseGamma):
         # Inflating the noise, in the prior too, is the same and cannot leave under 2 values.
         noisier = replace(prior, count=prior.count * arm.spread, scale=prior.scale * arm.spread)

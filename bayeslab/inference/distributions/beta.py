@@ -7,11 +7,13 @@ from typing import Self
 from bayeslab.inference.distributions.counts import BetaBinomial, log_beta_binomial
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.notation import Spelling, plainly
+from bayeslab.inference.distributions.smooth import BetaDensity, SmoothDensity
 from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.inference.numerics.inversion import solve
 from bayeslab.inference.numerics.saddle_point import log_beta_density, stirling_error
 from bayeslab.inference.numerics.tails import beta_quantile, beta_tail
 from bayeslab.inference.numerics.validation import (
+    counted,
     failures_of,
     inner_chance,
     ordered,
@@ -72,8 +74,8 @@ class Beta(Distribution):
 
     def update(self, *, successes: float, trials: float, weight: float = 1) -> Self:
         """After `successes` in `trials`, each of which counts as `weight` of an observation."""
-        failures = failures_of(successes, trials)
-        return type(self)(self.alpha + weight * successes, self.beta + weight * failures)
+        successes, failures = _weighted(successes, trials, weight)
+        return type(self)(self.alpha + successes, self.beta + failures)
 
     def scaled(self, factor: float) -> Self:
         """The same mean, held `factor` times as firmly."""
@@ -84,16 +86,16 @@ class Beta(Distribution):
         """The successes to expect in `trials` further trials."""
         return BetaBinomial(trials, self.alpha, self.beta)
 
-    def log_evidence(self, *, successes: float, trials: float) -> float:
+    def log_evidence(self, *, successes: float, trials: float, weight: float = 1) -> float:
         """The log chance of exactly this many successes, averaged over this belief."""
-        failures = failures_of(successes, trials)
+        successes, failures = _weighted(successes, trials, weight)
         if trials == 0:
             return 0.0
         if successes == 0:
             return _log_chance_of_none(self.alpha, self.beta, failures)
         if failures == 0:
-            return _log_chance_of_none(self.beta, self.alpha, float(successes))
-        return float(log_beta_binomial(float(successes), float(trials), self.alpha, self.beta))
+            return _log_chance_of_none(self.beta, self.alpha, successes)
+        return float(log_beta_binomial(successes, successes + failures, self.alpha, self.beta))
 
     def notation(self, spell: Spelling = plainly) -> str:
         return f"Beta({spell(self.alpha, math.inf)}, {spell(self.beta, math.inf)})"
@@ -120,6 +122,13 @@ class Beta(Distribution):
             return None
         return 0.0 if a < b else 1.0
 
+    @property
+    def mean_reciprocal(self) -> float:
+        return (self.worth - 1) / (self.alpha - 1) if self.alpha > 1 else math.inf
+
+    def smooth_density(self) -> SmoothDensity:
+        return BetaDensity(self.alpha, self.beta)
+
     def _logpdf(self, x: Floats) -> Floats:
         return log_beta_density(self.alpha, self.beta, x, 1 - x)
 
@@ -128,6 +137,13 @@ class Beta(Distribution):
 
     def _tail_quantile(self, tails: Floats, *, upper: bool) -> Floats:
         return beta_quantile(self.alpha, self.beta, tails, upper=upper)
+
+
+def _weighted(successes: float, trials: float, weight: float) -> tuple[float, float]:
+    """The successes and failures that these data count as."""
+    successes = counted("number of successes", successes)
+    failures = failures_of(successes, counted("number of trials", trials))
+    return positive("weight", weight) * successes, weight * failures
 
 
 def _log_chance_of_none(a: float, b: float, n: float) -> float:

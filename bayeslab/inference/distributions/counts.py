@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.arrays import Floats, elementwise, floats
 from bayeslab.inference.numerics.saddle_point import log_beta_density, log_binomial
 from bayeslab.inference.numerics.summation import POINTS, run_sums
 from bayeslab.inference.numerics.validation import not_negative, positive, store, tail_of, whole
@@ -42,6 +42,7 @@ class Counts(ABC):
     def _smooth_pmf(self, k: Floats) -> Floats:
         """The pmf's formula, for any real `k` from 0 to `_stop` - 1."""
 
+    @elementwise
     def pmf(self, k: ArrayLike) -> Floats:
         """The chance of exactly `k`."""
         k = floats(k)
@@ -93,21 +94,21 @@ class Counts(ABC):
         """Edges and chances of runs that are short near `focus` and near the support's ends."""
         if stop - start <= _FEW:
             return self._singles(start, stop)
-        steps = _DOUBLINGS[: np.searchsorted(_DOUBLINGS, self._stop)]
+        marks = np.concatenate([[start, stop], floats(breaks), self._marks(focus)])
+        edges = np.unique(np.clip(marks, start, stop))
+        return edges, run_sums(self._smooth_pmf, edges)
+
+    def _marks(self, focus: float) -> Floats:
+        """Whole numbers between which the pmf is smooth enough to sum."""
         # Within half an sd of the focus the pmf changes little, unless that lies far in a tail.
         z = abs(focus - self.mean) / self.sd
-        near = steps[steps * (1 + z) > self.sd / 2]
-        focus = float(np.floor(focus))
-        marks = [
-            [start, focus, stop],
-            breaks,
-            steps,
-            self._stop - steps,
-            focus - near,
-            focus + near,
-        ]
-        edges = np.unique(np.clip(np.concatenate([floats(m) for m in marks]), start, stop))
-        return edges, run_sums(self._smooth_pmf, edges)
+        ends = [self._around(end) for end in (0.0, self._stop)]
+        return np.concatenate([*ends, self._around(focus, self.sd / 2 / (1 + z))])
+
+    def _around(self, place: float, least: float = 0.0) -> Floats:
+        """Whole numbers at distances from `place` that double, from `least` on."""
+        steps = _DOUBLINGS[slice(*np.searchsorted(_DOUBLINGS, [least, self._stop]))]
+        return floats(np.floor(place) + np.concatenate([-steps, [0.0], steps]))
 
     def _singles(self, start: float, stop: float) -> tuple[Floats, Floats]:
         edges = start + np.arange(stop - start + 1)
@@ -190,9 +191,12 @@ class NegativeBinomial(Counts):
         return float(math.ceil(self.mean + 40 * self.sd + 750 / math.log1p(1 / self.scale) + 200))
 
     def _smooth_pmf(self, k: Floats) -> Floats:
-        rest = floats(1 / (1 + self.scale))
-        log_density = log_beta_density(k + 1, self.shape, self.scale * rest, rest)
-        return floats(np.exp(log_density) * rest / (k + self.shape))
+        return floats(np.exp(log_negative_binomial(k, self.shape, self.scale)))
+
+
+def log_negative_binomial(k: Floats, shape: float, scale: float) -> Floats:
+    rest = floats(1 / (1 + scale))
+    return floats(log_beta_density(k + 1, shape, scale * rest, rest) + np.log(rest / (k + shape)))
 
 
 def log_beta_binomial(k: float | Floats, trials: float, alpha: float, beta: float) -> Floats:

@@ -10,9 +10,10 @@ from scipy import special
 
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.counts import Counts
 from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.numerics.arrays import Floats, floats
-from bayeslab.inference.numerics.validation import not_negative, positive, store
+from bayeslab.inference.numerics.validation import counted, positive, store
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,31 @@ class Dirichlet:
         store(self, alphas=tuple(positive("weight of a category", a) for a in self.alphas))
 
     def update(self, *, counts: Sequence[float] | Floats, weight: float = 1) -> Self:
+        """After these counts, each observation of which counts as `weight` of one."""
+        weight = positive("weight", weight)
+        pairs = zip(self.alphas, self._checked(counts), strict=True)
+        return type(self)(tuple(a + weight * n for a, n in pairs))
+
+    def log_evidence(self, *, counts: Sequence[float] | Floats, weight: float = 1) -> float:
+        """The log chance of exactly these counts: each category's, among those that are left."""
+        seen = self._checked(counts)
+        return math.fsum(
+            Beta(alpha, math.fsum(self.alphas[i + 1 :])).log_evidence(
+                successes=seen[i], trials=sum(seen[i:]), weight=weight
+            )
+            for i, alpha in enumerate(self.alphas[:-1])
+        )
+
+    def predictive(self, trials: float) -> tuple[Counts, ...]:
+        """The count to expect of each category in `trials` further observations."""
+        return tuple(self.marginal(i).predictive(trials) for i in range(len(self.alphas)))
+
+    def _checked(self, counts: Sequence[float] | Floats) -> list[float]:
         if len(counts) != len(self.alphas):
             raise InputError(
                 f"Give one count for each of the {len(self.alphas)} categories, not {len(counts)}."
             )
-        pairs = zip(self.alphas, counts, strict=True)
-        return type(self)(
-            tuple(a + weight * not_negative("count of a category", n) for a, n in pairs)
-        )
+        return [counted("count of a category", n) for n in counts]
 
     def scaled(self, factor: float) -> Self:
         """The same means, held `factor` times as firmly."""

@@ -5,17 +5,21 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import special
 
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.notation import Spelling, plainly
+from bayeslab.inference.distributions.smooth import AnyDensity, SmoothDensity
 from bayeslab.inference.numerics import curves
-from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.arrays import Floats, elementwise, floats
+from bayeslab.inference.numerics.axes import Axis, axis_for
 from bayeslab.inference.numerics.inversion import solve
 from bayeslab.inference.numerics.validation import chances, ordered, tail_of
 
 __all__ = ["Distribution", "Floats", "Symmetric"]
 
 _LARGEST_LOGIT = 700.0
+_EDGE_TAILS = special.ndtr(-np.arange(0, 9.1, 0.75))
 
 
 class Distribution(ABC):
@@ -65,9 +69,32 @@ class Distribution(ABC):
         return self
 
     @property
+    def axis(self) -> Axis:
+        """The axis to integrate on: log odds for a rate, log for a positive number, or linear."""
+        return axis_for(*self.support)
+
+    def smooth_density(self) -> SmoothDensity:
+        """The density on that axis, ready for quadrature. A family may have a quicker one."""
+        quantiles = [self._tail_quantile(_EDGE_TAILS, upper=upper) for upper in (False, True)]
+        return AnyDensity(self.axis, self.logpdf, np.concatenate(quantiles))
+
+    @property
+    def has_mean(self) -> bool:
+        return math.isfinite(self.mean)
+
+    @property
+    def mean_reciprocal(self) -> float:
+        """The mean of 1 / x; `math.inf` if x can come near 0 and the family knows no better."""
+        if self.support[0] <= 0:
+            return math.inf
+        values, shares = self.smooth_density().points()
+        return float(shares @ (1 / values))
+
+    @property
     def median(self) -> float:
         return self._point(0.5, 0.5)
 
+    @elementwise
     def logpdf(self, x: ArrayLike) -> Floats:
         x = floats(x)
         low, high = self.support
@@ -79,17 +106,21 @@ class Distribution(ABC):
             logs[inside] = self._logpdf(x[inside])
         return logs
 
+    @elementwise
     def pdf(self, x: ArrayLike) -> Floats:
         with np.errstate(over="ignore"):
             return floats(np.exp(self.logpdf(x)))
 
+    @elementwise
     def cdf(self, x: ArrayLike) -> Floats:
         return self._tail(self._clip(x), upper=False)
 
+    @elementwise
     def sf(self, x: ArrayLike) -> Floats:
         """The chance above `x`, which keeps its digits where `1 - cdf` gives 0."""
         return self._tail(self._clip(x), upper=True)
 
+    @elementwise
     def quantile(self, p: ArrayLike) -> Floats:
         """The values with chance `p` below them."""
         p = chances("chance below a quantile", p)
@@ -132,10 +163,10 @@ class Distribution(ABC):
         return ends(solve(imbalance, 0.0, 1.0, limit=_LARGEST_LOGIT))
 
     def prob_above(self, x: float) -> float:
-        return float(self.sf(x))
+        return self.sf(x)
 
     def prob_below(self, x: float) -> float:
-        return float(self.cdf(x))
+        return self.cdf(x)
 
     def prob_between(self, low: float, high: float) -> float:
         if not low <= high:

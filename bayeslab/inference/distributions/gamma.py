@@ -7,15 +7,17 @@ from typing import Self
 import numpy as np
 
 from bayeslab.errors import InputError
-from bayeslab.inference.distributions.counts import NegativeBinomial
+from bayeslab.inference.distributions.counts import NegativeBinomial, log_negative_binomial
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.notation import Spelling, plainly
+from bayeslab.inference.distributions.smooth import GammaDensity, SmoothDensity
 from bayeslab.inference.distributions.waiting_time import WaitingTime
-from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.inversion import solve
 from bayeslab.inference.numerics.saddle_point import log_gamma_density
 from bayeslab.inference.numerics.tails import gamma_quantile, gamma_tail
 from bayeslab.inference.numerics.validation import (
+    counted,
     not_negative,
     ordered,
     positive,
@@ -77,10 +79,15 @@ class Gamma(Distribution):
 
     def update(self, *, events: float, exposure: float, weight: float = 1) -> Self:
         """After `events` in `exposure`; for waiting times, their number and their total."""
-        events, exposure = not_negative("event count", events), not_negative("exposure", exposure)
-        if events > 0 and exposure == 0:
-            raise InputError(f"An event count of {events:,.12g} needs an exposure above 0.")
-        return type(self)(self.shape + weight * events, self.rate + weight * exposure)
+        events, exposure = _weighted(events, exposure, weight)
+        return type(self)(self.shape + events, self.rate + exposure)
+
+    def log_evidence(self, *, events: float, exposure: float, weight: float = 1) -> float:
+        """The log chance of exactly this many events, averaged over this belief."""
+        events, exposure = _weighted(events, exposure, weight)
+        if events == 0:
+            return -self.shape * math.log1p(exposure / self.rate)
+        return float(log_negative_binomial(floats(events), self.shape, exposure / self.rate))
 
     def scaled(self, factor: float) -> Self:
         """The same mean, held `factor` times as firmly."""
@@ -118,6 +125,13 @@ class Gamma(Distribution):
     def mode(self) -> float:
         return max(self.shape - 1, 0.0) / self.rate
 
+    @property
+    def mean_reciprocal(self) -> float:
+        return self.rate / (self.shape - 1) if self.shape > 1 else math.inf
+
+    def smooth_density(self) -> SmoothDensity:
+        return GammaDensity(self.shape, self.rate)
+
     def _logpdf(self, x: Floats) -> Floats:
         ratio = np.minimum(x / self.mean, 1e300)
         return log_gamma_density(self.shape, ratio) - math.log(self.mean)
@@ -128,3 +142,11 @@ class Gamma(Distribution):
 
     def _tail_quantile(self, tails: Floats, *, upper: bool) -> Floats:
         return gamma_quantile(self.shape, tails, upper=upper) / self.rate
+
+
+def _weighted(events: float, exposure: float, weight: float) -> tuple[float, float]:
+    """The events and exposure that these data count as."""
+    events, exposure = counted("event count", events), not_negative("exposure", exposure)
+    if events > 0 and exposure == 0:
+        raise InputError(f"An event count of {events:,.12g} needs an exposure above 0.")
+    return positive("weight", weight) * events, weight * exposure

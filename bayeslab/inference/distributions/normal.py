@@ -11,7 +11,7 @@ from bayeslab.inference.distributions.distribution import Symmetric
 from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.saddle_point import LOG_ROOT_TWO_PI
-from bayeslab.inference.numerics.validation import finite, not_negative, positive, store
+from bayeslab.inference.numerics.validation import counted, finite, not_negative, positive, store
 
 
 # Slots and bare fields let `mean` and `sd` take the place of the inherited properties.
@@ -42,9 +42,19 @@ class Normal(Symmetric):
     def update(
         self, *, count: float, sample_mean: float, noise_sd: float, weight: float = 1
     ) -> Self:
-        ratio = weight * self._precision_ratio(count, noise_sd)
+        """After `count` readings, each of which counts as `weight` of one."""
+        ratio = self._precision_ratio(weighted_count(count, weight), noise_sd)
         mean = weighted_mean(self.mean, 1.0, finite("sample mean", sample_mean), ratio)
         return type(self)(mean, self.sd / math.sqrt(1 + ratio))
+
+    def log_evidence(
+        self, *, count: float, sample_mean: float, noise_sd: float, weight: float = 1
+    ) -> float:
+        """The log density of this sample mean, averaged over this belief."""
+        if (worth := weighted_count(count, weight)) == 0:
+            return 0.0
+        forecast = self.predictive(noise_sd=noise_sd, count=worth)
+        return forecast.logpdf(finite("sample mean", sample_mean))
 
     def scaled(self, factor: float) -> Self:
         """The same mean, with `factor` times the precision."""
@@ -60,8 +70,8 @@ class Normal(Symmetric):
 
     def _precision_ratio(self, count: float, noise_sd: float) -> float:
         """The precision of the sample mean over that of this belief."""
-        spread = self.sd / positive("noise sd", noise_sd)
-        return not_negative("number of readings", count) * spread * spread
+        ratio = self.sd / positive("noise sd", noise_sd)
+        return not_negative("number of readings", count) * ratio * ratio
 
     def _logpdf(self, x: Floats) -> Floats:
         z = (x - self.mean) / self.sd
@@ -73,6 +83,10 @@ class Normal(Symmetric):
 
     def _tail_quantile(self, tails: Floats, *, upper: bool) -> Floats:
         return floats(self.mean + (-self.sd if upper else self.sd) * special.ndtri(tails))
+
+
+def weighted_count(count: float, weight: float) -> float:
+    return counted("number of readings", count) * positive("weight", weight)
 
 
 def weighted_mean(first: float, first_weight: float, second: float, second_weight: float) -> float:

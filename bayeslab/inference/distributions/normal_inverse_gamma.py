@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
+from scipy import special
+
 from bayeslab.errors import InputError
-from bayeslab.inference.distributions.normal import weighted_mean
+from bayeslab.inference.distributions.normal import weighted_count, weighted_mean
 from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.distributions.student import StudentT
 from bayeslab.inference.numerics.validation import finite, not_negative, positive, store
@@ -49,16 +51,37 @@ class NormalInverseGamma:
 
         For the mean they count as `weight` times as many. What they say of the noise is unchanged.
         """
-        if not_negative("number of readings", count) == 0:
+        if (worth := weighted_count(count, weight)) == 0:
             return self
+        scale = self.scale + self._squares(count, worth, sample_mean, sample_sd) / 2
+        centre = weighted_mean(self.centre, self.count, sample_mean, worth)
+        return type(self)(centre, self.count + worth, self.shape + count / 2, scale)
+
+    def log_evidence(
+        self, *, count: float, sample_mean: float, sample_sd: float, weight: float = 1
+    ) -> float:
+        """The log of the joint density of readings with this mean and sd, averaged over this."""
+        if (worth := weighted_count(count, weight)) == 0:
+            return 0.0
+        if min(self.count, self.shape, self.scale) <= 0:
+            raise InputError(
+                "A vague prior predicts nothing, so it has no evidence. "
+                "State a prior for the mean and the noise."
+            )
+        growth, half = self._squares(count, worth, sample_mean, sample_sd) / 2, count / 2
+        return float(
+            special.gammaln(half)
+            - special.betaln(self.shape, half)
+            - self.shape * math.log1p(growth / self.scale)
+            - half * math.log(2 * math.pi * (self.scale + growth))
+            + math.log(weight * self.count / (self.count + worth)) / 2
+        )
+
+    def _squares(self, count: float, worth: float, sample_mean: float, sample_sd: float) -> float:
+        """Gelman et al., Bayesian Data Analysis, section 3.3."""
         gap = finite("sample mean", sample_mean) - self.centre
         sd = not_negative("sample sd", sample_sd) if count > 1 else 0.0
-        worth = weight * count
-        total = self.count + worth
-        # Gelman et al., Bayesian Data Analysis, section 3.3.
-        squares = (count - 1) * sd * sd + self.count * worth / total * gap * gap
-        centre = weighted_mean(self.centre, self.count, sample_mean, worth)
-        return type(self)(centre, total, self.shape + count / 2, self.scale + squares / 2)
+        return (count - 1) * sd * sd + self.count * worth / (self.count + worth) * gap * gap
 
     def scaled(self, factor: float) -> Self:
         """The same guesses at mean and noise, held `factor` times as firmly."""

@@ -9,6 +9,7 @@ from scipy import special
 
 from bayeslab.inference.distributions.distribution import Symmetric
 from bayeslab.inference.distributions.notation import Spelling, plainly
+from bayeslab.inference.distributions.smooth import SmoothDensity, StudentDensity
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.inversion import refine
 from bayeslab.inference.numerics.saddle_point import LOG_ROOT_TWO_PI, stirling_error
@@ -48,6 +49,13 @@ class StudentT(Symmetric):
     @property
     def sd(self) -> float:
         return self.scale * math.sqrt(self.df / (self.df - 2)) if self.df > 2 else math.inf
+
+    @property
+    def has_mean(self) -> bool:
+        return self.df > 1
+
+    def smooth_density(self) -> SmoothDensity:
+        return StudentDensity(self.df, self.centre, self.scale)
 
     def _logpdf(self, x: Floats) -> Floats:
         half = self.df / 2

@@ -1,23 +1,22 @@
 """A belief that rules out every rate outside a range, so that no data can bring them back."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.polynomial import legendre
-from scipy import special
 
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.counts import Counts, log_beta_binomial
 from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.distributions.notation import Spelling, plainly
+from bayeslab.inference.distributions.smooth import SmoothDensity, TruncatedBetaDensity
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.inversion import polish, refine
 from bayeslab.inference.numerics.log_tails import SMALLEST_TRUSTED, log_beta_mass
-from bayeslab.inference.numerics.validation import chance, ordered, store
-
-_NODES, _WEIGHTS = legendre.leggauss(16)
-_WIDENING = 2.0 ** np.arange(-2, 64, 0.5)
+from bayeslab.inference.numerics.validation import chance, ordered, store, whole
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,29 @@ class TruncatedBeta(Distribution):
         if self._log_mass == -math.inf:
             raise InputError(f"The range from {self.low} to {self.high} is too narrow. Widen it.")
 
-    def update(self, *, successes: float, trials: float) -> Self:
-        return type(self)(self.base.update(successes=successes, trials=trials), self.low, self.high)
+    def update(self, *, successes: float, trials: float, weight: float = 1) -> Self:
+        base = self.base.update(successes=successes, trials=trials, weight=weight)
+        return replace(self, base=base)
+
+    def log_evidence(self, *, successes: float, trials: float, weight: float = 1) -> float:
+        """The log chance of exactly this many successes, averaged over this belief."""
+        data = {"successes": successes, "trials": trials, "weight": weight}
+        return self.base.log_evidence(**data) + (self.update(**data)._log_mass - self._log_mass)
+
+    def scaled(self, factor: float) -> Self:
+        """The same range, with the Beta inside it held `factor` times as firmly."""
+        return replace(self, base=self.base.scaled(factor))
+
+    def predictive(self, trials: float) -> Counts:
+        """The successes to expect in `trials` further trials."""
+        return TruncatedBetaBinomial(whole("number of trials", trials), self)
+
+    def notation(self, spell: Spelling = plainly) -> str:
+        low, high = (spell(end, self.high - self.low) for end in self.support)
+        return f"{self.base.notation(spell)} from {low} to {high}"
+
+    def smooth_density(self) -> SmoothDensity:
+        return TruncatedBetaDensity(self.base.alpha, self.base.beta, self.low, self.high)
 
     @property
     def support(self) -> tuple[float, float]:
@@ -45,11 +65,11 @@ class TruncatedBeta(Distribution):
 
     @property
     def mean(self) -> float:
-        return self._moments()[0]
+        return self._moments[0]
 
     @property
     def sd(self) -> float:
-        return self._moments()[1]
+        return self._moments[1]
 
     @property
     def mode(self) -> float | None:
@@ -63,27 +83,19 @@ class TruncatedBeta(Distribution):
             return None
         return self.low if trough >= self.high else self.high
 
-    def _moments(self) -> tuple[float, float]:
-        """Mean and sd by quadrature, because the closed forms cancel when the data lie far outside.
+    @property
+    def mean_reciprocal(self) -> float:
+        if self.low > 0 or self.base.alpha <= 1:
+            return super().mean_reciprocal
+        log_mass = log_beta_mass(self.base.alpha - 1, self.base.beta, 0, self.high)
+        return self.base.mean_reciprocal * math.exp(log_mass - self._log_mass)
 
-        On the logit axis the density has one peak and no pole. Panels widen from there.
-        """
-        a, b = self.base.alpha, self.base.beta
-        bounds = special.logit([self.low, self.high])
-        centre = float(np.clip(math.log(a / b), *bounds))
-        top, rest = float(special.expit(centre)), float(special.expit(-centre))
-        steepness = 1 + abs(a * rest - b * top) + math.sqrt((a + b) * top * rest)
-        steps = _WIDENING / steepness
-        steps = steps[steps < 100 + 100 / min(a, b)]
-        edges = np.unique(np.clip(np.concatenate([-steps, [0], steps]), *(bounds - centre)))
-        halves = np.diff(edges)[:, None] / 2
-        logits = centre + edges[:-1, None] + halves * (1 + _NODES)
-        logs = a * special.log_expit(logits) + b * special.log_expit(-logits)
-        weights = halves * _WEIGHTS * np.exp(logs - logs.max())
-        weights /= weights.sum()
-        x = special.expit(logits)
-        mean = min(max(float((weights * x).sum()), self.low), self.high)
-        return mean, math.sqrt((weights * (x - mean) ** 2).sum())
+    @cached_property
+    def _moments(self) -> tuple[float, float]:
+        """Mean and sd by quadrature: the closed forms cancel when the data lie far outside."""
+        x, shares = self.smooth_density().points()
+        mean = min(max(float(shares @ x), self.low), self.high)
+        return mean, math.sqrt(shares @ (x - mean) ** 2)
 
     def _log_base_between(self, low: float | Floats, high: float | Floats) -> Floats:
         return log_beta_mass(self.base.alpha, self.base.beta, low, high)
@@ -122,3 +134,34 @@ class TruncatedBeta(Distribution):
             x = self.low - np.log(above) / self.peak
         x = polish(tail, self.pdf, tails, self._clip(x), self.support, upper=upper)
         return refine(tail, tails, x, self.support, upper=upper)
+
+
+@dataclass(frozen=True)
+class TruncatedBetaBinomial(Counts):
+    """Successes in `trials`, when their `rate` follows a truncated Beta."""
+
+    trials: float
+    rate: TruncatedBeta
+
+    @property
+    def mean(self) -> float:
+        return self.trials * self.rate.mean
+
+    @property
+    def sd(self) -> float:
+        between = self.trials * (self.trials - 1) * self.rate.sd**2
+        return math.sqrt(self.mean * (1 - self.rate.mean) + between)
+
+    @property
+    def _stop(self) -> float:
+        return self.trials + 1
+
+    def _smooth_pmf(self, k: Floats) -> Floats:
+        a, b = self.rate.base.alpha, self.rate.base.beta
+        kept = log_beta_mass(a + k, b + (self.trials - k), *self.rate.support) - self.rate._log_mass
+        return floats(np.exp(log_beta_binomial(k, self.trials, a, b) + kept))
+
+    def _marks(self, focus: float) -> Floats:
+        cliffs = [self.trials * end for end in self.rate.support]
+        places = {0.0, self._stop, focus, self.mean, *cliffs}
+        return np.concatenate([self._around(place) for place in places])

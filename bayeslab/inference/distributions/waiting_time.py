@@ -46,6 +46,10 @@ class WaitingTime(Distribution):
     def mode(self) -> float:
         return self.scale * max(self.events - 1, 0) / (self.shape + 1)
 
+    @property
+    def mean_reciprocal(self) -> float:
+        return self.shape / self.scale / (self.events - 1) if self.events > 1 else math.inf
+
     def _shares(self, x: Floats) -> tuple[Floats, Floats]:
         """The Beta variable and its complement, each to full precision."""
         with np.errstate(divide="ignore", over="ignore"):

@@ -15,7 +15,7 @@ from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.search import (
     LARGEST_SIZE,
     first_size,
-    ladder,
+    growing_sizes,
     last_true,
     sizes_between,
 )
@@ -85,7 +85,7 @@ def by_costs(
     if item * largest > at_stake:  # No sample can be worth more than the mistake that it avoids.
         largest = max(int(at_stake / item), 1)
     break_even = good_scrapped / (bad_passed + good_scrapped)
-    sizes, inspect, items = ladder(largest), math.inf, 1
+    sizes, inspect, items = growing_sizes(largest), math.inf, 1
     for _ in range(_COST_ZOOMS + 1):
         allowed = _last_count(belief, sizes, limit, break_even, bad=True)
         passed, scrapped = mistakes(belief, allowed, sizes, limit)

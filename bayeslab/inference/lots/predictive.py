@@ -12,8 +12,9 @@ import numpy as np
 
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.gamma import Gamma
-from bayeslab.inference.distributions.panels import BetaBell, GammaBell, Panels, bell_of
+from bayeslab.inference.distributions.smooth import BetaDensity, GammaDensity
 from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.panels import Panels
 
 Belief = Beta | Gamma
 
@@ -26,7 +27,7 @@ def at_most(belief: Belief, defects: Floats, items: Floats) -> Floats:
 
 def mistakes(belief: Belief, defects: Floats, items: Floats, limit: float) -> tuple[Floats, Floats]:
     """The chances of a bad lot passed and a good lot scrapped, accepting up to `defects`."""
-    place = bell_of(belief).place(limit)
+    place = float(belief.axis.place(limit))
     nodes, masses, few = _given_rate(belief, defects, items, [place])
     bad = nodes > place
     return (masses * few * bad).sum(axis=1), (masses * (1 - few) * ~bad).sum(axis=1)
@@ -45,12 +46,12 @@ def _given_rate(
     never, always = k < 0, (k >= most_defects(belief, n)) | (n == 0)
     order = np.maximum(k, 0) + 1
     if isinstance(belief, Beta):
-        next_defect: BetaBell | GammaBell = BetaBell(order, np.maximum(n - k, 1))
+        next_defect: BetaDensity | GammaDensity = BetaDensity(order, np.maximum(n - k, 1))
     else:
-        next_defect = GammaBell(order, np.where(n > 0, n, 1))
-    bell = bell_of(belief)
-    shared = np.tile(np.append(bell.edges, breaks), (len(k), 1))
+        next_defect = GammaDensity(order, np.where(n > 0, n, 1))
+    smooth = belief.smooth_density()
+    shared = np.tile(np.append(smooth.edges, breaks), (len(k), 1))
     panels = Panels(np.sort(np.concatenate([shared, next_defect.edges], axis=1)))
     few = np.clip(panels.onward(next_defect.density(panels)), 0, 1)
     few = np.where(never, 0.0, np.where(always, 1.0, few))
-    return panels.nodes, bell.density(panels) * panels.weights, few
+    return panels.nodes, smooth.density(panels) * panels.weights, few

@@ -41,6 +41,21 @@ def refine(
     return x
 
 
+def refine_signed(
+    chance: Callable[[Floats], Floats], tails: Floats, guesses: Floats, *, upper: bool
+) -> Floats:
+    """`refine` on the whole line: points below zero are found as their mirror images."""
+    negative = (chance(np.zeros(1)) > tails) != upper
+    x, half = np.empty(len(tails)), (0.0, np.inf)
+    x[~negative] = refine(
+        lambda x, _: chance(x), tails[~negative], guesses[~negative], half, upper=upper
+    )
+    x[negative] = -refine(
+        lambda x, _: chance(-x), tails[negative], -guesses[negative], half, upper=not upper
+    )
+    return x
+
+
 def _search(excess: Callable[[Floats], Floats], count: int, support: tuple[float, float]) -> Floats:
     """The first float at which each of `count` rising functions reaches 0.
 
@@ -73,7 +88,7 @@ def polish(
             reached = chance(x)
             step = np.log(reached / tails) * reached / density(x) * (-1.0 if upper else 1.0)
             x = np.clip(x - np.where(np.isfinite(step), step, 0.0), *support)
-            if not (np.abs(step) > 1e-13 * x).any():
+            if not (np.abs(step) > 1e-13 * np.abs(x)).any():
                 break
     return floats(x)
 

@@ -59,12 +59,12 @@ def sizes_between(low: float, high: float) -> Floats:
     return np.unique(np.round(np.linspace(low, high, _BATCH)))
 
 
-def ladder(most: float) -> Floats:
+def growing_sizes(most: float) -> Floats:
     """Whole numbers from 1 to `most`, each about a quarter larger than the last."""
     return np.append(_FIRST_SIZES[most > _FIRST_SIZES], most)
 
 
 def _batches(most: int) -> list[Floats]:
-    """The ladder in overlapping parts, so that huge sizes are tried only when small ones fail."""
-    sizes = ladder(most)
+    """Sizes in overlapping parts, so that huge ones are tried only when small ones fail."""
+    sizes = growing_sizes(most)
     return [sizes[:_BATCH], sizes[_BATCH - 2 :]] if sizes.size > _BATCH else [sizes]

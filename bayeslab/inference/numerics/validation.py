@@ -33,6 +33,16 @@ def whole(name: str, value: float, *, least: int = 0) -> float:
     return float(value)
 
 
+def counted(name: str, value: float) -> float:
+    """A count of things seen. A fraction here is usually a share given in its place."""
+    if not_negative(name, value) != int(value):
+        raise InputError(
+            f"The {name} must be a whole number, not {value:,.12g}. Give the count itself, "
+            "and a weight if each observation should count for less."
+        )
+    return float(value)
+
+
 def chance(name: str, value: float) -> float:
     if not 0 <= value <= 1:
         raise InputError(f"The {name} must be from 0 to 1, not {value:,.12g}.")

@@ -124,7 +124,9 @@ def converging(s: Settings) -> Scene:
     rate, prior = successes / trials, MODEL.prior(s)
     last = 10 ** max(4, math.ceil(math.log10(100 * prior.worth)))
     sizes = np.geomspace(2, last, 50)
-    posteriors = [prior.update(successes=rate * n, trials=n) for n in sizes]
+    posteriors = [
+        prior.update(successes=successes, trials=trials, weight=n / trials) for n in sizes
+    ]
     needed = max(0, math.ceil(prior.worth * (abs(prior.mean - rate) / 0.01 - 1) - 1e-9))
     answer = (
         f"Keep the share at {percent(rate)} and add data: after"

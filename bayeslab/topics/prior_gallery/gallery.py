@@ -13,7 +13,7 @@ from bayeslab.core.formats import PERCENT, chance, counted, exact_percent, numbe
 from bayeslab.core.scene import Scene, strong
 from bayeslab.errors import InputError
 from bayeslab.inference.classical import log_likelihood
-from bayeslab.inference.distributions.mixture import BetaMixture
+from bayeslab.inference.distributions.mixture import Mixture
 from bayeslab.inference.distributions.truncated import TruncatedBeta
 from bayeslab.models.model import LEVEL
 from bayeslab.models.priors import FLAT, guess_of, guessed_beta, notation, worth_of
@@ -170,7 +170,7 @@ def two_people(s: Settings) -> Scene:
 def two_humps(s: Settings) -> Scene:
     data, seen = _typical(s)
     parts = guessed_beta(0.5, _HUMP_WORTH), guessed_beta(s[TRICK_RATE], _HUMP_WORTH)
-    prior = BetaMixture(parts, (s[FAIR_WEIGHT], 1 - s[FAIR_WEIGHT]))
+    prior = Mixture(parts, (s[FAIR_WEIGHT], 1 - s[FAIR_WEIGHT]))
     posterior = prior.update(**data)
     answer = (
         f"The coin is either about fair or a trick coin. After {seen}, the chance that it is the"

@@ -185,7 +185,7 @@ def test_swapping_the_arms_mirrors_the_result(pair):
     assert difference(*pair).quantile(CHANCES) == pytest.approx(mirrored, rel=1e-6, abs=1e-9)
 
 
-@pytest.mark.parametrize("arms", [[Beta(1, 1)], [Beta(1, 1)] * 11, [Beta(1, 1), Gamma(1, 1)]])
-def test_arms_must_be_two_to_ten_of_one_kind(arms):
+@pytest.mark.parametrize("arms", [[Beta(1, 1)], [Beta(1, 1)] * 11])
+def test_arms_must_be_two_to_ten(arms):
     with pytest.raises(InputError):
         compare(arms)

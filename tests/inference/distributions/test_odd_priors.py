@@ -6,11 +6,11 @@ from hypothesis import given
 from scipy import integrate, stats
 
 from bayeslab import Beta, InputError
-from bayeslab.inference.distributions.mixture import BetaMixture
+from bayeslab.inference.distributions.mixture import Mixture
 from bayeslab.inference.distributions.truncated import TruncatedBeta
 from tests.inference.strategies import batches, betas, mixtures, seeded, truncations
 
-TWO_HUMPS = BetaMixture((Beta(10, 30), Beta(30, 10)), (3, 1))
+TWO_HUMPS = Mixture((Beta(10, 30), Beta(30, 10)), (3, 1))
 
 
 def assert_follows(belief, unscaled):
@@ -91,8 +91,8 @@ def test_a_piece_of_a_u_has_a_mode_only_on_one_side(low, high, mode):
     [
         lambda: TruncatedBeta(Beta(1, 1), 0.5, 0.5),
         lambda: TruncatedBeta(Beta(1, 1), 0, 2),
-        lambda: BetaMixture((Beta(1, 1),), (0,)),
-        lambda: BetaMixture((Beta(1, 1),), (1, 1)),
+        lambda: Mixture((Beta(1, 1),), (0,)),
+        lambda: Mixture((Beta(1, 1),), (1, 1)),
     ],
 )
 def test_an_impossible_prior_is_an_input_error(attempt):
