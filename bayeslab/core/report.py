@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from html import escape
-from importlib.resources import files
 
 from bayeslab.core import frames, markup
 from bayeslab.core.controls import Settings, flatten
@@ -10,12 +9,7 @@ from bayeslab.core.display import prior_in_words, scene_of
 from bayeslab.core.page import Page, Panel, read_text
 from bayeslab.core.scene import Scene, Table, plain
 from bayeslab.data.export import to_csv
-
-
-def asset(*names: str) -> str:
-    """Scripts or styles for the browser, joined in order."""
-    folder = files("bayeslab") / "web"
-    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+from bayeslab.web import asset, script
 
 
 def _panels(page: Page, s: Settings) -> list[Panel]:
@@ -84,5 +78,5 @@ def report_html(page: Page, s: Settings, link: str) -> str:
 <section><h2>Open this in BayesLab</h2>{markup.note(page.link_caveat(s))}
 <p><a href="{escape(link)}">{escape(link)}</a></p></section></main>
 <script>{get_plotlyjs()}</script>
-<script type="module">const figures = {data};
-{asset("figure.js", "report.js")}</script></body></html>"""
+<script type="application/json" id="figures">{data}</script>
+<script type="module">{script("report.js")}</script></body></html>"""

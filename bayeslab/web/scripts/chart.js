@@ -1,29 +1,25 @@
 // One chart on screen: its picture, zoom, table of numbers and saved images.
 
-function element(tag, className, parent, text) {
-  const made = parent.appendChild(document.createElement(tag));
-  if (className) made.className = className;
-  if (text) made.textContent = text;
-  return made;
-}
+import { button, element, unescaped } from "./dom.js";
+import { decoded, styled } from "./figure.js";
+import { patch, structureOf } from "./patch.js";
+import { SLIDE } from "./theme.js";
 
-const SLIDE = { ...PAPER, font: 28, thick: 2 };
 const MOST_TABLE_ROWS = 25;
 
-class ChartView {
+export class ChartView {
   constructor(parent, redraw) {
     this.root = element("figure", "", parent);
     this.caption = element("figcaption", "", this.root);
-    this.frame = element("div", "bl-plot", this.root);
-    this.frame.role = "img";
-    this.plot = element("div", "", this.frame);
+    this.box = element("div", "bl-plot", this.root);
+    this.box.role = "img";
+    this.plot = element("div", "", this.box);
     const tools = element("div", "bl-tools", this.root);
-    const tool = (text, action) => Object.assign(element("button", "", tools, text), { onclick: action });
-    this.unzoom = tool("Reset zoom", () => this.setZoom(null));
-    this.unzoom.hidden = true;
-    this.toggle = tool("Numbers", () => this.showTable(this.table.hidden));
-    tool("PNG", () => this.save("png")).ariaLabel = "Save the chart as PNG";
-    tool("SVG", () => this.save("svg")).ariaLabel = "Save the chart as SVG";
+    this.resetZoom = button(tools, "Reset zoom", () => this.setZoom(null));
+    this.resetZoom.hidden = true;
+    this.tableButton = button(tools, "Numbers", () => this.showTable(this.table.hidden));
+    button(tools, "PNG", () => this.save("png")).ariaLabel = "Save the chart as PNG";
+    button(tools, "SVG", () => this.save("svg")).ariaLabel = "Save the chart as SVG";
     this.table = element("div", "bl-table bl-numbers", this.root);
     this.table.tabIndex = 0;
     this.showTable(false);
@@ -32,18 +28,18 @@ class ChartView {
       this.size = [Math.floor(contentRect.width), Math.floor(contentRect.height)];
       redraw();
     });
-    this.resizes.observe(this.frame);
+    this.resizes.observe(this.box);
   }
 
   // `pieces` are the JSON texts of the heading, the layout and each trace.
-  // A quick draw moves the shapes. A held one also keeps the axes still, as during a drag.
-  draw(pieces, look, { quick, held }) {
+  // A `quick` draw patches the shapes where it can. While `dragging`, the axes also keep still.
+  draw(pieces, theme, { quick, dragging }) {
     if (pieces[0] !== this.pieces?.[0]) {
       const { title, about, size } = JSON.parse(pieces[0]);
       const className = `bl-chart bl-${size}`;
       if (this.root.className !== className) this.root.className = className;
       if (this.caption.textContent !== title) this.caption.textContent = title;
-      this.frame.ariaLabel = about;
+      this.box.ariaLabel = about;
     }
     this.pieces = pieces;
     const [width, height] = this.size ?? [0, 0];
@@ -51,47 +47,48 @@ class ChartView {
 
     const before = this.drawn;
     const traces = pieces.slice(2);
-    const setting = JSON.stringify([look, width, height]);
-    const comparable = before?.setting === setting;
-    const layout = this.ranged(JSON.parse(pieces[1]), held && before?.figure.layout);
+    const appearance = JSON.stringify([theme, width, height]);
+    const comparable = before?.appearance === appearance;
+    const layout = this.withRanges(JSON.parse(pieces[1]), dragging && before?.figure.layout);
     const axes = JSON.stringify(layout);
     const unchanged = traces.map((text, i) => comparable && axes === before.axes && text === before.traces[i]);
     const same = unchanged.every(Boolean) && traces.length === before?.traces.length && axes === before.axes;
     if (same && comparable && (quick || !before.patched)) return;
 
     const data = traces.map((text, i) =>
-      unchanged[i] ? before.figure.data[i] : unpacked(JSON.parse(look.recolour(text))),
+      unchanged[i] ? before.figure.data[i] : decoded(JSON.parse(theme.recolour(text))),
     );
     const figure = { data, layout };
-    const shown = dressed(figure, look, width, height);
-    const shape = shapeOf(figure);
-    const patched = quick && comparable && shape === before.shape && patch(this.plot, shown, unchanged);
+    const shown = styled(figure, theme, width, height);
+    const structure = structureOf(figure);
+    const patched = quick && comparable && structure === before.structure && patch(this.plot, shown, unchanged);
     if (!patched) this.react(shown);
-    this.drawn = { figure, traces, axes, setting, shape, patched };
-    if (!this.table.hidden && !held) this.showTable(true);
+    this.drawn = { figure, traces, axes, appearance, structure, patched };
+    if (!this.table.hidden && !dragging) this.showTable(true);
   }
 
-  ranged(layout, holding) {
+  // Applies the user's zoom. In a drag, `previous` is the layout on screen, whose ranges are kept.
+  withRanges(layout, previous) {
     const { xaxis } = layout;
-    const elsewhere = this.zoom && (this.zoom.range[0] > xaxis.range[1] || this.zoom.range[1] < xaxis.range[0]);
-    if (this.zoom && (this.zoom.title !== xaxis.title.text || (elsewhere && !holding))) this.zoom = null;
-    for (const name of holding ? ["xaxis", "yaxis"] : []) {
-      const [own, old] = [layout[name], holding[name]];
+    const zoomIsOutside = this.zoom && (this.zoom.range[0] > xaxis.range[1] || this.zoom.range[1] < xaxis.range[0]);
+    if (this.zoom && (this.zoom.title !== xaxis.title.text || (zoomIsOutside && !previous))) this.zoom = null;
+    for (const name of previous ? ["xaxis", "yaxis"] : []) {
+      const [own, old] = [layout[name], previous[name]];
       if (own.showticklabels === false || own.ticksuffix !== old.ticksuffix) continue;
-      // It gives way only where the curve would otherwise run off the chart.
+      // The range widens only where the curve would otherwise run off the chart.
       own.range = [Math.min(own.range[0], old.range[0]), Math.max(own.range[1], old.range[1])];
     }
     if (this.zoom) xaxis.range = this.zoom.range;
-    this.unzoom.hidden = !this.zoom;
+    this.resetZoom.hidden = !this.zoom;
     return layout;
   }
 
   react({ data, layout }) {
     const first = !this.plot.data;
     const config = { displayModeBar: false, doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false };
-    // A new revision makes Plotly redraw shapes that were moved behind its back.
+    // A new revision makes Plotly redraw the shapes that `patch` has moved.
     layout.datarevision = this.revision = (this.revision ?? 0) + 1;
-    Plotly.react(this.plot, data, layout, config);
+    window.Plotly.react(this.plot, data, layout, config);
     if (!first) return;
     this.plot.on("plotly_doubleclick", () => this.setZoom(null));
     this.plot.on("plotly_relayout", (change) => {
@@ -109,12 +106,12 @@ class ChartView {
 
   showTable(open) {
     this.table.hidden = !open;
-    this.toggle.ariaExpanded = String(open);
+    this.tableButton.ariaExpanded = String(open);
     this.table.replaceChildren();
     if (!open || !this.drawn) return;
     const { data, layout } = this.drawn.figure;
     const table = element("table", "", this.table);
-    element("caption", "", table, this.frame.ariaLabel);
+    element("caption", "", table, this.box.ariaLabel);
     const head = element("tr", "", element("thead", "", table));
     const titles = [layout.xaxis, layout.yaxis].map((axis) => axis.title.text.replace("More plausible →", "Density"));
     for (const text of ["Series", titles[0] || "Across", titles[1] || "Up"]) element("th", "", head, unescaped(text));
@@ -133,9 +130,9 @@ class ChartView {
 
   save(format) {
     const [width, height] = [1600, 900];
-    const data = this.pieces.slice(2).map((text) => unpacked(JSON.parse(text)));
-    const figure = dressed({ data, layout: this.drawn.figure.layout }, SLIDE, width, height);
-    Plotly.downloadImage(figure, { format, width, height, filename: "bayeslab-chart" });
+    const data = this.pieces.slice(2).map((text) => decoded(JSON.parse(text)));
+    const figure = styled({ data, layout: this.drawn.figure.layout }, SLIDE, width, height);
+    window.Plotly.downloadImage(figure, { format, width, height, filename: "bayeslab-chart" });
   }
 
   remove() {

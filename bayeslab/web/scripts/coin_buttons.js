@@ -1,0 +1,87 @@
+// Buttons for a live class: a real coin's heads and tails, and play, pause and step.
+
+import { button, element } from "./dom.js";
+import { sliderInput } from "./sliders.js";
+
+const PLAY_MS = 450;
+
+// Streamlit merges quick presses of a button. So the browser keeps a log that only grows, and the
+// server applies the part of it that it has not seen. The log outlives the buttons.
+const presses = { id: null, log: "" };
+
+function isShortcut(event) {
+  const modified = event.ctrlKey || event.metaKey || event.altKey || event.repeat;
+  const typing = event.target.matches?.("input:not([type=range]), textarea");
+  return /^[htu]$/i.test(event.key) && !modified && !typing;
+}
+
+export class CoinButtons {
+  constructor(host) {
+    const row = element("div", "bl-buttons bl-coin", host);
+    for (const [key, text] of [["H", "Heads"], ["T", "Tails"], ["U", "Undo"]]) {
+      const made = button(row, text, () => this.press(key));
+      made.ariaKeyShortcuts = key;
+      element("kbd", "", made, key).ariaHidden = true;
+    }
+    this.onKey = (event) => isShortcut(event) && this.press(event.key.toUpperCase());
+    document.addEventListener("keydown", this.onKey);
+  }
+
+  update({ data, setStateValue }) {
+    if (presses.id !== data.log) Object.assign(presses, { id: data.log, log: "" });
+    this.setStateValue = setStateValue;
+  }
+
+  press(key) {
+    presses.log += key;
+    this.setStateValue("presses", { ...presses });
+  }
+
+  remove() {
+    document.removeEventListener("keydown", this.onKey);
+  }
+}
+
+export class PlayButtons {
+  constructor(host) {
+    const row = element("div", "bl-buttons", host);
+    button(row, "Back", () => this.step("ArrowLeft"));
+    this.toggle = button(row, "Play", () => (this.timer ? this.pause() : this.play()));
+    button(row, "Step", () => this.step("ArrowRight"));
+  }
+
+  update({ data }) {
+    this.sliderKey = data.slider;
+  }
+
+  // Streamlit has no way for a script to move a slider, so this imitates a key press on it.
+  sendKey(key) {
+    sliderInput(this.sliderKey)?.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  }
+
+  atEnd() {
+    const input = sliderInput(this.sliderKey);
+    return input?.value === input?.max;
+  }
+
+  step(key) {
+    this.pause();
+    this.sendKey(key);
+  }
+
+  play() {
+    this.toggle.textContent = "Pause";
+    this.sendKey(this.atEnd() ? "Home" : "ArrowRight");
+    this.timer = setInterval(() => (this.atEnd() ? this.pause() : this.sendKey("ArrowRight")), PLAY_MS);
+  }
+
+  pause() {
+    clearInterval(this.timer);
+    this.timer = null;
+    this.toggle.textContent = "Play";
+  }
+
+  remove() {
+    this.pause();
+  }
+}

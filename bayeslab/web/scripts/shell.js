@@ -1,0 +1,69 @@
+// The app's entry point in the browser. It runs on every page, and sets the rest up the first time.
+
+import { CoinButtons, PlayButtons } from "./coin_buttons.js";
+import { watchSliders } from "./sliders.js";
+import { Stage, stages } from "./stage.js";
+import { darkColours, themeAt } from "./theme.js";
+
+// What Python can put on a page, by the name of its component. Each has `update` and `remove`.
+const PARTS = { bayeslab_stage: Stage, bayeslab_coin: CoinButtons, bayeslab_player: PlayButtons };
+const mounted = new WeakMap();
+
+// For part.js, which Streamlit loads by itself and so cannot import this module.
+const bayeslab = {
+  update(component) {
+    const host = component.parentElement;
+    if (!mounted.has(host)) mounted.set(host, new PARTS[component.name](host));
+    mounted.get(host).update(component);
+  },
+  remove({ parentElement: host }) {
+    mounted.get(host)?.remove();
+    mounted.delete(host);
+  },
+};
+
+// Streamlit adds a history entry for each new address. Back should leave the page, not undo a step
+// of a slider.
+function keepHistoryShort() {
+  const push = history.pushState.bind(history);
+  history.pushState = (state, title, url) =>
+    new URL(url, location.href).pathname === location.pathname
+      ? history.replaceState(state, title, url)
+      : push(state, title, url);
+}
+
+function setUp({ onDark, plotly }) {
+  const showStages = () => stages.forEach((stage) => stage.show());
+  Object.assign(darkColours, onDark);
+  watchSliders({ onMove: showStages, onReach: () => stages.forEach((stage) => stage.requestFrames()) });
+  keepHistoryShort();
+  // Streamlit's copy of plotly.js lies beside its main script, under any path prefix.
+  const main = document.querySelector("script[type=module][src*='static/js/']").src;
+  import(new URL(plotly, main).href).then(() => {
+    if (!window.Plotly) throw new Error(`Streamlit's ${plotly} did not define window.Plotly.`);
+    showStages();
+  });
+  window.bayeslab = bayeslab;
+  dispatchEvent(new Event("bayeslab"));
+}
+
+// Waits for the tab's content, without which the page may be too short to scroll that far.
+function scrollToTabs(tries = 40) {
+  const tabs = document.querySelector(".st-key-tabs");
+  if (tabs?.querySelector("[data-settled=true]")) tabs.scrollIntoView({ block: "start" });
+  else if (tries) setTimeout(() => scrollToTabs(tries - 1), 150);
+}
+
+let lastJump = "";
+
+export function update({ data, parentElement }) {
+  document.documentElement.dataset.dark = themeAt(parentElement).dark;
+  if (!window.bayeslab) setUp(data);
+  // Python asks for a scroll by naming the place and raising the count.
+  const [place, count] = data.jump;
+  if (count && data.jump.join() !== lastJump) {
+    if (place === "tabs") scrollToTabs();
+    else document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+  }
+  lastJump = data.jump.join();
+}

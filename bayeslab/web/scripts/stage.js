@@ -1,0 +1,145 @@
+// A stage shows one panel's words and charts, and keeps them in step with the sliders.
+//
+// A frame is the panel as Python computed it for one position of all the sliders. The context stands
+// for every other setting, and all frames are dropped when it changes, so none can be stale.
+
+import { ChartView } from "./chart.js";
+import { element } from "./dom.js";
+import { activeSlider, sliderInput } from "./sliders.js";
+import { themeAt } from "./theme.js";
+
+// How long the sliders must rest before Plotly draws the charts in full.
+const SETTLE_MS = 160;
+const RETRY_MS = 2500;
+const MOST_FRAMES = 600;
+
+// The stages that are on the page.
+export const stages = new Set();
+
+export class Stage {
+  constructor(host) {
+    this.root = element("div", "bl-stage", host);
+    this.above = element("div", "bl-above", this.root);
+    this.gallery = element("div", "bl-charts", this.root);
+    this.below = element("div", "bl-below", this.root);
+    this.spoken = element("p", "bl-spoken", this.root);
+    this.spoken.role = "status";
+    this.charts = [];
+    this.frames = new Map();
+    this.visibility = new IntersectionObserver((entries) => {
+      this.visible = entries.at(-1).isIntersecting;
+      this.show();
+    }, { rootMargin: "0px 0px -80px" });
+    this.visibility.observe(this.root);
+    stages.add(this);
+  }
+
+  // The data are those of `stage` in ui/stage.py.
+  update({ data: bytes, setTriggerValue }) {
+    const data = JSON.parse(new TextDecoder().decode(bytes));
+    this.send = (request) => setTriggerValue("want", request);
+    const newContext = data.context !== this.data?.context;
+    if (newContext || this.frames.size > MOST_FRAMES) this.frames.clear();
+    this.data = data;
+    for (const [at, parts] of data.frames) {
+      this.frames.set(at.join(), parts.map((part) => part.map((i) => data.pool[i])));
+    }
+    this.root.dataset.name = data.name;
+    this.theme = themeAt(this.root);
+    if (newContext || data.answered === this.pending?.id) {
+      this.pending = null;
+      this.notBefore = performance.now() + data.pause;
+    }
+    this.show();
+    this.requestFrames();
+  }
+
+  // Where the sliders stand on screen, which in mid-drag is ahead of the server.
+  position() {
+    return this.data.sliders.map(({ key, steps }, i) => {
+      const input = sliderInput(key);
+      return input && Number(input.max) === steps - 1 ? Number(input.value) : this.data.at[i];
+    });
+  }
+
+  // The frame for this position, or until that has come the nearest along the active slider,
+  // and whether it is the exact one.
+  frameFor(at) {
+    const exact = this.frames.get(at.join());
+    if (exact) return [exact, true];
+    const i = this.data.sliders.findIndex(({ key }) => key === activeSlider.key);
+    for (let away = 1; i >= 0 && away < this.data.sliders[i].steps; away++) {
+      for (const step of [at[i] - away, at[i] + away]) {
+        const frame = this.frames.get(at.with(i, step).join());
+        if (frame) return [frame, false];
+      }
+    }
+    return [this.frames.get(this.data.at.join()), false];
+  }
+
+  // A quick draw keeps up with a slider. A full one follows once the sliders rest.
+  show(quick = true) {
+    if (!this.data) return;
+    clearTimeout(this.settling);
+    const dragging = activeSlider.dragging;
+    if (quick && !dragging) this.settling = setTimeout(() => this.show(false), SETTLE_MS);
+    if (quick) this.root.dataset.settled = false;
+    // A stage that is off screen waits for the full draw. Until we know, only the main one is on it.
+    if (quick && !this.visible && (this.visible === false || this.data.name !== "main")) return;
+
+    const [[[above, below], ...charts], exact] = this.frameFor(this.position());
+    // The words may grow during a drag but not shrink, so that the page does not jitter.
+    if (dragging) this.above.style.minHeight ||= `${this.above.offsetHeight}px`;
+    else this.above.style.minHeight = "";
+    for (const [place, html] of [[this.above, above], [this.below, below]]) {
+      const coloured = this.theme.recolour(html);
+      if (place.html !== coloured) place.innerHTML = place.html = coloured;
+    }
+    // A message about impossible input leaves the charts' space open, for the same reason.
+    const keepSpace = !charts.length && this.above.firstChild.className === "bl-alert";
+    this.gallery.style.visibility = keepSpace ? "hidden" : "";
+    while (!keepSpace && this.charts.length > charts.length) this.charts.pop().remove();
+    charts.forEach((pieces, i) => {
+      this.charts[i] ??= new ChartView(this.gallery, () => this.show());
+      this.charts[i].draw(pieces, this.theme, { quick, dragging });
+    });
+    if (quick) return;
+    this.root.dataset.settled = exact && (keepSpace || this.charts.every((chart) => chart.drawn));
+    const answer = this.above.firstChild.textContent;
+    if (this.spoken.textContent !== answer) this.spoken.textContent = answer;
+    if (window.Plotly && !this.prefetched && this.visible) {
+      // The first slider is the likeliest to be touched, and a touch screen has no hover to warn us.
+      this.prefetched = true;
+      activeSlider.key ??= this.data.sliders[0]?.key;
+      this.requestFrames();
+    }
+  }
+
+  // Asks for the frames still missing along the active slider. They come a few at a time.
+  requestFrames() {
+    clearTimeout(this.retry);
+    const slider = this.data?.sliders.findIndex(({ key }) => key === activeSlider.key) ?? -1;
+    if (slider < 0 || !this.visible || !this.root.isConnected) return;
+    const at = this.position();
+    const steps = [...Array(this.data.sliders[slider].steps).keys()];
+    const missing = steps.filter((step) => !this.frames.has(at.with(slider, step).join()));
+    this.root.dataset.missing = missing.length;
+    if (!missing.length) return;
+    // Streamlit can cut a run short for the next one, so a request may never be answered.
+    const wait = (this.pending ? this.pending.sent + RETRY_MS : this.notBefore) - performance.now();
+    this.retry = setTimeout(() => this.requestFrames(), wait > 0 ? wait : RETRY_MS);
+    if (wait > 0) return;
+    this.pending = { id: Math.random(), sent: performance.now() };
+    this.send({ id: this.pending.id, context: this.data.context, slider, at, missing });
+  }
+
+  remove() {
+    stages.delete(this);
+    clearTimeout(this.settling);
+    clearTimeout(this.retry);
+    this.visibility.disconnect();
+    for (const chart of this.charts) chart.remove();
+    this.root.remove();
+    this.data = null;
+  }
+}
