@@ -22,7 +22,7 @@ LARGEST_LOT_SAMPLE = 10_000_000
 # An exact tie with a risk meets it, and rounding must not say otherwise.
 _TIE = 1e-12
 
-_Acceptance = Callable[[Floats, Floats], Floats]
+_Chance = Callable[[Floats, Floats], Floats]
 
 
 @dataclass(frozen=True)
@@ -82,14 +82,16 @@ def smallest_plan(
         )
     if lot_size is None:
         lot, most = math.inf, float(LARGEST_PLAN)
-        good, bad = (partial(_binomial, rate=floats(rate)) for rate in (good_rate, bad_rate))
+        good: _Chance = partial(_binomial, rate=floats(good_rate), reject=True)
+        bad: _Chance = partial(_binomial, rate=floats(bad_rate))
     else:
         lot = whole("lot size", lot_size, least=1)
         most = min(lot, LARGEST_LOT_SAMPLE)
         fewer = min(math.floor(good_rate * lot * (1 + _TIE)), lot - 1)
         more = max(math.ceil(bad_rate * lot * (1 - _TIE)), fewer + 1)
         good_rate, bad_rate = fewer / lot, more / lot
-        good, bad = (partial(_hypergeometric, lot=lot, defects=floats(d)) for d in (fewer, more))
+        good = partial(_hypergeometric, lot=lot, defects=floats(fewer), reject=True)
+        bad = partial(_hypergeometric, lot=lot, defects=floats(more))
     search = _PlanSearch(good, bad, good_rate, bad_rate, producer_risk, consumer_risk, lot, most)
     return search.smallest()
 
@@ -102,8 +104,8 @@ class _PlanSearch:
     Bisection on those gives a lower bound, and the true plan lies a short scan above it.
     """
 
-    good: _Acceptance
-    bad: _Acceptance
+    rejects_good: _Chance
+    accepts_bad: _Chance
     good_rate: float
     bad_rate: float
     producer_risk: float
@@ -127,7 +129,7 @@ class _PlanSearch:
         )
 
     def _unfair(self, sizes: Floats, allowed: Floats) -> Mask:
-        return self.good(sizes, allowed) < 1 - self.producer_risk * (1 + _TIE) - 2**-52
+        return self.rejects_good(sizes, allowed) > self.producer_risk * (1 + _TIE)
 
     def _least_allowed(self, sizes: Floats) -> Floats:
         """The fewest defects that a sample must allow to be fair to the producer."""
@@ -139,12 +141,17 @@ class _PlanSearch:
     def _least_sizes(self, allowed: Floats, guess: Floats) -> Floats:
         """The smallest samples that protect the consumer while allowing so many defects."""
         risk = self.consumer_risk * (1 + _TIE)
-        return last_true(lambda n, rows: self.bad(n, allowed[rows]) > risk, guess, self.most) + 1
+        return (
+            last_true(lambda n, rows: self.accepts_bad(n, allowed[rows]) > risk, guess, self.most)
+            + 1
+        )
 
     def _fails_with_a_coin(self, size: Floats, _: Indices) -> Mask:
-        either_side = self._least_allowed(size) + np.array([-1, 0])
+        either_side = self._least_allowed(size) + np.array([0, -1])
         passed = np.interp(
-            1 - self.producer_risk, self.good(size, either_side), self.bad(size, either_side)
+            self.producer_risk,
+            self.rejects_good(size, either_side),
+            self.accepts_bad(size, either_side),
         )
         return np.array([size[0] == 0 or passed > self.consumer_risk * (1 + 1e-9)])
 
@@ -160,11 +167,15 @@ def _checked_plan(sample_size: int, accept_up_to: int) -> tuple[Floats, Floats]:
     return floats(size), floats(whole("number of defects to accept", accept_up_to))
 
 
-def _binomial(size: Floats, allowed: Floats, *, rate: Floats) -> Floats:
-    return binomial_tail(allowed + 1, size, rate, upper=False)
+def _binomial(size: Floats, allowed: Floats, *, rate: Floats, reject: bool = False) -> Floats:
+    return binomial_tail(allowed + 1, size, rate, upper=reject)
 
 
-def _hypergeometric(size: Floats, allowed: Floats, *, lot: float, defects: Floats) -> Floats:
+def _hypergeometric(
+    size: Floats, allowed: Floats, *, lot: float, defects: Floats, reject: bool = False
+) -> Floats:
+    if reject:  # Too many defects are too few good items. 1 - acceptance would lose a small risk.
+        allowed, defects = size - allowed - 1, lot - defects
     rows = np.broadcast(size, allowed, defects)
     return floats([_at_most(float(n), float(c), lot, float(d)) for n, c, d in rows]).reshape(
         rows.shape

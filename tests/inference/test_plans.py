@@ -74,6 +74,27 @@ def test_a_finite_lot_rounds_its_good_count_down_and_its_bad_count_up(lot, defec
     assert found == first_plan(good, bad, 0.05, 0.11, lot)
 
 
+def test_a_tiny_risk_to_the_producer_is_met():
+    found = smallest_plan(good_rate=4e-5, bad_rate=0.0025, producer_risk=1e-20, consumer_risk=0.1)
+    assert found == Plan(8514, 15)
+    assert stats.binom.sf(15, 8514, 4e-5) <= 1e-20 < stats.binom.sf(14, 8000, 4e-5)
+
+
+@pytest.mark.parametrize("risks", [(1e-20, 0.1), (0.1, 1e-20), (1e-30, 1e-17)])
+@pytest.mark.parametrize("lot", [None, 1000])
+def test_tiny_risks_match_trying_every_size(risks, lot):
+    sizes, allowed = np.arange(1, 700)[:, None], np.arange(120)
+    good, bad = (
+        stats.hypergeom(lot, round(rate * lot), sizes) if lot else stats.binom(sizes, rate)
+        for rate in (0.04, 0.4)
+    )
+    meets = (good.sf(allowed) <= risks[0]) & (bad.cdf(allowed) <= risks[1])
+    row, column = np.argwhere(meets)[0]
+    assert smallest_plan(
+        good_rate=0.04, bad_rate=0.4, producer_risk=risks[0], consumer_risk=risks[1], lot_size=lot
+    ) == Plan(row + 1, column)
+
+
 def test_a_plan_at_parts_per_million_is_tight():
     plan = smallest_plan(good_rate=1e-6, bad_rate=2e-6, producer_risk=0.05, consumer_risk=0.1)
     size, allowed = plan.sample_size, plan.accept_up_to
