@@ -9,7 +9,7 @@ from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart, snapped
 from bayeslab.core.controls import Choice, Settings, amount
 from bayeslab.core.densities import Curve, density_chart, window
-from bayeslab.core.formats import brief, number
+from bayeslab.core.formats import brief, number, percent
 from bayeslab.core.scene import Fact, Scene, Table, strong
 from bayeslab.inference import regression, sequences
 from bayeslab.inference.distributions.distribution import Floats
@@ -69,6 +69,11 @@ def optimiser(s: Settings) -> Scene:
     return Scene(answer, charts=[chart], tables=[table], notes=[note])
 
 
+def _coefficient(value: float) -> str:
+    """Three decimals, or as many more as tell it from an exact zero."""
+    return number(value, 0.01, digits=1) if value else "0"
+
+
 def _data(noise: float, seed: int) -> tuple[Floats, Floats]:
     return regression.seeded_regression(coefficients=_TRUTH, rows=_ROWS, noise_sd=noise, seed=seed)
 
@@ -87,14 +92,16 @@ def regularisation(s: Settings) -> Scene:
     shape: regression.Penalty = "normal" if s[SHAPE] == "normal" else "laplace"
     scale, noise, ridge = s[SCALE], s[NOISE_SD], shape == "normal"
     strength = regression.penalty_strength(noise_sd=noise, prior=shape, prior_scale=scale)
-    fitted = regression.penalised_map(
-        *_data(noise, s[SEED]), noise_sd=noise, prior=shape, prior_scale=scale
-    )
+    x, outcomes = _data(noise, s[SEED])
+    fitted = regression.penalised_map(x, outcomes, noise_sd=noise, prior=shape, prior_scale=scale)
+    unpenalised = np.linalg.lstsq(x, outcomes)[0]
+    kept = float(np.linalg.norm(fitted) / np.linalg.norm(unpenalised))
     formula = (
         f"{brief(noise)}² / {brief(scale)}²" if ridge else f"2 × {brief(noise)}² / {brief(scale)}"
     )
     effect = (
-        "It shrinks every coefficient, but none to zero."
+        f"Taken together, the coefficients shrink to {percent(kept)} of their size with no prior."
+        " None becomes exactly zero."
         if ridge
         else (
             f"It sets {int((fitted == 0).sum())} of the {len(fitted)} coefficients to exactly zero."
@@ -121,7 +128,7 @@ def regularisation(s: Settings) -> Scene:
     scales, paths = _paths(shape, noise, s[SEED], min(0.005, scale), max(10, scale))
     y = Axis("Coefficient", *snapped(min(-2.5, paths.min()), max(3.5, 1.15 * paths.max())))
     right = Chart(
-        "A narrower prior pulls them to zero",
+        "A narrower prior pulls them towards zero",
         answer,
         Axis("Width of the prior", scales[0], scales[-1], kind="log"),
         y,
@@ -133,13 +140,18 @@ def regularisation(s: Settings) -> Scene:
     right.line("", [scale, scale], [y.low, y.high], styles.GUIDE, 1.5)
     right.dots("MAP", np.full(len(fitted), scale), fitted, styles.DATA, 8)
     facts = [
-        Fact(f"w{i + 1} (truly {brief(true)})", number(round(value, 3)), styles.series(i))
+        Fact(f"w{i + 1} (truly {brief(true)})", number(value), styles.series(i))
         for i, (true, value) in enumerate(zip(_TRUTH, fitted, strict=True))
+    ]
+    rows = [
+        [f"w{i + 1}", *map(_coefficient, pair)]
+        for i, pair in enumerate(zip(unpenalised, fitted, strict=True))
     ]
     return Scene(
         answer,
         facts,
         [left, right],
+        tables=[Table("What the prior does to each", ["Coefficient", "No prior", "MAP"], rows)],
         notes=[
             "The same holds for logistic regression: its L2 and L1 penalties are these two priors."
         ],
