@@ -1,12 +1,10 @@
 """A problem on screen: the answer first, then a check, a hint and the solution."""
 
-import secrets
-
 import streamlit as st
 
-from bayeslab.core import links, markup
-from bayeslab.topics.practice.marking import marked
-from bayeslab.topics.practice.page import KIND, SEED, problem
+from bayeslab.core import markup
+from bayeslab.topics.practice.marking import Pick, marked
+from bayeslab.topics.practice.page import KIND, SEED, new_seed, problem
 from bayeslab.topics.practice.problems import FAMILIES
 from bayeslab.ui import shell, widgets
 from bayeslab.ui.share import share_menu
@@ -25,10 +23,7 @@ def exercise(visit: Visit) -> None:
     with right:
         widgets.entry(visit, "main", KIND)
         with st.container(horizontal=True):
-            st.button(
-                "New numbers",
-                on_click=lambda: visit.change({SEED: 1 + secrets.randbelow(int(SEED.high))}),
-            )
+            st.button("New numbers", on_click=lambda: visit.change({SEED: new_seed()}))
             share_menu(visit)
             st.button("Reset", on_click=visit.reset)
     with left:
@@ -43,7 +38,7 @@ def exercise(visit: Visit) -> None:
                         key=f"{name}-{i}",
                         width=280,
                     )
-                    if isinstance(part.answer, str)
+                    if isinstance(part, Pick)
                     else st.text_input(
                         part.label,
                         kept or "",
@@ -78,6 +73,5 @@ def exercise(visit: Visit) -> None:
             )
         # The page shows the answer, so the way there opens only after a try.
         if len(work) > 1:
-            query = links.query_for(task.settings)
             label = "Open this problem on its page →"
-            st.page_link(shell.page_file(task.address), label=label, query_params=query)
+            st.page_link(shell.page_file(task.address), label=label, query_params=task.query)

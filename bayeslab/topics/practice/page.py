@@ -1,7 +1,10 @@
 """Problems to answer first, then check."""
 
+import random
+
 from bayeslab.core.controls import Choice, Settings, count
 from bayeslab.core.page import Page, Panel
+from bayeslab.topics.practice.marking import Part
 from bayeslab.topics.practice.problems import KINDS, Numbers, Problem
 
 KIND = Choice(
@@ -21,3 +24,15 @@ PAGE = Page(
 
 def problem(s: Settings) -> Problem:
     return KINDS[s[KIND]][1](Numbers(s[SEED]))
+
+
+def new_seed() -> int:
+    """A seed with which no problem can be got right by ignoring the prior.
+
+    The seed stays when another problem is chosen, so it must suit them all.
+    """
+    while True:
+        seed = random.randint(1, int(SEED.high))
+        parts = (part for _, make in KINDS.values() for part in make(Numbers(seed)).parts)
+        if all(part.is_clear for part in parts if isinstance(part, Part)):
+            return seed

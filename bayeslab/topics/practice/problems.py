@@ -1,47 +1,31 @@
 """Practice problems. The package computes every answer; a seed picks the numbers."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
 from bayeslab import Beta, Gamma, bayes_rule
-from bayeslab.core.controls import Changes
 from bayeslab.core.formats import brief, exact_percent, listed, number
-from bayeslab.inference.arms.comparison import compare
+from bayeslab.inference.arms import compare
 from bayeslab.inference.classical import confidence_interval
-from bayeslab.models.events import EVENTS, EXPOSURE
-from bayeslab.models.priors import ALPHA, BETA, FLAT, GUESS, RATE_GUESS, RATE_WORTH, WORTH, notation
-from bayeslab.models.rate import SUCCESSES, TRIALS
-from bayeslab.models.stories import STORY
-from bayeslab.topics.ab_test.setup import A, B
-from bayeslab.topics.bayes_theorem import screening
-from bayeslab.topics.conjugate_models import update as conjugate
-from bayeslab.topics.quality_control.lots import LIMIT
-from bayeslab.topics.sequential_updates import flips as sequence
+from bayeslab.topics.practice.marking import Part, Pick
 
 T = TypeVar("T")
 FAMILIES = ("Beta", "Gamma", "Normal", "Dirichlet")
-
-
-@dataclass(frozen=True)
-class Part:
-    label: str
-    # A number to type, or one of FAMILIES to choose.
-    answer: float | str
-    # Whether the answer is a rate or a chance, so that 77 can only mean 77%.
-    share: bool = True
+_FLAT = Beta(1, 1)
 
 
 @dataclass(frozen=True)
 class Problem:
     text: str
-    parts: Sequence[Part]
+    parts: Sequence[Part | Pick]
     hint: str
     solution: Sequence[str]
+    # The page that shows this problem, and the parameters of a link to it.
     address: str
-    settings: Changes = field(default_factory=dict)
+    query: Mapping[str, str]
 
 
 class Numbers:
@@ -64,6 +48,11 @@ def _n(x: float) -> str:
     return number(x, digits=3)
 
 
+def _query(**values: float | str) -> dict[str, str]:
+    """A link in format 1, which every release reads."""
+    return {"v": "1"} | {k: v if isinstance(v, str) else f"{v:.9g}" for k, v in values.items()}
+
+
 def _spam(numbers: Numbers) -> Problem:
     prior, hit, false = (
         numbers.pick(0.3, 0.1, 0.2, 0.4, 0.5),
@@ -71,10 +60,15 @@ def _spam(numbers: Numbers) -> Problem:
         numbers.pick(0.1, 0.02, 0.05, 0.15, 0.2),
     )
     beliefs = bayes_rule([prior, 1 - prior], [[hit, false]])
+    part = Part(
+        "The chance that it is spam",
+        beliefs.posteriors[0],
+        without_prior=[hit, hit / (hit + false)],
+    )
     return Problem(
         f"{exact_percent(prior)} of your email is spam. The word “free” is in {exact_percent(hit)}"
         f" of spam and {exact_percent(false)} of the rest. An email has the word.",
-        [Part("The chance that it is spam", beliefs.posteriors[0])],
+        [part],
         "Imagine 1,000 emails. How many have the word, and how many of those are spam?",
         [
             f"Spam with the word: {prior} × {hit} = {_n(prior * hit)}.",
@@ -82,23 +76,18 @@ def _spam(numbers: Numbers) -> Problem:
                 f"All email with the word: {_n(prior * hit)} + {_n(1 - prior)} × {false} ="
                 f" {_n(beliefs.evidence)}."
             ),
-            f"Divide: {_n(prior * hit)} / {_n(beliefs.evidence)} = {_n(beliefs.posteriors[0])}.",
+            f"Divide: {_n(prior * hit)} / {_n(beliefs.evidence)} = {part.written}.",
         ],
         "bayes_theorem",
-        {
-            screening.CASE: "spam",
-            screening.PREVALENCE: prior,
-            screening.SENSITIVITY: hit,
-            screening.FALSE_ALARMS: false,
-        },
+        _query(story="spam", prevalence=prior, sensitivity=hit, false_positive=false),
     )
 
 
 def _families(numbers: Numbers) -> Problem:
     parts = [
-        Part(numbers.pick("A click rate", "The share of seeds that sprout", "A pass rate"), "Beta"),
-        Part(numbers.pick("Calls an hour", "Typos a page", "Goals a match"), "Gamma"),
-        Part(
+        Pick(numbers.pick("A click rate", "The share of seeds that sprout", "A pass rate"), "Beta"),
+        Pick(numbers.pick("Calls an hour", "Typos a page", "Goals a match"), "Gamma"),
+        Pick(
             numbers.pick(
                 "A mean weight, with known variance", "A mean height, with known variance"
             ),
@@ -116,6 +105,7 @@ def _families(numbers: Numbers) -> Problem:
             f"{parts[2].label}, has a normal likelihood: Normal.",
         ],
         "conjugate_models",
+        _query(),
     )
 
 
@@ -124,83 +114,80 @@ def _peaks(numbers: Numbers) -> Problem:
     successes = numbers.whole(30, 2, trials - 2)
     priors = [Beta(1, 1), Beta(5, 5), Beta(1, 9), Beta(9, 1)]
     posteriors = [prior.update(successes=successes, trials=trials) for prior in priors]
-    peaks = [posterior.mode or 0.0 for posterior in posteriors]
+    mle = Part("MLE", successes / trials)
+    peaks = [
+        Part(
+            f"MAP under {prior.notation()}",
+            posterior.mode or 0.0,
+            without_prior=[] if prior == _FLAT else [mle.answer],
+        )
+        for prior, posterior in zip(priors, posteriors, strict=True)
+    ]
     return Problem(
         f"You see {successes} successes in {trials} trials. Find the MLE, and the MAP under each"
         " prior.",
-        [
-            Part("MLE", successes / trials),
-            *(Part(f"MAP under {notation(p)}", x) for p, x in zip(priors, peaks, strict=True)),
-        ],
+        [mle, *peaks],
         "Add the successes to α and the failures to β. The peak is at (α − 1) / (α + β − 2).",
         [
-            f"MLE: {successes} / {trials} = {_n(successes / trials)}.",
+            f"MLE: {successes} / {trials} = {mle.written}.",
             *(
-                f"{notation(prior)} becomes {notation(p)}: {brief(p.alpha - 1)} /"
-                f" {brief(p.worth - 2)} = {_n(x)}."
-                for prior, p, x in zip(priors, posteriors, peaks, strict=True)
+                f"{prior.notation()} becomes {p.notation()}: {brief(p.alpha - 1)} /"
+                f" {brief(p.worth - 2)} = {peak.written}."
+                for prior, p, peak in zip(priors, posteriors, peaks, strict=True)
             ),
             "The flat prior gives the MLE. Each other prior pulls the peak its own way.",
         ],
         "map_vs_mle",
-        {SUCCESSES: successes, TRIALS: trials, ALPHA: 5.0, BETA: 5.0},
+        _query(successes=successes, trials=trials, alpha=5, beta=5),
     )
 
 
 def _days(numbers: Numbers) -> Problem:
     buyers = [numbers.whole(classic, 1, 8) for classic in (3, 5, 4)]
-    posterior = FLAT.update(successes=sum(buyers), trials=30)
-    low, high = posterior.interval(0.95)
+    posterior = _FLAT.update(successes=sum(buyers), trials=30)
+    mean = Part("The posterior mean", posterior.mean, without_prior=[sum(buyers) / 30])
+    low, high = map(Part, ("Low end of the 95% interval", "High end"), posterior.interval(0.95))
     return Problem(
         f"On three days, {listed([str(n) for n in buyers])} of 10 visitors buy. Start from a flat"
         " prior.",
-        [
-            Part("The posterior mean", posterior.mean),
-            Part("Low end of the 95% interval", low),
-            Part("High end", high),
-        ],
+        [mean, low, high],
         "Only the totals matter. The interval has no simple formula: read it off the page.",
         [
             (
                 f"In all, {sum(buyers)} buy and {30 - sum(buyers)} do not, so Beta(1, 1) becomes"
-                f" {notation(posterior)}."
+                f" {posterior.notation()}."
             ),
-            f"Its mean is {brief(posterior.alpha)} / 32 = {_n(posterior.mean)}.",
-            f"Cutting 2.5% from each tail leaves {_n(low)} to {_n(high)}.",
+            f"Its mean is {brief(posterior.alpha)} / 32 = {mean.written}.",
+            f"Cutting 2.5% from each tail leaves {low.written} to {high.written}.",
         ],
         "sequential_updates",
-        {
-            sequence.SOURCE: "entered",
-            sequence.ENTERED: " ".join(f"{n}/10" for n in buyers),
-            sequence.STEP: 3,
-            STORY: "buyers",
-        },
+        _query(
+            source="entered", entered=" ".join(f"{n}/10" for n in buyers), step=3, story="buyers"
+        ),
     )
 
 
 def _wald(numbers: Numbers) -> Problem:
     trials = numbers.pick(50, 25, 40, 100)
     heads = numbers.whole(30, trials // 4, 3 * trials // 4)
-    low, high = confidence_interval("wald", successes=heads, trials=trials, level=0.95)
-    mean, rate = FLAT.update(successes=heads, trials=trials).mean, heads / trials
+    ends = confidence_interval("wald", successes=heads, trials=trials, level=0.95)
+    low, high = map(Part, ("Low end of the 95% Wald interval", "High end"), ends)
+    posterior, rate = _FLAT.update(successes=heads, trials=trials), heads / trials
+    mean = Part("Posterior mean, from a flat prior", posterior.mean, without_prior=[rate])
     return Problem(
         f"A coin lands heads {heads} times in {trials} flips.",
-        [
-            Part("Low end of the 95% Wald interval", low),
-            Part("High end", high),
-            Part("Posterior mean, from a flat prior", mean),
-        ],
-        "Wald: the share ± 1.96 × √(share × (1 − share) / n). A flat prior adds one head and one"
-        " tail.",
+        [low, high, mean],
+        "Wald: the share ± 1.96 × √(share × (1 − share) / n). Heads / flips ignores the prior:"
+        " a flat one adds one head and one tail.",
         [
             (
-                f"{_n(rate)} ± 1.96 × √({_n(rate)} × {_n(1 - rate)} / {trials}) gives {_n(low)} to"
-                f" {_n(high)}."
+                f"{_n(rate)} ± 1.96 × √({_n(rate)} × {_n(1 - rate)} / {trials}) gives"
+                f" {low.written} to {high.written}."
             ),
-            f"The posterior mean is {heads + 1} / {trials + 2} = {_n(mean)}.",
+            f"The posterior mean is {heads + 1} / {trials + 2} = {mean.written}.",
         ],
         "frequentist_vs_bayesian",
-        {SUCCESSES: heads, TRIALS: trials},
+        _query(successes=heads, trials=trials),
     )
 
 
@@ -212,29 +199,25 @@ def _worth(numbers: Numbers) -> Problem:
     )
     prior = Beta.from_guess(guess, worth=worth)
     posterior = prior.update(successes=successes, trials=10)
+    mean = Part("The posterior mean", posterior.mean, without_prior=[successes / 10])
     return Problem(
         f"Your best guess is {exact_percent(guess)}, worth {worth} flips. Then you see {successes}"
         " heads in 10.",
         [
-            Part("α of your prior", prior.alpha, False),
-            Part("β of your prior", prior.beta, False),
-            Part("The posterior mean", posterior.mean),
+            Part("α of your prior", prior.alpha, share=False),
+            Part("β of your prior", prior.beta, share=False),
+            mean,
         ],
         f"Treat the prior as {worth} flips that you have already seen.",
         [
-            f"α = {guess} × {worth} and β is the rest, so the prior is {notation(prior)}.",
+            f"α = {guess} × {worth} and β is the rest, so the prior is {prior.notation()}.",
             (
-                f"The posterior is {notation(posterior)}, with mean {brief(posterior.alpha)} /"
-                f" {worth + 10} = {_n(posterior.mean)}."
+                f"The posterior is {posterior.notation()}, with mean {brief(posterior.alpha)} /"
+                f" {worth + 10} = {mean.written}."
             ),
         ],
         "prior_gallery",
-        {
-            ALPHA: round(prior.alpha, 9),
-            BETA: round(prior.beta, 9),
-            SUCCESSES: successes,
-            TRIALS: 10,
-        },
+        _query(alpha=prior.alpha, beta=prior.beta, successes=successes, trials=10),
     )
 
 
@@ -242,24 +225,27 @@ def _calls(numbers: Numbers) -> Problem:
     shape, hours = numbers.pick(10, 4, 6, 8), numbers.pick(5, 3, 4, 9)
     calls = numbers.whole(55, 4 * hours, 14 * hours)
     posterior = Gamma(shape, 1).update(events=calls, exposure=hours)
+    label = "The posterior mean, in calls an hour"
+    mean = Part(label, posterior.mean, share=False, without_prior=[calls / hours])
     return Problem(
         f"Your prior for calls an hour is Gamma({shape}, 1). You count {calls} calls in {hours}"
         " hours.",
-        [Part("The posterior mean, in calls an hour", posterior.mean, False)],
-        "Add the calls to the shape and the hours to the rate. The mean is shape / rate.",
+        [mean],
+        "Calls / hours ignores the prior. Add the calls to its shape and the hours to its rate."
+        " The mean is shape / rate.",
         [
-            f"The posterior is {notation(posterior)}, with mean {shape + calls} / {hours + 1} ="
-            f" {_n(posterior.mean)}."
+            f"The posterior is {posterior.notation()}, with mean {shape + calls} / {hours + 1} ="
+            f" {mean.written}."
         ],
         "conjugate_models",
-        {
-            conjugate.MODEL: "poisson",
-            STORY: "calls",
-            RATE_GUESS: shape,
-            RATE_WORTH: 1,
-            EVENTS: calls,
-            EXPOSURE: hours,
-        },
+        _query(
+            model="poisson",
+            story="calls",
+            rate_guess=shape,
+            rate_worth=1,
+            events=calls,
+            exposure=hours,
+        ),
     )
 
 
@@ -267,46 +253,45 @@ def _ab(numbers: Numbers) -> Problem:
     visitors = numbers.pick(200, 100, 400)
     a = numbers.whole(20, 12, 30)
     b = a + numbers.whole(9, 2, 12)
-    arms = [FLAT.update(successes=n, trials=visitors) for n in (a, b)]
-    best = compare(arms).best[1]
+    arms = [_FLAT.update(successes=n, trials=visitors) for n in (a, b)]
+    mean = Part("The posterior mean of B", arms[1].mean, without_prior=[b / visitors])
+    best = Part("The chance that B is better", compare(arms).best[1])
     return Problem(
         f"A converts {a} of {visitors} visitors, and B {b} of {visitors}. Both start from a flat"
         " prior.",
-        [Part("The posterior mean of B", arms[1].mean), Part("The chance that B is better", best)],
-        "The mean is (conversions + 1) / (visitors + 2). The chance is an integral: read it off the"
-        " page.",
+        [mean, best],
+        "Conversions / visitors ignores the prior: the mean is (conversions + 1) / (visitors + 2)."
+        " The chance is an integral: read it off the page.",
         [
-            f"A is {notation(arms[0])} and B is {notation(arms[1])}, with mean {_n(arms[1].mean)}.",
-            f"Summing over every pair of rates in which B's is higher gives {_n(best)}.",
+            f"A is {arms[0].notation()} and B is {arms[1].notation()}, with mean {mean.written}.",
+            f"Summing over every pair of rates in which B's is higher gives {best.written}.",
         ],
         "ab_test",
-        {A.successes: a, A.trials: visitors, B.successes: b, B.trials: visitors},
+        _query(a_successes=a, a_trials=visitors, b_successes=b, b_trials=visitors),
     )
 
 
 def _clean(numbers: Numbers) -> Problem:
     items, limit = numbers.whole(20, 8, 40), numbers.pick(0.1, 0.02, 0.05, 0.08)
-    posterior = FLAT.update(successes=0, trials=items)
-    over = posterior.prob_above(limit)
+    posterior = _FLAT.update(successes=0, trials=items)
+    mean = Part("The posterior mean of the defect rate", posterior.mean, without_prior=[0])
+    over = Part(f"The chance that it is over {exact_percent(limit)}", posterior.prob_above(limit))
     return Problem(
         f"You inspect {items} items and find no defect. Start from a flat prior.",
-        [
-            Part("The posterior mean of the defect rate", posterior.mean),
-            Part(f"The chance that it is over {exact_percent(limit)}", over),
-        ],
+        [mean, over],
         "For Beta(1, β), the chance of being over x is (1 − x) to the power β.",
         [
             (
-                f"The posterior is {notation(posterior)}, with mean 1 / {items + 2} ="
-                f" {_n(posterior.mean)}."
+                f"The posterior is {posterior.notation()}, with mean 1 / {items + 2} ="
+                f" {mean.written}."
             ),
             (
-                f"The chance is {_n(1 - limit)}^{items + 1} = {_n(over)}. A clean sample proves"
+                f"The chance is {_n(1 - limit)}^{items + 1} = {over.written}. A clean sample proves"
                 " less than it seems to."
             ),
         ],
         "quality_control",
-        {SUCCESSES: 0, TRIALS: items, LIMIT: limit, GUESS: 0.5, WORTH: 2.0},
+        _query(successes=0, trials=items, limit=limit, guess=0.5, worth=2),
     )
 
 
