@@ -4,6 +4,8 @@
 Beta(alpha=37.0, beta=73.0)
 """
 
+from typing import TYPE_CHECKING
+
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.dirichlet import Dirichlet
@@ -23,5 +25,17 @@ __all__ = [
     "Normal",
     "NormalInverseGamma",
     "StudentT",
+    "ask",
     "bayes_rule",
 ]
+
+if TYPE_CHECKING:
+    from bayeslab.answers import ask
+else:
+
+    def __getattr__(name: str) -> object:
+        if name == "ask":
+            from bayeslab.answers import ask
+
+            return ask
+        raise AttributeError(name)

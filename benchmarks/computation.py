@@ -9,16 +9,17 @@ import numpy as np
 
 from bayeslab import Beta
 from bayeslab.core import frames, links
-from bayeslab.core.controls import Choice, Number, Settings, flatten
+from bayeslab.core.controls import Choice, Number
 from bayeslab.core.display import scene_of
+from bayeslab.core.groups import flatten
 from bayeslab.core.page import Page, Panel
 from bayeslab.core.report import report_html
 from bayeslab.core.rows import Rows
+from bayeslab.core.settings import Settings
 from bayeslab.data.classics import shipped
 from bayeslab.inference import regression
 from bayeslab.inference.arms.comparison import compare
 from bayeslab.topics.contents import page_at
-from bayeslab.topics.quality_control.lots import ITEMS_DATA
 from benchmarks.common import ADDRESSES, best_ms, table
 
 _DRAWS = 100_000
@@ -88,10 +89,12 @@ def _at(address: str, tab: str, **query: object) -> float:
 def _lots(count: int, report: bool = False) -> float:
     page, draws = page_at("quality_control"), np.random.default_rng(count)
     sizes = draws.integers(40, 400, count).astype(float)
-    sample = replace(shipped("", list(draws.binomial(sizes.astype(int), 0.05))), sizes=sizes)
+    sample = replace(
+        shipped("rate", "", list(draws.binomial(sizes.astype(int), 0.05))), sizes=sizes
+    )
 
     def shown() -> object:
-        settings = ITEMS_DATA.taking(Rows("rate", sample, "lots.csv"), page.defaults, page.defaults)
+        settings = page.models[0].taking(Rows(sample, "lots.csv"), page.defaults, set())
         return report_html(page, settings, "") if report else frame_ms(page, settings, "history", 1)
 
     return best_ms(shown, 3)

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from bayeslab.core import links
-from bayeslab.core.controls import Choice, Number, Switch, flatten
+from bayeslab.core.controls import Choice, Number, Switch
 from bayeslab.core.display import scene_of
+from bayeslab.core.groups import flatten
 from bayeslab.core.scene import plain
 from bayeslab.topics.contents import page_at
 from bayeslab.topics.practice import page as practice
@@ -60,7 +61,7 @@ def random_value(control, settings, random):
     if not isinstance(control, Number):
         return settings[control]
     kind = type(control.default)
-    if (control.ladder or control.placed) and random.random() < 0.5:
+    if (control.spaced or control.placed) and random.random() < 0.5:
         return random.choice(control.stops(settings, settings))
     if random.random() < 0.3:
         return kind(random.choice([control.low, control.high]))

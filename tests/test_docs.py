@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import bayeslab
+from tests import link_tables
 from tests.catalogue import ROOT
 
 DOCS = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -38,3 +39,7 @@ def test_importing_the_library_loads_no_interface_and_no_pandas():
 def test_links_between_the_docs_lead_to_files(doc):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", doc.read_text(encoding="utf-8"))
     assert [target for target in targets if not (doc.parent / target).exists()] == []
+
+
+def test_the_tables_of_link_parameters_are_those_of_the_controls():
+    assert link_tables.DOC.read_text(encoding="utf-8") == link_tables.renewed()

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayeslab.core.formats import PLAIN, Unit
-from bayeslab.core.spacing import round_up
+from bayeslab.core.rounding import round_up
 from bayeslab.core.styles import Style
 
 Trace = dict[str, Any]

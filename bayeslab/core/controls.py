@@ -1,92 +1,41 @@
 """A control is declared once. Its widget, link parameter and drag frames all come from that."""
 
-from __future__ import annotations
-
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from typing import Any, TypeVar
 
 from bayeslab.core import formats, spacing
+from bayeslab.core.rounding import tidy
+from bayeslab.core.settings import Control, Label, Settings
 from bayeslab.data.typed import parse_number
 from bayeslab.errors import InputError, quoted
 
-if TYPE_CHECKING:
-    from bayeslab.core.rows import Rows
-
-T = TypeVar("T")
 N = TypeVar("N", int, float)
-# From controls to their new values.
-Changes = Mapping[Any, Any]
 MOST_TRIALS = 2 * 10**9
-
-
-@dataclass(frozen=True)
-class Settings:
-    """The value of every control of a page, and the visitor's own rows if there are any."""
-
-    values: Mapping[str, Any]
-    upload: Rows | None = None
-
-    def __getitem__(self, control: Control[T]) -> T:
-        return cast(T, self.values.get(control.key, control.default))
-
-    def changed(self, changes: Changes) -> Settings:
-        return replace(self, values={**self.values, **{c.key: v for c, v in changes.items()}})
-
-
-Wording = str | Callable[[Settings], str]
-
-
-class Member:
-    """What a panel lists: a control, or a group of them."""
-
-
-@dataclass(frozen=True, eq=False)
-class Control(Member, ABC, Generic[T]):
-    key: str
-    label: Wording
-    default: T
-    help: str = field(default="", kw_only=True)
-
-    def title(self, settings: Settings) -> str:
-        return self.label if isinstance(self.label, str) else self.label(settings)
-
-    @abstractmethod
-    def from_link(self, text: str) -> T:
-        """The value that a link spells so, or an InputError that says what would do."""
-
-    def to_link(self, value: T) -> str:
-        return str(value)
-
-    def from_box(self, text: str) -> T:
-        return self.from_link(text)
-
-    def show(self, value: T) -> str:
-        return str(value)
-
-    def rounded(self, value: T) -> str:
-        """For reading, where `show` is for typing back."""
-        return self.show(value)
 
 
 @dataclass(frozen=True, eq=False)
 class Number(Control[N]):
-    """A number from `low` to `high`. With a ladder it can be a slider as well as a box."""
+    """A number from `low` to `high`. With `spaced` or `placed` it can be a slider."""
 
     low: float
     high: float
-    ladder: spacing.Spacing | None = None
+    spaced: spacing.Spacing | None = None
     percent: bool = False
     # The whole that this is a part of. The slider ends there, but neither value moves the other.
-    of: Number[Any] | None = None
-    # For a ladder that depends on other controls' anchors, in place of `ladder`.
+    of: Control[int] | None = None
+    # For stops that depend on other controls' anchors, in place of `spaced`.
     placed: Callable[[Settings], list[float]] | None = None
 
     @property
     def whole(self) -> bool:
         return isinstance(self.default, int)
+
+    def held(self, value: Any) -> N:
+        if isinstance(value, str | bool) or (self.whole and value != int(value)):
+            raise TypeError(f"{self.key} cannot hold {value!r}")
+        return type(self.default)(value)
 
     def checked(self, value: float, text: str) -> N:
         if not self.low <= value <= self.high or (self.whole and value != int(value)):
@@ -109,7 +58,7 @@ class Number(Control[N]):
         # No one gives a cost or an exposure to three decimals that are all zero.
         thousands = not self.percent and self.low >= 0 and text.strip().endswith(",000")
         value = parse_number(text, percent=self.percent, whole=self.whole or thousands)
-        return self.checked(spacing.tidy(value), text)
+        return self.checked(tidy(value), text)
 
     def show(self, value: float) -> str:
         return formats.exact_percent(value) if self.percent else formats.exact(value)
@@ -129,14 +78,14 @@ class Number(Control[N]):
 
     def stops(self, anchors: Settings, settings: Settings) -> list[N]:
         """The slider's positions, which always include the present value."""
-        ladder: list[float] = self.ladder(anchors[self]) if self.ladder else []
+        marks: list[float] = self.spaced(anchors[self]) if self.spaced else []
         if self.placed:
-            ladder = self.placed(anchors)
+            marks = self.placed(anchors)
         high = self.high
-        if self.of is not None and (high := max(settings[self.of], 1)) < ladder[-1]:
-            ladder = spacing.up_to(high)
+        if self.of is not None and (high := max(settings[self.of], 1)) < marks[-1]:
+            marks = spacing.up_to(high)
         kind = type(self.default)
-        usable = {kind(x) for x in [*ladder, anchors[self]] if self.low <= x <= high}
+        usable = {kind(x) for x in [*marks, anchors[self]] if self.low <= x <= high}
         value = settings[self]
         usable.add(value)
         # A slider needs two ends.
@@ -157,44 +106,44 @@ def _labels(stops: tuple[float, ...], percent: bool) -> Mapping[float, str]:
 
 def count(
     key: str,
-    label: Wording,
+    label: Label,
     default: int,
-    ladder: spacing.Spacing | None = None,
+    spaced: spacing.Spacing | None = None,
     *,
     low: int = 0,
     high: int = MOST_TRIALS,
-    of: Number[Any] | None = None,
+    of: Control[int] | None = None,
     help: str = "",
 ) -> Number[int]:
-    return Number(key, label, default, low, high, ladder, of=of, help=help)
+    return Number(key, label, default, low, high, spaced, of=of, help=help)
 
 
 def share(
     key: str,
-    label: Wording,
+    label: Label,
     default: float,
-    ladder: spacing.Spacing | None = None,
+    spaced: spacing.Spacing | None = None,
     *,
     low: float = 1e-9,
     high: float = 1 - 1e-9,
     help: str = "",
 ) -> Number[float]:
     """A rate or a chance: 0.05 in a link, 5% on screen."""
-    return Number(key, label, float(default), low, high, ladder, percent=True, help=help)
+    return Number(key, label, float(default), low, high, spaced, percent=True, help=help)
 
 
 def amount(
     key: str,
-    label: Wording,
+    label: Label,
     default: float,
-    ladder: spacing.Spacing | None = None,
+    spaced: spacing.Spacing | None = None,
     *,
     low: float = 1e-9,
     high: float = 1e12,
     placed: Callable[[Settings], list[float]] | None = None,
     help: str = "",
 ) -> Number[float]:
-    return Number(key, label, float(default), low, high, ladder, placed=placed, help=help)
+    return Number(key, label, float(default), low, high, spaced, placed=placed, help=help)
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,6 +151,11 @@ class Choice(Control[str]):
     """One of a few options. A link stores the key, so that the wording is free to change."""
 
     options: Mapping[str, str]
+
+    def held(self, value: Any) -> str:
+        if value not in self.options:
+            raise TypeError(f"{self.key} cannot hold {value!r}")
+        return str(value)
 
     def from_link(self, text: str) -> str:
         if text not in self.options:
@@ -239,42 +193,9 @@ class Text(Control[str]):
         return self.fitted(text)
 
     def fitted(self, text: str) -> str:
-        """Printable, and cut to the length that a link accepts."""
-        return "".join(c if c.isprintable() else " " for c in text[: self.longest]).strip()
+        return fitted(text, self.longest)
 
 
-@dataclass(frozen=True)
-class Group(Member):
-    """Controls that apply only `when` some setting holds, or that stand together in a `row`."""
-
-    members: Sequence[Member]
-    when: Callable[[Settings], bool] = lambda _: True
-    row: bool = False
-
-
-def only(when: Callable[[Settings], bool], *members: Member) -> Group:
-    return Group(members, when)
-
-
-def row(*members: Member) -> Group:
-    return Group(members, row=True)
-
-
-def is_(control: Control[T], *values: T) -> Callable[[Settings], bool]:
-    return lambda settings: settings[control] in values
-
-
-def lines(members: Iterable[Member], settings: Settings | None) -> Iterator[list[Control[Any]]]:
-    """The controls that apply, line by line. With no settings, all of them."""
-    for member in members:
-        if isinstance(member, Control):
-            yield [member]
-        elif isinstance(member, Group) and (settings is None or member.when(settings)):
-            if member.row:
-                yield flatten(member.members, settings)
-            else:
-                yield from lines(member.members, settings)
-
-
-def flatten(members: Iterable[Member], settings: Settings | None = None) -> list[Control[Any]]:
-    return list({c.key: c for line in lines(members, settings) for c in line}.values())
+def fitted(text: str, longest: int) -> str:
+    """Printable, and cut to the length that a link accepts."""
+    return "".join(c if c.isprintable() else " " for c in text[:longest]).strip()

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from bayeslab.core import links
 from bayeslab.core.charts import Chart
-from bayeslab.core.controls import Settings
 from bayeslab.core.page import HIDE, Page, Panel
 from bayeslab.core.scene import Scene, View
-from bayeslab.core.styles import GHOST
+from bayeslab.core.settings import Settings
+from bayeslab.core.styles import PINNED
 from bayeslab.errors import InputError
-from bayeslab.models.questions import read_back
 
 
 def scene_of(view: View, settings: Settings) -> Scene:
@@ -22,7 +21,7 @@ def scene_of(view: View, settings: Settings) -> Scene:
 
 def prior_in_words(page: Page, settings: Settings) -> str:
     model = page.model(settings)
-    return scene_of(lambda s: Scene(read_back(model, s)), settings).answer if model else ""
+    return scene_of(lambda s: Scene(model.prior_in_words(s)), settings).answer if model else ""
 
 
 def as_shown(page: Page, panel: Panel, settings: Settings) -> View:
@@ -30,7 +29,7 @@ def as_shown(page: Page, panel: Panel, settings: Settings) -> View:
     view = panel.view
     assert view
     pinned = links.pinned(page, settings)
-    ghosts = (
+    pinned_charts = (
         scene_of(view, replace(pinned, upload=settings.upload)).charts
         if pinned and panel.when(pinned)
         else ()
@@ -44,8 +43,8 @@ def as_shown(page: Page, panel: Panel, settings: Settings) -> View:
                 facts=[fact for fact in scene.facts if fact.style and fact.style.role == "given"],
                 charts=[_without_result(chart) for chart in scene.charts],
             )
-        for chart, ghost in zip(scene.charts, ghosts, strict=False):
-            _add_ghost(chart, ghost)
+        for chart, earlier in zip(scene.charts, pinned_charts, strict=False):
+            _add_pinned(chart, earlier)
         return scene
 
     return shown
@@ -61,21 +60,21 @@ def _without_result(chart: Chart) -> Chart:
     )
 
 
-def _add_ghost(chart: Chart, ghost: Chart) -> None:
-    kept = [t for t in ghost.traces if t["meta"] == "result" and t["name"]]
-    if not kept or (chart.x.title, chart.x.names) != (ghost.x.title, ghost.x.names):
+def _add_pinned(chart: Chart, earlier: Chart) -> None:
+    kept = [t for t in earlier.traces if t["meta"] == "result" and t["name"]]
+    if not kept or (chart.x.title, chart.x.names) != (earlier.x.title, earlier.x.names):
         return
     for name in ("x", "y"):
-        own, other = getattr(chart, name), getattr(ghost, name)
+        own, other = getattr(chart, name), getattr(earlier, name)
         both = replace(own, low=min(own.low, other.low), high=max(own.high, other.high))
         setattr(chart, name, both)
         for trace in chart.traces:
             trace[name] = trace[name] * (both.scale / own.scale)
     for trace in kept:
-        x, y = trace["x"] / ghost.x.scale, trace["y"] / ghost.y.scale
+        x, y = trace["x"] / earlier.x.scale, trace["y"] / earlier.y.scale
         if trace.get("mode") == "lines" and "connectgaps" not in trace:
-            chart.line("Pinned", x, y, GHOST, 2)
+            chart.line("Pinned", x, y, PINNED, 2)
             top = y.argmax()
-            chart.label("Pinned", x[top], y[top], GHOST)
+            chart.label("Pinned", x[top], y[top], PINNED)
         elif trace["type"] == "bar":
-            chart.bars("Pinned", x, y, GHOST, trace["width"] / ghost.x.scale, 0.35)
+            chart.bars("Pinned", x, y, PINNED, trace["width"] / earlier.x.scale, 0.35)

@@ -1,10 +1,11 @@
 """Links are a stored format: this module alone reads, checks and writes them."""
 
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from bayeslab.core.controls import Changes, Settings
 from bayeslab.core.page import HIDE, PIN, PRESENT, Page
+from bayeslab.core.settings import Changes, Control, Settings
 from bayeslab.errors import InputError, quoted
 
 VERSION = "1"
@@ -42,6 +43,12 @@ def read(page: Page, query: Mapping[str, str]) -> tuple[Settings, list[str]]:
                 f"In the link, {quoted(key)} is no setting of this page. It is ignored."
             )
     return page.defaults.changed(changes), problems[:8]
+
+
+def set_by(page: Page, query: Mapping[str, str], settings: Settings) -> set[Control[Any]]:
+    """The controls that a link chooses. One that the app wrote names even those left alone."""
+    named = {page.controls[key] for key in query if key in page.controls}
+    return settings.differences(page.defaults) if "v" in query else named
 
 
 def query_for(changes: Changes) -> dict[str, str]:

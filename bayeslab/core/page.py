@@ -6,10 +6,11 @@ from functools import cached_property
 from importlib.resources import files
 from typing import Any
 
-from bayeslab.core.controls import Changes, Choice, Control, Member, Settings, Switch, Text, flatten
-from bayeslab.core.rows import DataForm
+from bayeslab.core.controls import Choice, Switch, Text
+from bayeslab.core.groups import flatten
+from bayeslab.core.model import Model
 from bayeslab.core.scene import View
-from bayeslab.models.model import Model
+from bayeslab.core.settings import Changes, Control, Member, Settings
 
 PRESENT = Switch("present", "Presenter mode", False)
 HIDE = Switch("hide", "Hide the result", False)
@@ -82,12 +83,12 @@ class Page:
     examples: Sequence[Example] = (Example("Default"),)
     # Settings that examples, buttons and uploads change, and that have no widget.
     unseen: Sequence[Member] = ()
-    model: Callable[[Settings], Model[Any] | None] = lambda _: None
-    data: Callable[[Settings], DataForm | None] = lambda _: None
+    models: Sequence[Model] = ()
+    # With several models, the menu whose options stand for them, in order.
+    model_menu: Choice | None = None
+    takes_rows: bool = True
     # What else must change when the settings go from the first to the second.
     consequences: Callable[[Settings, Settings], Changes] = lambda _before, _after: {}
-    # The menu that decides what kind of data the page takes.
-    data_kind: Choice | None = None
 
     @cached_property
     def tab(self) -> Choice:
@@ -97,7 +98,28 @@ class Page:
     @cached_property
     def controls(self) -> Mapping[str, Control[Any]]:
         members = [m for panel in (self.main, *self.tabs) for m in panel.members]
-        return {c.key: c for c in flatten([*members, *self.unseen, self.tab, HIDE, PIN, PRESENT])}
+        findings = [m for model in self.models for m in model.data.findings.controls]
+        by_key: dict[str, Control[Any]] = {}
+        for control in flatten([*members, *self.unseen, *findings, self.tab, HIDE, PIN, PRESENT]):
+            if by_key.setdefault(control.key, control) is not control:
+                raise ValueError(f"Two controls of {self.address} share the key {control.key}")
+        return by_key
+
+    def model(self, settings: Settings) -> Model | None:
+        if self.model_menu is None:
+            return self.models[0] if self.models else None
+        return self.models[list(self.model_menu.options).index(settings[self.model_menu])]
+
+    def following(self, before: Settings, changes: Changes) -> Changes:
+        """These changes, with all that they entail."""
+        after = before.changed(changes)
+        entailed = dict(self.consequences(before, after))
+        if model := self.model(after):
+            findings, was = model.data.findings, self.model(before)
+            resized = any(before[size] != after[size] for size in flatten(findings.sizes, after))
+            if resized or (was and was.data.kind != model.data.kind):
+                entailed = {**findings.anew(model.data.rows(after)), **entailed}
+        return {**entailed, **changes}
 
     def open_tabs(self, settings: Settings) -> list[Panel]:
         return [panel for panel in self.tabs if panel.when(settings)]
@@ -112,8 +134,10 @@ class Page:
         return tab if tab.key == settings[self.tab] and tab.live else self.main
 
     def link_caveat(self, settings: Settings) -> str:
-        form = self.data(settings)
-        return f"{form.in_a_link} Your rows are not in it." if form and settings.upload else ""
+        model = self.model(settings)
+        return (
+            f"{model.data.in_a_link} Your rows are not in it." if model and settings.upload else ""
+        )
 
     def in_use(self, settings: Settings) -> list[Control[Any]]:
         """The controls that bear on what the first screen and the open tab show."""
@@ -121,9 +145,12 @@ class Page:
         return flatten([*(m for p in panels for m in p.members), *self.unseen], settings)
 
     def settings_for(self, example: Example) -> Settings:
-        blank = Settings({key: control.default for key, control in self.controls.items()})
-        tab = {self.tab: example.tab} if example.tab else {}
-        return blank.changed(example.changes).changed(tab)
+        blank = Settings({control: control.default for control in self.controls.values()})
+        settings = blank.changed({**example.changes, self.tab: example.tab or self.tab.default})
+        model = self.model(settings)
+        if model and (rows := model.data.rows(settings)):
+            return settings.changed(model.data.findings.anew(rows))
+        return settings
 
     @cached_property
     def defaults(self) -> Settings:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from bayeslab.core import frames, markup
-from bayeslab.core.controls import Settings, flatten
 from bayeslab.core.display import prior_in_words, scene_of
+from bayeslab.core.groups import flatten
 from bayeslab.core.page import Page, Panel, read_text
 from bayeslab.core.scene import Scene, Table, plain
+from bayeslab.core.settings import Settings
 from bayeslab.data.export import to_csv
 from bayeslab.web import asset, script
 
@@ -61,11 +62,7 @@ def report_html(page: Page, s: Settings, link: str) -> str:
         )
     prior = prior_in_words(page, s)
     sections.insert(1, f"<section>{markup.table(_inputs(page, s))}<p>{escape(prior)}</p></section>")
-    method = (
-        MarkdownIt("commonmark")
-        .enable("table")
-        .render(read_text(page.address).split("**Try this.**")[0])
-    )
+    method = MarkdownIt("commonmark").enable("table").render(read_text(page.address))
     data = frames.to_json(figures).replace("<", "\\u003c")
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bayeslab.core.charts import Chart
-from bayeslab.core.controls import Settings
+from bayeslab.core.settings import Settings
 from bayeslab.core.styles import Style
 
 # Text is plain, so a user's label needs no escaping. Two unprintable characters mark emphasis.
@@ -50,6 +50,8 @@ class Scene:
     alerts: Sequence[str] = ()
     # The settings cannot be used, and the answer says why.
     problem: bool = False
+    # What a decision page concludes, in a word that a program can test.
+    verdict: str | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "answer", _BEFORE_A_VOWEL.sub(r"\1n ", self.answer))

@@ -1,27 +1,18 @@
 """Where a slider stops.
 
-A ladder is built round an anchor, the value last typed or linked, so that a slider reaches 44,700
-trials or 3 per million as finely as it reaches 10 flips. It never has much over 100 stops, which
-bounds the cost of a sweep.
+The stops are laid out round an anchor, the value last typed or linked, so that a slider reaches
+44,700 trials or 3 per million as finely as it reaches 10 flips. There are never much over 100,
+which bounds the cost of a sweep.
 """
 
 import math
 from collections.abc import Callable
 
+from bayeslab.core.rounding import round_up, tidy
+
 Spacing = Callable[[float], list[float]]
 MOST_STEPS = 100
 _DECADE = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
-
-
-def tidy(x: float) -> float:
-    """Without the float noise that would show in a label or a link."""
-    return float(f"{x:.14g}")
-
-
-def round_up(x: float) -> float:
-    """The next of 1, 2, 5, 10, 20, ... at or above x."""
-    power = 10.0 ** math.floor(math.log10(x))
-    return next(tidy(m * power) for m in (1, 2, 5, 10) if m * power >= x * (1 - 1e-9))
 
 
 def evenly(low: float, high: float, step: float) -> list[float]:
@@ -78,9 +69,3 @@ def around(centre: float, reach: float) -> list[float]:
     """Equal steps to either side of `centre`."""
     reach = max(reach, abs(centre) * 1e-9, 1e-12)
     return evenly(centre - reach, centre + reach, round_up(2 * reach / MOST_STEPS))
-
-
-def rounded_pair(low: float, high: float) -> tuple[float, float]:
-    """Two values, with no more digits than their distance calls for."""
-    places = 1 - math.floor(math.log10(max(high - low, abs(high) * 1e-12, 1e-300)))
-    return round(float(low), places), round(float(high), places)

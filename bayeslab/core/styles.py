@@ -33,7 +33,7 @@ DATA = Style(GREY, role="given")
 GUIDE = Style(GREY, "dash")
 LIMIT = Style(RED, "dash", role="given")
 ALERT = Style(RED, symbol="x")
-GHOST = Style(GREY, "longdash")
+PINNED = Style(GREY, "longdash")
 
 _SERIES = (PURPLE, BLUE, PINK, TEAL, OLIVE, BROWN, RED, GREEN, ORANGE, GREY)
 _DASHES = ("dashdot", "solid", "dash", "dot", "longdash")

@@ -6,33 +6,44 @@ from dataclasses import replace
 import numpy as np
 
 from bayeslab.data.sample import Labels, Sample
+from bayeslab.inference.kinds import Kind
 
 
-def shipped(credit: str, values: Sequence[float], size: float = 1) -> Sample:
+def shipped(kind: Kind, credit: str, values: Sequence[float], size: float = 1) -> Sample:
     """A sample whose account of itself is its credit."""
     rows = np.arange(1, len(values) + 1)
-    return Sample(np.array(values, dtype=float), np.full(len(values), float(size)), rows, credit)
+    sizes = np.full(len(values), float(size))
+    return Sample(kind, np.array(values, dtype=float), sizes, rows, credit)
 
 
 # Deaths in each of 200 corps-years, in order of size.
 HORSE_KICKS = shipped(
-    "Data: von Bortkiewicz, 1898.", [0] * 109 + [1] * 65 + [2] * 22 + [3] * 3 + [4]
+    "count", "Data: von Bortkiewicz, 1898.", [0] * 109 + [1] * 65 + [2] * 22 + [3] * 3 + [4]
 )
-PARIS_BIRTHS = shipped("Data: Laplace, 1778; Paris births from 1745 to 1770.", [251_527], 493_472)
+PARIS_BIRTHS = shipped(
+    "rate", "Data: Laplace, 1778; Paris births from 1745 to 1770.", [251_527], 493_472
+)
 PLACENTA_PREVIA = shipped(
+    "rate",
     "Data: an early German study, as given by Gelman et al., Bayesian Data Analysis, 2013.",
     [437],
     980,
 )
-EURO_COIN = shipped("Data: The Guardian, 4 January 2002; posed by MacKay, 2002.", [140], 250)
+EURO_COIN = shipped(
+    "rate", "Data: The Guardian, 4 January 2002; posed by MacKay, 2002.", [140], 250
+)
 AIR_CONDITIONER = shipped(
-    "Data: Proschan, 1963; one Boeing 720.", [3, 5, 7, 18, 43, 85, 91, 98, 100, 130, 230, 487]
+    "wait",
+    "Data: Proschan, 1963; one Boeing 720.",
+    [3, 5, 7, 18, 43, 85, 91, 98, 100, 130, 230, 487],
 )
 MIDGES = shipped(
+    "measurement",
     "Data: Grogan and Wirth, 1981, as given by Hoff, 2009.",
     [1.64, 1.70, 1.72, 1.74, 1.82, 1.82, 1.82, 1.90, 2.08],
 )
 POLL = shipped(
+    "category",
     "Data: CBS News, October 1988, as given by Gelman et al., Bayesian Data Analysis, 2013.",
     [727, 583, 137],
 )
@@ -40,6 +51,7 @@ POLL_ANSWERS = ("Bush", "Dukakis", "Other or no opinion")
 
 # fmt: off
 NEWCOMB = shipped(
+    "measurement",
     "Data: Newcomb, 1882, in the order of Stigler, 1977; nanoseconds over 24,800.",
     [
         28, 26, 33, 24, 34, -44, 27, 16, 40, -2, 29, 22, 24, 21, 25, 30, 23, 29, 31, 19, 24, 20,
@@ -48,6 +60,7 @@ NEWCOMB = shipped(
     ],
 )
 _CANS = shipped(
+    "rate",
     "Data: Montgomery, Introduction to Statistical Quality Control, 1991.",
     [
         12, 15, 8, 10, 4, 7, 16, 9, 14, 10, 5, 6, 17, 12, 22, 8, 10, 5, 13, 11, 20, 18, 24, 15, 9,

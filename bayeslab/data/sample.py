@@ -1,16 +1,17 @@
 """The checked observations that a page takes from a user's table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bayeslab.inference.numerics.arrays import Floats, Indices
+from bayeslab.inference.kinds import Kind
+from bayeslab.inference.numerics.arrays import Floats, Indices, floats
 
-__all__ = ["Floats", "Kind", "Labels", "Sample"]
-
-Kind = Literal["rate", "count", "wait", "measurement", "category"]
+Purpose = Literal["estimate", "arms", "lots"]
+"""What a page does with rows: estimate one thing, compare arms, or judge lots by their defects."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,19 @@ class Labels:
 
     codes: Indices
     names: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Ids:
+    """The user, store or lot of each row, numbered from 0 in order of appearance."""
+
+    codes: Indices
+    # As typed in the file. They stay in pandas' own array, as there can be a million.
+    names: Sequence[object]
+    # What they are, in the plural: "users".
+    noun: str
+    # Whether the same units met every arm, so that arms are compared within each.
+    paired: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +49,40 @@ class Sample:
     category     how many              1 (the category itself is in `groups`)
     ===========  ====================  ===========================================
 
-    `rows` are the file's own row numbers, `days` have the unit D, and `account` says what was
-    used and what was left out, and why.
+    `rows` are the file's own row numbers, and `account` says what was used and what was left out,
+    and why. `periods` number the different days, or whatever else the date column holds, such as
+    weeks 1 to 8. `days`, with the unit D, are given where it holds real dates.
     """
 
+    kind: Kind
     values: Floats
     sizes: Floats
     rows: NDArray[np.int64]
     account: str
     groups: Labels | None = None
+    ids: Ids | None = None
+    periods: Indices | None = None
     days: NDArray[np.datetime64] | None = None
     segments: Labels | None = None
     sds: Floats | None = None
+    # Whether each row is a label and how many had it, such as "yes, 61", and so no unit of its own.
+    tallied: bool = False
+    # Whether the values' name says that less is better.
+    unwanted: bool = False
+
+    @property
+    def period_noun(self) -> str:
+        return "periods" if self.days is None else "days"
+
+    @property
+    def rows_can_differ(self) -> bool:
+        """Whether the rows could vary more than the model expects. Single outcomes cannot."""
+        one_each = self.kind in ("rate", "measurement") and self.sizes.max() == 1
+        return not (one_each or self.tallied or self.kind == "category")
+
+    @property
+    def totals(self) -> Floats:
+        """Each row's sum. Measurements count from the first, so that an offset costs no digits."""
+        if self.kind == "measurement":
+            return floats((self.values - self.values[0]) * self.sizes)
+        return self.values

@@ -12,37 +12,60 @@ def _paired(text: str) -> list[list[str]]:
     return [pair.split("/") for pair in text.split()]
 
 
-SUCCESSES = _listed(
-    "numerator success interaction conversion converted purchase order signup admit admitted "
-    "accepted sale retention retained response responded clicked click opened open win won "
-    "head hit cured recovered passed pass positive yes good outcome result k x"
+#: These count nothing in particular, and name a role only where no surer word does.
+_VAGUE = _listed("outcome result response k x d size total sample error")
+CONVERSIONS = _listed(
+    "interaction conversion converted purchase purchased bought order signup admit admitted sale "
+    "retention retained response responded clicked click opened open win won head hit cured "
+    "recovered buyer"
+)
+GOOD = _listed("passed pass ok good accepted conforming success")
+SUCCESSES = (
+    "numerator",
+    "success",
+    *CONVERSIONS,
+    *GOOD,
+    *_listed("positive yes outcome result k x"),
 )
 DEFECTS = _listed(
     "numerator defective defect nonconforming nonconformity rejected reject failure failed fail "
-    "faulty fault scrap error bad ng d"
+    "faulty fault flaw scrap error bad nok ng d"
 )
+#: What a test wants less of.
+UNWANTED = (
+    *(word for word in DEFECTS if word not in ("numerator", "d")),
+    *_listed(
+        "crash crashes bounce bounced churn churned unsubscribe unsubscribed complaint refund "
+        "cancelled abandoned death died accident incident latency"
+    ),
+)
+DENIALS = frozenset(_listed("no not non none didn without"))
 EVENTS = _listed(
     "numerator event count accident incident death case call arrival goal claim complaint "
-    "occurrence"
+    "occurrence crash crashes"
 )
-TRIALS = _listed(
-    "denominator trial application applicant inspected tested checked sampled size n attempt "
-    "visitor user session visit participant patient customer recipient delivered sent flip toss "
-    "total item unit produced quantity qty sample click impression impr view reach shown "
-    "besucher visiteur"
+SAMPLE_SIZES = _listed("denominator trial application applicant inspected tested checked sampled")
+TRIALS = (
+    *SAMPLE_SIZES,
+    *_listed(
+        "sample size n attempt visitor user session visit participant patient customer recipient "
+        "delivered sent flip toss total item unit produced quantity qty click impression impr view "
+        "reach shown besucher visiteur"
+    ),
 )
 #: Plural where the singular is a time of day or a date.
 EXPOSURES = _listed(
-    "denominator exposure hours days weeks months years minutes area mile km population duration"
+    "denominator exposure hours days weeks months years minutes area mile km population duration "
+    "length runtime uptime"
 )
-FREQUENCIES = _listed("count frequency freq n vote number total anzahl")
-WAITS = _listed(
-    "wait waiting gap interval between duration lifetime delay time seconds minutes hours days"
-)
-MEASUREMENTS = _listed(
-    "measurement value reading revenue amount diameter weight height length score sale spend "
-    "price temperature mean avg average result"
-)
+#: Beside a label, these say how many had it, even where the label recurs.
+TALLIES = _listed("count frequency freq n")
+FREQUENCIES = (*TALLIES, *_listed("vote number total anzahl"))
+GAPS = _listed("wait waiting gap interval between lifetime")
+WAITS = (*GAPS, *_listed("duration delay time seconds minutes hours days"))
+MONEY_WORDS = _listed("revenue amount spend spent sale profit gmv")
+QUANTITIES = _listed("measurement value reading revenue amount diameter weight height length score")
+MEASUREMENTS = (*QUANTITIES, *MONEY_WORDS, *_listed("price temperature mean avg average result"))
 MEANS = _listed("mean avg average xbar")
 SPREADS = _listed("sd stdev stddev std deviation sigma s")
 GROUPS = _listed(
@@ -51,7 +74,15 @@ GROUPS = _listed(
 )
 CATEGORIES = _listed("category choice answer response type class colour color outcome result")
 SEGMENTS = _listed("segment device platform country region dept department channel browser site")
-DATES = _listed("date day datum fecha timestamp time week month")
+PHASES = _listed("phase stage period baseline before after")
+DATES = _listed("date day datum fecha timestamp time week month weekday")
+#: What rows can belong to. Arms are given to the first sort, and can share the second.
+PEOPLE = _listed(
+    "user userid uid visitor customer client player patient participant respondent subject "
+    "account member student person household email cookie uuid id"
+)
+PLACES = _listed("lot batch subgroup sample store shop site school clinic ad creative session")
+ID_WORDS = frozenset(_listed("id no nr num number # code name key pseudo"))
 #: A column so named is worked out from others, so it holds no counts.
 DERIVED = _listed(
     "rate ratio percent pct % per avg average mean share cost value price spend revenue amount"
@@ -76,9 +107,8 @@ GOOD_BAD = _paired(
 )
 OUTCOME_WORDS = frozenset(word for pair in YES_NO + GOOD_BAD for word in pair)
 
-CONTROLS = _listed(
-    "control ctrl kontrolle baseline original placebo holdout current existing default old"
-)
+SURE_CONTROLS = _listed("control ctrl kontrolle baseline original placebo")
+CONTROLS = (*SURE_CONTROLS, *_listed("holdout current existing default old before none"))
 
 #: Cells that say "nothing here" in any column.
 BLANKS = ("", "--", "---", "—", "–", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?")
@@ -107,6 +137,12 @@ def fit(name: str, vocabulary: Sequence[str]) -> float:
 
 def counts_things(name: str) -> bool:
     """Whether a column of this name can hold only whole numbers."""
-    vague = {"x", "d", "k", "size", "total", "sample", "result", "outcome", "response", "error"}
-    counted = [word for word in SUCCESSES + DEFECTS + EVENTS + TRIALS if word not in vague]
-    return fit(name, counted) > 0 and not fit(name, DERIVED + WAITS + MEASUREMENTS[:9])
+    counted = [word for word in SUCCESSES + DEFECTS + EVENTS + TRIALS if word not in _VAGUE]
+    return fit(name, counted) > 0 and not fit(name, DERIVED + WAITS + QUANTITIES)
+
+
+def denies(name: str) -> bool:
+    """Whether a name such as "not converted" says that something did not happen."""
+    said = words(name)
+    # "No. of defects" is a number.
+    return bool(DENIALS & set(said[:-1])) and not re.search(r"(?i)\bno(\.|[ _]of\b)", name)

@@ -1,7 +1,7 @@
 """Checks of a model against the data."""
 
 import math
-from typing import Literal, NamedTuple, get_args
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,10 +11,7 @@ from bayeslab.errors import InputError
 from bayeslab.inference.distributions.counts import Counts
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.numerics.arrays import Floats, Indices, floats
-from bayeslab.inference.numerics.validation import finite, readings, split_trials
-
-Kind = Literal["binomial", "poisson"]
-"""Whether a count is of trials that succeed, or of events in an exposure."""
+from bayeslab.inference.numerics.validation import finite, readings
 
 _FEWEST_FOR_SHAPE = 8
 # D'Agostino and Stephens, Goodness-of-Fit Techniques, chapter 4. A row serves statistics up to its
@@ -35,13 +32,6 @@ _ANDERSON_DARLING = {
 }
 
 
-class Dispersion(NamedTuple):
-    """The variance seen over the variance expected, and the chance of a ratio so large."""
-
-    ratio: float
-    p_value: float
-
-
 def surprise(predictive: Distribution | Counts, observed: float) -> float:
     """Twice the predicted chance of a result at least this far out on its side, capped at 1."""
     finite("observed value", observed)
@@ -50,36 +40,6 @@ def surprise(predictive: Distribution | Counts, observed: float) -> float:
     else:
         tails = predictive.prob_below(observed), predictive.prob_above(observed)
     return min(2 * min(tails), 1.0)
-
-
-def dispersion(values: ArrayLike, sizes: ArrayLike, *, kind: Kind) -> Dispersion:
-    """Pearson's test of whether counts vary more than one shared rate allows.
-
-    `sizes` are trials or exposures. Where spread cannot be judged, the ratio and p-value are 1.
-    """
-    if kind not in get_args(Kind):
-        raise InputError(f"The kind of count must be binomial or poisson, not {kind}.")
-    counts, sizes = readings(values), readings(sizes)
-    if sizes.ndim and sizes.shape != counts.shape:
-        raise InputError(
-            f"Give one size for each of the {counts.size:,} counts, not {sizes.size:,}."
-        )
-    sizes = np.broadcast_to(sizes, counts.shape)
-    if (least := min(counts.min(initial=0), sizes.min(initial=0))) < 0:
-        raise InputError(f"Counts and their sizes must be 0 or more, not {least:,.12g}.")
-    if kind == "binomial":
-        split_trials(counts, sizes)
-    counts, sizes = counts[sizes > 0], sizes[sizes > 0]
-    # Single trials have no spread of their own to show: their rate fixes it.
-    if len(counts) < 2 or (kind == "binomial" and sizes.max() <= 1):
-        return Dispersion(1.0, 1.0)
-    rate = float(counts.sum() / sizes.sum())
-    variance = rate * (1 - rate) if kind == "binomial" else rate
-    if variance == 0:
-        return Dispersion(1.0, 1.0)
-    statistic = float(((counts - rate * sizes) ** 2 / sizes).sum()) / variance
-    df = len(counts) - 1
-    return Dispersion(statistic / df, float(special.chdtrc(df, statistic)))
 
 
 def outliers(values: ArrayLike) -> Indices:

@@ -15,6 +15,7 @@ from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
 from bayeslab.inference.kinds import Kind
+from bayeslab.inference.numerics.validation import positive
 
 Forecast = Counts | Distribution
 Belief: TypeAlias = Any
@@ -62,6 +63,9 @@ class Observations(ABC):
     @abstractmethod
     def forecast(self, belief: Belief, size: float) -> Forecast:
         """The outcome to expect of further data of this size."""
+
+    def __post_init__(self) -> None:
+        positive("variation", self.variation)
 
     def marginal(self, belief: Belief) -> Distribution:
         """What a belief says of the one unknown number that these data are about."""

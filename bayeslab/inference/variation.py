@@ -80,6 +80,8 @@ def stratum_weights(sizes: Floats) -> Floats:
 class Scatter:
     """The variance of each arm's mean, as the differences between its units show it."""
 
+    # How many units each arm has.
+    units: Indices
     # One estimate is unbiased if the units are alike, and the other if they differ widely.
     if_alike: Floats
     if_different: Floats
@@ -90,7 +92,10 @@ class Scatter:
     most_freedom: float
 
     def exceeds(self, expected: Floats, kind: Kind, alarm: float = ALARM) -> bool:
-        return self._chance_of_more(expected, kind) < alarm
+        # Among two or three units, a false alarm would widen a range many times over.
+        return self._chance_of_more(expected, kind) < (
+            alarm if self.most_freedom >= 3 else min(alarm, FURTHER_ALARM)
+        )
 
     def falls_short(self, expected: Floats, kind: Kind) -> bool:
         return self._chance_of_more(expected, kind) > 1 - FURTHER_ALARM
@@ -103,7 +108,9 @@ class Scatter:
         alike = np.minimum(expected / np.maximum(self.if_alike, 1e-300), 1)
         variances = alike * self.if_alike + (1 - alike) * self.if_different
         each = alike * self.freedom_if_alike + (1 - alike) * self.freedom_if_different
-        wanted, given = special.stdtrit([self._freedom(variances, each), model_freedom], 0.975)
+        wanted, given = special.stdtrit(
+            [max(self._freedom(variances, each), 2), model_freedom], 0.975
+        )
         return floats(variances * max(wanted / given, 1) ** 2)
 
     def _chance_of_more(self, expected: Floats, kind: Kind) -> float:
@@ -147,6 +154,7 @@ def scatter(units: Units) -> Scatter:
     evenness = summed(squares)
     fewest = np.clip(counts - 1, 1, 2)
     return Scatter(
+        counts,
         summed(misses / np.maximum(1 - shares, 1e-12)),
         summed(misses / np.maximum(1 - 2 * shares + evenness[arms], 1e-12)),
         np.maximum(1 / evenness - 1, fewest),
@@ -175,3 +183,15 @@ def variation(
         return 1.0
     freedom = max(size - 1, 1) if kind == "measurement" else np.inf
     return max(float(found.widened(expected, freedom)[0] / expected[0]), 1.0)
+
+
+def beyond_known_noise(*, count: int, sd: float, noise: float) -> float:
+    """The same for readings with this sd, whose noise was said to be known."""
+    if count < 2:
+        return 1.0
+    seen, freedom, expected = floats([sd * sd]), floats([count - 1]), floats([noise * noise])
+    found = Scatter(np.array([count]), seen, seen, freedom, freedom, count - 1)
+    # A stated noise is knowledge, so it takes more to overrule it.
+    if not found.exceeds(expected, "measurement", FURTHER_ALARM):
+        return 1.0
+    return float(found.widened(expected)[0] / expected[0])

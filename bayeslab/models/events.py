@@ -1,156 +1,122 @@
 """Gamma-Poisson and Gamma-Exponential: a rate of events, from counts or from the waits between."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
-from bayeslab import Gamma
 from bayeslab.core import spacing
-from bayeslab.core.controls import Changes, Number, Settings, amount, count
-from bayeslab.core.formats import PLAIN, Unit, brief, counted
-from bayeslab.core.rows import DataForm
-from bayeslab.data.sample import Sample
+from bayeslab.core.controls import Number, Switch, amount, count
+from bayeslab.core.data_form import DataForm
+from bayeslab.core.model import Model
+from bayeslab.core.prior_form import SURE, PriorForm, Statement
+from bayeslab.core.rounding import tidy
+from bayeslab.core.settings import Changes, Settings
 from bayeslab.errors import InputError
-from bayeslab.models.model import Forecast, Model, Steps
-from bayeslab.models.priors import COUNT_PRIOR, WAIT_PRIOR, PriorForm, notation
-from bayeslab.models.stories import OWN, STORY, story, worded
+from bayeslab.inference.distributions.gamma import Gamma
+from bayeslab.inference.numerics.validation import ordered
+from bayeslab.inference.observations import VAGUE, Events, Observations, Waits
+from bayeslab.models import allowance
+from bayeslab.models.priors import HUGE, by_range, vague_switch, worth_of
+from bayeslab.models.stories import OWN, STORY, rows_for, story, worded, words_for
 
 EVENTS = count("events", worded("count", "{events}"), 55, spacing.counts())
 EXPOSURE = amount("exposure", worded("count", "{sizes} watched"), 5, spacing.ratios(1, 100), low=0)
 WAITS = count("waits", worded("wait", "{events}"), 12, spacing.counts(50))
 WAITED = amount("waited", worded("wait", "{sizes} in all"), 1297, spacing.ratios(100, 1e4), low=0)
+RATE_GUESS = amount("rate_guess", "Prior guess", 10, spacing.ratios(1, 100))
+RATE_WORTH = amount(
+    "rate_worth", worded("count", "prior worth, in {sizes}"), 1, spacing.ratios(0.1, 100)
+)
+WAIT_GUESS = amount("wait_guess", "Prior guess of the mean wait", 100, spacing.ratios(10, 1000))
+WAIT_WORTH = worth_of("wait_worth", worded("wait", "prior worth, in {events}"), 2)
 
 
-def vague_rate(exposure: float) -> Gamma:
-    """Jeffreys' prior, made proper by an exposure too small to show in any result."""
-    return Gamma(0.5, 1e-12 * (exposure or 1))
+def _gamma_form(by_guess: Statement, ranged: Statement, vague: Switch) -> PriorForm:
+    raw = Statement(
+        "Parameters",
+        (amount("shape", "Shape", 1, low=0.001), amount("rate", "Rate", 1)),
+        lambda prior, _: (prior.shape, prior.rate),
+        lambda shape, rate, _: Gamma(shape, rate),
+    )
+
+    def vague_for(seen: Observations) -> Changes:
+        """With the sliders of a stated prior waiting at the scale of the data."""
+        values = by_guess.read(Gamma(2, 2 / seen.posterior(VAGUE).mean), Settings({}))
+        stated = zip(by_guess.boxes, values, strict=True)
+        waiting: Changes = {b: min(max(float(f"{v:.2g}"), b.low), b.high) for b, v in stated}
+        return {**waiting, vague: True}
+
+    return PriorForm(
+        by_guess.belief,
+        vague_for,
+        [by_guess, ranged, raw],
+        vague=vague,
+        doubter=lambda seen: Gamma(1, 1 / (2 * seen.posterior(VAGUE).mean)),
+    )
 
 
-def _bounds(key: str, low: float, high: float) -> tuple[Number[float], Number[float]]:
-    def ladder(anchor: float) -> list[float]:
-        return spacing.around(anchor, anchor or 1)
-
-    first = amount(f"{key}_from", "From", low, ladder, low=0)
-    return first, amount(f"{key}_to", "To", high, ladder, low=0)
+def _end(key: str, label: str) -> Number[float]:
+    return amount(key, label, 1, low=1e-12)
 
 
-@dataclass
-class EventsModel(Model[Gamma]):
-    """Both models update alike: events add to the shape, and time watched to the rate."""
+def _from_waits(low: float, high: float, _: Settings) -> Gamma:
+    ordered(low, high)
+    return Gamma.from_range(1 / high, 1 / low, level=SURE)
 
-    form: PriorForm[Gamma]
-    data: DataForm
-    events: Number[int]
-    exposure: Number[float]
-    bounds: tuple[Number[float], Number[float]]
-    future: Number[float] | Number[int]
 
-    def vague(self, s: Settings) -> Gamma:
-        return vague_rate(s[self.exposure])
+def _as_waits(prior: Gamma, _: Settings) -> tuple[float, float]:
+    slowest, fastest = prior.interval(SURE)
+    return 1 / max(fastest, 1 / HUGE), 1 / max(slowest, 1 / HUGE)
 
-    def mild(self, s: Settings) -> Gamma:
-        return Gamma(1, 1 / (2 * self.learn(self.vague(s), s).mean))
 
-    def learn(self, prior: Gamma, s: Settings) -> Gamma:
-        if not s[self.exposure] and (s[self.events] or self.form.is_vague(s)):
-            sizes = self.story(s).sizes
-            raise InputError(
-                f"A rate cannot be learned from {self.evidence(s)}. Raise the {sizes}."
-            )
-        return prior.update(events=s[self.events], exposure=s[self.exposure])
+COUNT_PRIOR = _gamma_form(
+    Statement(
+        "A best guess",
+        (RATE_GUESS, RATE_WORTH),
+        lambda prior, _: (prior.mean, prior.rate),
+        lambda rate, worth, _: Gamma.from_guess(rate, worth=worth),
+    ),
+    by_range(_end, lambda low, high, _: Gamma.from_range(low, high, level=SURE)),
+    vague_switch("rate_vague"),
+)
+WAIT_PRIOR = _gamma_form(
+    Statement(
+        "A best guess",
+        (WAIT_GUESS, WAIT_WORTH),
+        lambda prior, _: (1 / prior.mean, prior.shape),
+        lambda wait, worth, _: Gamma(worth, worth * wait),
+    ),
+    replace(by_range(_end, _from_waits, "the mean wait"), read=_as_waits),
+    vague_switch("wait_vague"),
+)
 
-    def likelihood(self, s: Settings) -> Gamma | None:
-        return Gamma(s[self.events] + 1, s[self.exposure]) if s[self.exposure] else None
 
-    def evidence(self, s: Settings) -> str:
-        words = self.story(s)
-        return (
-            f"{counted(s[self.events], words.events)} in {counted(s[self.exposure], words.sizes)}"
+def _checked(seen: Events | Waits, s: Settings) -> list[Observations]:
+    if seen.events and not seen.exposure:
+        words = story(s, seen.kind)
+        raise InputError(
+            f"A rate cannot be learned from {words.evidence(seen)}. Raise the {words.sizes}."
         )
-
-    def observed(self, s: Settings) -> tuple[float, float]:
-        return s[self.exposure], s[self.events]
-
-    def forecast(self, belief: Gamma, size: float, s: Settings) -> Forecast:
-        return belief.predictive(size)
-
-    def outcome(self, size: float, s: Settings) -> tuple[str, Unit]:
-        words = self.story(s)
-        return f"number of {words.events} in {counted(size, words.sizes)}", PLAIN
-
-    def rule(self, s: Settings) -> Steps:
-        prior = Gamma(0.5, 1) if self.form.is_vague(s) else self.prior(s)
-        rate = "0" if self.form.is_vague(s) else brief(prior.rate)
-        posterior = self.learn(self.prior(s), s)
-        events, exposure = s[self.events], brief(s[self.exposure])
-        return [
-            ("Prior, Gamma(shape, rate)", f"Gamma({brief(prior.shape)}, {rate})"),
-            ("Likelihood", f"λ^{events} × exp(−{exposure} λ)"),
-            (
-                "Add the events to the shape and the time to the rate",
-                f"Gamma({brief(prior.shape)} + {events:,}, {rate} + {exposure}) "
-                f"= {notation(posterior)}",
-            ),
-            (
-                "Posterior mean, shape / rate",
-                f"{brief(posterior.shape)} / {brief(posterior.rate)} = "
-                f"{self.unit(s).show(posterior.mean)}",
-            ),
-        ]
+    return [seen]
 
 
-class WaitsModel(EventsModel):
-    def observed(self, s: Settings) -> tuple[float, float]:
-        return s[self.events], s[self.exposure]
-
-    def forecast(self, belief: Gamma, size: float, s: Settings) -> Forecast:
-        return belief.waiting_time(int(size))
-
-    def outcome(self, size: float, s: Settings) -> tuple[str, Unit]:
-        words = self.story(s)
-        return f"wait for {counted(size, words.events)}", Unit(suffix=f" {words.sizes}")
-
-
-def _fresh(bounds: tuple[Number[float], Number[float]], events: float, exposure: float) -> Changes:
-    seen = vague_rate(exposure).update(events=events, exposure=exposure)
-    ends = spacing.rounded_pair(*seen.interval(0.8))
-    return {STORY: OWN, bounds[0]: ends[0], bounds[1]: ends[1]}
-
-
-def open_mind(form: PriorForm[Gamma], events: float, exposure: float) -> Changes:
-    """Vague, with the sliders of a stated prior waiting at the scale of the data."""
-    start = Gamma(2, 2 * (exposure or 1) / max(events, 1))
-    values = form.stored.read(start, Settings({}))
-    stated = {b: float(f"{v:.2g}") for b, v in zip(form.stored.boxes, values, strict=True)}
-    return {**stated, **dict.fromkeys(form.switches, True)}
-
-
-def count_totals(sample: Sample) -> Changes:
-    return {EVENTS: int(sample.values.sum()), EXPOSURE: spacing.tidy(sample.sizes.sum())}
-
-
-_RATE_BOUNDS, _WAIT_BOUNDS = _bounds("rate", 10, 12), _bounds("wait", 0.005, 0.01)
 COUNT_DATA = DataForm(
     "count",
     "A count in each row, with the exposure (hours, area, units) if it differs from row to row.",
     [EVENTS, EXPOSURE],
-    count_totals,
-    lambda sample: _fresh(_RATE_BOUNDS, sample.values.sum(), sample.sizes.sum()),
-    lambda sample: open_mind(COUNT_PRIOR, sample.values.sum(), sample.sizes.sum()),
-    lambda s: story(s, "count").rows,
+    lambda s: _checked(Events(s[EVENTS], s[EXPOSURE], **allowance.trust(s)), s),
+    lambda rows: {EVENTS: int(rows.sample.values.sum()), EXPOSURE: tidy(rows.sample.sizes.sum())},
+    allowance.findings(EXPOSURE),
+    lambda _: {STORY: OWN},
+    rows_for("count"),
 )
 WAIT_DATA = DataForm(
     "wait",
     "One waiting time in each row.",
     [WAITS, WAITED],
-    lambda sample: {WAITS: len(sample.values), WAITED: spacing.tidy(sample.values.sum())},
-    lambda sample: _fresh(_WAIT_BOUNDS, len(sample.values), sample.values.sum() or 1),
-    lambda sample: open_mind(WAIT_PRIOR, len(sample.values), sample.values.sum()),
-    lambda s: story(s, "wait").rows,
+    lambda s: _checked(Waits(s[WAITS], s[WAITED], **allowance.trust(s)), s),
+    lambda rows: {WAITS: len(rows.sample.values), WAITED: tidy(rows.sample.values.sum())},
+    allowance.findings(WAITS),
+    lambda _: {STORY: OWN},
+    rows_for("wait"),
 )
-_FUTURE_EXPOSURE = amount(
-    "future_exposure", worded("count", "{sizes} to come"), 1, spacing.ratios(0.5, 100), high=1e9
-)
-_FUTURE_WAITS = count(
-    "future_waits", worded("wait", "{events} to wait for"), 1, spacing.counts(20), low=1, high=10**6
-)
-COUNTS = EventsModel(COUNT_PRIOR, COUNT_DATA, EVENTS, EXPOSURE, _RATE_BOUNDS, _FUTURE_EXPOSURE)
-WAITING = WaitsModel(WAIT_PRIOR, WAIT_DATA, WAITS, WAITED, _WAIT_BOUNDS, _FUTURE_WAITS)
+COUNTS = Model(COUNT_PRIOR, COUNT_DATA, words_for("count"))
+WAITING = Model(WAIT_PRIOR, WAIT_DATA, words_for("wait"))

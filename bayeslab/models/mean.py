@@ -1,37 +1,51 @@
 """A normal mean, with the noise known (Normal-Normal) or not (Normal-Inverse-Gamma)."""
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from bayeslab import Distribution, Normal, NormalInverseGamma
 from bayeslab.core import spacing
-from bayeslab.core.controls import Changes, Number, Settings, amount, count
-from bayeslab.core.formats import Unit, brief, counted, number, percent
-from bayeslab.core.rows import DataForm
-from bayeslab.data.sample import Floats, Sample
-from bayeslab.errors import InputError
-from bayeslab.models.model import Forecast, Model, P, Steps
-from bayeslab.models.priors import (
-    HUGE,
-    MEAN_VAGUE,
-    NOISE,
-    NOISE_WORTH,
-    NORMAL_PRIOR,
-    PRIOR_MEAN,
-    PRIOR_SD,
-    STUDENT_PRIOR,
-    notation,
+from bayeslab.core.controls import Number, amount, count
+from bayeslab.core.data_form import DataForm, Findings
+from bayeslab.core.model import Model
+from bayeslab.core.prior_form import SURE, PriorForm, Statement
+from bayeslab.core.rounding import rounded_pair, tidy
+from bayeslab.core.rows import Rows
+from bayeslab.core.settings import Changes, Settings
+from bayeslab.inference.distributions.normal import Normal
+from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
+from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.numerics.validation import ordered
+from bayeslab.inference.observations import (
+    Belief,
+    Observations,
+    Readings,
 )
-from bayeslab.models.stories import OWN, STORY, story, worded
+from bayeslab.inference.variation import beyond_known_noise
+from bayeslab.models import allowance
+from bayeslab.models.priors import HUGE, by_range, vague_switch
+from bayeslab.models.stories import OWN, STORY, rows_for, worded, words_for
 
+PRIOR_SD = amount("prior_sd", "Prior doubt (sd)", 0.5, spacing.ratios(0.02, 10))
+NOISE = amount("noise", "Noise of one reading (sd)", 0.2, spacing.ratios(0.02, 10))
+NOISE_WORTH = amount("noise_worth", "That noise is a guess worth, in readings", 4, low=1)
+PRIOR_MEAN: Number[float] = amount(
+    "prior_mean",
+    "Prior guess",
+    36.5,
+    low=-HUGE,
+    placed=lambda s: spacing.around(s[PRIOR_MEAN], 4 * max(s[PRIOR_SD], s[NOISE])),
+)
+MEAN_VAGUE = vague_switch("mean_vague")
 READINGS = count("count", worded("measurement", "{sizes}"), 5, spacing.sizes)
 SAMPLE_SD = amount(
     "sample_sd", "Their spread (sd)", 0.15811388300842, spacing.ratios(0.02, 10), low=0
 )
 
 
-def _on_the_scale(key: str, label: str, default: float) -> Number[float]:
+def on_the_scale(key: str, label: str, default: float) -> Number[float]:
     control: Number[float] = amount(
         key,
         label,
@@ -42,8 +56,7 @@ def _on_the_scale(key: str, label: str, default: float) -> Number[float]:
     return control
 
 
-SAMPLE_MEAN = _on_the_scale("sample_mean", "Their mean", 37.1)
-BOUNDS = _on_the_scale("mean_from", "From", 37), _on_the_scale("mean_to", "To", 37.2)
+SAMPLE_MEAN = on_the_scale("sample_mean", "Their mean", 37.1)
 
 
 def summary(values: Floats, sizes: Floats, sds: Floats | None) -> tuple[int, float, float]:
@@ -54,169 +67,101 @@ def summary(values: Floats, sizes: Floats, sds: Floats | None) -> tuple[int, flo
     squares = np.dot((values - mean) ** 2, sizes)
     if sds is not None:
         squares += np.dot(sds**2, np.maximum(sizes - 1, 0))
-    return int(total), spacing.tidy(mean), spacing.tidy(math.sqrt(squares / max(total - 1, 1)))
+    return int(total), tidy(mean), tidy(math.sqrt(squares / max(total - 1, 1)))
 
 
-def _totals(sample: Sample) -> Changes:
-    figures = summary(sample.values, sample.sizes, sample.sds)
-    return dict(zip((READINGS, SAMPLE_MEAN, SAMPLE_SD), figures, strict=True))
+def _summary(rows: Rows) -> tuple[int, float, float]:
+    return summary(rows.sample.values, rows.sample.sizes, rows.sample.sds)
 
 
-def _fresh(sample: Sample) -> Changes:
-    size, mean, sd = summary(sample.values, sample.sizes, sample.sds)
-    reach = (sd or 1) / math.sqrt(size or 1)
-    low, high = spacing.rounded_pair(mean - reach, mean + reach)
-    return {STORY: OWN, BOUNDS[0]: low, BOUNDS[1]: high}
-
-
-def _noise(sample: Sample) -> float:
-    sd = summary(sample.values, sample.sizes, sample.sds)[2]
+def _rough_noise(sd: float) -> float:
     return min(max(float(f"{sd or 1:.2g}"), NOISE.low), NOISE.high)
 
 
-def guessed_noise(sample: Sample) -> Changes:
-    return {NOISE: _noise(sample)}
+def guessed_noise(rows: Rows) -> Changes:
+    return {NOISE: _rough_noise(rows.once(_summary)[2])}
 
 
-def open_mind(sample: Sample) -> Changes:
-    """Vague, with the sliders of a stated prior waiting at the scale of the data."""
-    mean, noise = summary(sample.values, sample.sizes, sample.sds)[1], _noise(sample)
-    guess = spacing.rounded_pair(mean, mean + noise)[0]
+def _vague_for(seen: Observations) -> Changes:
+    """With the sliders of a stated prior waiting at the scale of the data."""
+    assert isinstance(seen, Readings)
+    noise = _rough_noise(seen.sd)
+    guess = rounded_pair(seen.mean, seen.mean + noise)[0]
     return {MEAN_VAGUE: True, PRIOR_MEAN: guess, PRIOR_SD: noise}
+
+
+def _doubter(seen: Observations) -> Belief:
+    """A prior worth one reading, one standard deviation away from the data."""
+    assert isinstance(seen, Readings)
+    if seen.noise:
+        return Normal(seen.mean + seen.noise, seen.noise)
+    return NormalInverseGamma(seen.mean + seen.sd, 1, 0.5, (seen.sd or 1) ** 2 / 2)
+
+
+def _mean_form(
+    make: Callable[[float, float, Settings], Belief],
+    scale: Callable[[Belief], float],
+) -> PriorForm:
+    """`make` builds the prior from its centre and scale, and `scale` reads the latter back."""
+
+    def from_range(low: float, high: float, s: Settings) -> Belief:
+        ordered(low, high)
+        reach = make(0, 1, s).marginal.interval(SURE)[1]
+        return make((low + high) / 2, (high - low) / 2 / reach, s)
+
+    by_guess = Statement(
+        "A best guess",
+        (PRIOR_MEAN, amount("readings", "Prior worth, in readings", 1)),
+        lambda prior, s: (prior.marginal.median, (s[NOISE] / scale(prior)) ** 2),
+        lambda mean, worth, s: make(mean, s[NOISE] / worth**0.5, s),
+    )
+    ranged = by_range(lambda key, label: amount(key, label, 0, low=-HUGE), from_range)
+    raw = Statement(
+        "Parameters", (PRIOR_MEAN, PRIOR_SD), lambda p, _: (p.marginal.median, scale(p)), make
+    )
+    return PriorForm(raw.belief, _vague_for, [raw, by_guess, ranged], {}, MEAN_VAGUE, _doubter)
+
+
+def _with_noise_in_doubt(mean: float, scale: float, s: Settings) -> NormalInverseGamma:
+    shape = s[NOISE_WORTH] / 2
+    return NormalInverseGamma(mean, (s[NOISE] / scale) ** 2, shape, shape * s[NOISE] ** 2)
+
+
+NORMAL_PRIOR = _mean_form(lambda mean, sd, _: Normal(mean, sd), lambda prior: prior.sd)
+STUDENT_PRIOR = _mean_form(_with_noise_in_doubt, lambda prior: prior.marginal.scale)
+
+
+def _found(rows: Rows) -> Changes:
+    sample, sd = rows.sample, rows.once(_summary)[2]
+    found = allowance.found_among(sample, sample.totals, sample.sizes, "measurement", sd)
+    return allowance.carried(*found)
+
+
+def _readings(s: Settings) -> Readings:
+    return Readings(s[READINGS], s[SAMPLE_MEAN], s[SAMPLE_SD], **allowance.trust(s))
+
+
+def _with_known_noise(s: Settings) -> Readings:
+    """The user's own readings overrule a noise that is plainly too small for them."""
+    seen, noise = _readings(s), s[NOISE]
+    if s[STORY] == OWN:
+        noise *= math.sqrt(beyond_known_noise(count=seen.count, sd=seen.sd, noise=noise))
+    return replace(seen, noise=noise)
 
 
 MEAN_DATA = DataForm(
     "measurement",
     "One measurement in each row.",
     [READINGS, SAMPLE_MEAN, SAMPLE_SD],
-    _totals,
-    _fresh,
-    open_mind,
-    lambda s: story(s, "measurement").rows,
+    lambda s: [_readings(s)],
+    lambda rows: dict(zip((READINGS, SAMPLE_MEAN, SAMPLE_SD), rows.once(_summary), strict=True)),
+    Findings(allowance.CONTROLS, _found, [READINGS]),
+    lambda _: {STORY: OWN},
+    rows_for("measurement"),
 )
-_FUTURE = count(
-    "future_count", worded("measurement", "{sizes} to come"), 1, spacing.sizes, low=1, high=10**9
+UNKNOWN_NOISE = Model(STUDENT_PRIOR, MEAN_DATA, words_for("measurement"))
+KNOWN_NOISE = Model(
+    NORMAL_PRIOR,
+    replace(MEAN_DATA, observations=lambda s: [_with_known_noise(s)]),
+    words_for("measurement"),
 )
-
-
-class _MeanModel(Model[P]):
-    data = MEAN_DATA
-    bounds = BOUNDS
-    future = _FUTURE
-
-    def likelihood(self, s: Settings) -> Distribution | None:
-        try:
-            return self.marginal(self.learn(self.vague(s), s))
-        except InputError:
-            return None
-
-    def evidence(self, s: Settings) -> str:
-        error = (s[SAMPLE_SD] or s[NOISE]) / math.sqrt(s[READINGS] or 1)
-        mean = self.unit(s).given(
-            spacing.rounded_pair(s[SAMPLE_MEAN], s[SAMPLE_MEAN] + error / 10)[0]
-        )
-        return f"{counted(s[READINGS], self.story(s).sizes)} with a mean of {mean}"
-
-    def observed(self, s: Settings) -> tuple[float, float]:
-        return s[READINGS], s[SAMPLE_MEAN]
-
-    def outcome(self, size: float, s: Settings) -> tuple[str, Unit]:
-        sizes = counted(size, self.story(s).sizes)
-        return ("next value" if size == 1 else f"mean of {sizes}"), self.unit(s)
-
-
-class KnownNoise(_MeanModel[Normal]):
-    form = NORMAL_PRIOR
-
-    def vague(self, s: Settings) -> Normal:
-        if not s[READINGS]:
-            raise InputError("A vague prior needs at least 1 reading. Add one, or state a prior.")
-        return Normal(s[SAMPLE_MEAN], 1e8 * s[NOISE])
-
-    def mild(self, s: Settings) -> Normal:
-        return Normal(s[SAMPLE_MEAN] + s[NOISE], s[NOISE])
-
-    def learn(self, prior: Normal, s: Settings) -> Normal:
-        return prior.update(count=s[READINGS], sample_mean=s[SAMPLE_MEAN], noise_sd=s[NOISE])
-
-    def forecast(self, belief: Normal, size: float, s: Settings) -> Forecast:
-        return belief.predictive(noise_sd=s[NOISE], count=int(size))
-
-    def known_noise(self, s: Settings) -> float:
-        return s[NOISE]
-
-    def data_weight(self, s: Settings) -> float:
-        if self.form.is_vague(s):
-            return 1.0
-        return self.prior(s).data_weight(count=s[READINGS], noise_sd=s[NOISE])
-
-    def rule(self, s: Settings) -> Steps:
-        prior, weight = self.prior(s), self.data_weight(s)
-        posterior = self.learn(prior, s)
-        before = "0 (vague)" if self.form.is_vague(s) else f"1 / {brief(prior.sd)}²"
-        return [
-            ("Precision of the prior, 1 / sd²", before),
-            ("Precision of the data, n / noise²", f"{s[READINGS]:,} / {brief(s[NOISE])}²"),
-            (
-                "Precisions add",
-                f"{number(posterior.sd**-2, digits=4)}, so sd = {number(posterior.sd)}",
-            ),
-            (
-                "Each pulls the mean by its share of the precision",
-                f"{percent(1 - weight)} × {brief(prior.mean)} + {percent(weight)} × "
-                f"{brief(s[SAMPLE_MEAN])} = {number(posterior.mean, posterior.sd)}",
-            ),
-            ("Posterior", notation(posterior)),
-        ]
-
-
-class UnknownNoise(_MeanModel[NormalInverseGamma]):
-    form = STUDENT_PRIOR
-
-    def stated(self, s: Settings) -> NormalInverseGamma:
-        shape = s[NOISE_WORTH] / 2
-        worth = (s[NOISE] / s[PRIOR_SD]) ** 2
-        return NormalInverseGamma(s[PRIOR_MEAN], worth, shape, shape * s[NOISE] ** 2)
-
-    def vague(self, s: Settings) -> NormalInverseGamma:
-        return NormalInverseGamma.reference()
-
-    def mild(self, s: Settings) -> NormalInverseGamma:
-        return doubter(s[SAMPLE_MEAN], s[SAMPLE_SD])
-
-    def marginal(self, belief: NormalInverseGamma) -> Distribution:
-        return belief.marginal
-
-    def learn(self, prior: NormalInverseGamma, s: Settings) -> NormalInverseGamma:
-        return prior.update(count=s[READINGS], sample_mean=s[SAMPLE_MEAN], sample_sd=s[SAMPLE_SD])
-
-    def forecast(self, belief: NormalInverseGamma, size: float, s: Settings) -> Forecast:
-        return belief.predictive(int(size))
-
-    def rule(self, s: Settings) -> Steps:
-        prior = self.prior(s)
-        after = self.learn(prior, s)
-        size = s[READINGS]
-        return [
-            ("Readings that the belief is worth", f"{brief(prior.count)} + {size:,}"),
-            (
-                "Centre: the weighted mean",
-                f"({brief(prior.count)} × {brief(prior.centre)} + {size:,} × "
-                f"{brief(s[SAMPLE_MEAN])}) / {brief(after.count)} = {brief(after.centre)}",
-            ),
-            ("Noise: add n / 2 to the shape", f"{brief(prior.shape)} + {size:,} / 2"),
-            (
-                "Noise: add half the squared deviations to the scale",
-                f"{brief(prior.scale)} + {brief(after.scale - prior.scale)} = {brief(after.scale)}",
-            ),
-            ("Posterior of the mean", notation(after.marginal)),
-        ]
-
-
-def doubter(mean: float, sd: float) -> NormalInverseGamma:
-    """A prior worth one reading, one standard deviation away from the data."""
-    return NormalInverseGamma(mean + sd, 1, 0.5, (sd or 1) ** 2 / 2)
-
-
-KNOWN_NOISE = KnownNoise()
-UNKNOWN_NOISE = UnknownNoise()

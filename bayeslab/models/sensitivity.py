@@ -3,19 +3,20 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
-from bayeslab import Distribution
 from bayeslab.core import styles
-from bayeslab.core.controls import Settings
 from bayeslab.core.densities import Curve, density_chart
 from bayeslab.core.formats import listed
+from bayeslab.core.model import Model
 from bayeslab.core.page import Panel
 from bayeslab.core.scene import Scene, Table, View, strong
+from bayeslab.core.settings import Settings
+from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
-from bayeslab.models.model import Model, level, plausible
-from bayeslab.models.priors import notation
-from bayeslab.models.questions import forecast_chart, read_back
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.observations import VAGUE, Belief
+from bayeslab.models.forecasts import forecast_chart
+from bayeslab.models.intervals import level, plausible
 from bayeslab.models.updating import axis_for, centre
 
 # A prior matters when it moves an end of the interval by this share of the interval's width.
@@ -30,9 +31,17 @@ class Conclusion:
     figure: str
 
 
-def prior_name(model: Model[Any], prior: Any, s: Settings) -> str:
-    vague = model.form.vague is not None and prior == model.vague(s)
-    return "vague" if vague else notation(model.marginal(prior))
+def prior_name(prior: Belief) -> str:
+    return "vague" if prior is VAGUE else notation(prior)
+
+
+def alternatives(model: Model, s: Settings) -> dict[str, Belief]:
+    """The user's prior first, then those that it is fair to compare it with."""
+    own, doubter = model.prior(s), model.prior_form.doubter
+    if own is VAGUE and doubter:
+        mild = doubter(model.seen(s))
+        return {"Yours": own, "Mild doubter": mild, "Firm doubter": mild.scaled(4)}
+    return {"Yours": own, "Vague": VAGUE, "Weaker": own.scaled(1 / 4), "Stronger": own.scaled(4)}
 
 
 def decision_sentence(conclusions: dict[str, Conclusion]) -> str:
@@ -46,25 +55,22 @@ def decision_sentence(conclusions: dict[str, Conclusion]) -> str:
 
 
 def prior_matters(
-    model: Model[Any],
+    model: Model,
     s: Settings,
     conclude: Callable[[Distribution], Conclusion] | None = None,
     figure: str = "",
 ) -> Scene:
-    unit, priors = model.unit(s), {"Yours": model.prior(s)}
-    posteriors = {"Yours": model.posterior(s)}
-    # A vague prior has no posterior until there are enough data.
-    with suppress(InputError):
-        priors = model.alternatives(s)
+    unit, seen, posteriors = model.unit(s), model.seen(s), {"Yours": model.posterior(s)}
+    priors = alternatives(model, s)
     for name, prior in priors.items():
-        with suppress(InputError):
-            posteriors[name] = model.marginal(model.learn(prior, s))
+        with suppress(InputError):  # A vague prior has no posterior until there are enough data.
+            posteriors[name] = seen.posterior(prior)
     spans = {name: plausible(belief, s) for name, belief in posteriors.items()}
     header = ["Prior", "Which is", "Posterior mean", f"{level(s)} plausible range"]
     rows = [
         [
             name,
-            prior_name(model, priors[name], s),
+            prior_name(priors[name]),
             centre(posteriors[name], unit, span),
             unit.span(*span),
         ]
@@ -79,7 +85,7 @@ def prior_matters(
         low, high = spans["Yours"]
         moved = max(max(abs(a - low), abs(b - high)) for a, b in spans.values())
         verdict = "Hardly." if moved <= NOTICEABLE * (high - low) else "Yes."
-        if len(spans) == 1 or not model.observed(s)[0]:
+        if len(spans) == 1 or not model.seen(s).size:
             answer = f"{strong('Yes.')} With no data, the prior is the whole answer."
         else:
             answer = (
@@ -93,19 +99,22 @@ def prior_matters(
     charts = [
         density_chart("The posterior under each prior", answer, axis_for(model, s, drawn), drawn)
     ]
-    if not model.form.is_vague(s):
-        size, outcome = model.observed(s)
-        seen = [outcome] if size else []
-        what, outcome_unit = model.outcome(size or s[model.future], s)
-        forecast = model.forecast(model.prior(s), size or s[model.future], s)
-        title = "What your prior predicted"
+    if not model.prior_form.is_vague(s):
+        size = model.size_to_predict(s)
         charts.append(
-            forecast_chart(title, what, outcome_unit, "Prior", forecast, styles.PRIOR, *seen)
+            forecast_chart(
+                "What your prior predicted",
+                *model.words(s).outcome(size),
+                "Prior",
+                seen.forecast(model.prior(s), size),
+                styles.PRIOR,
+                *([seen.outcome] if seen.size else []),
+            )
         )
         for chart in charts:
             chart.size = "half"
     table = Table("The same data under each prior", header, rows)
-    return Scene(answer, charts=charts, tables=[table], notes=[read_back(model, s)])
+    return Scene(answer, charts=charts, tables=[table], notes=[model.prior_in_words(s)])
 
 
 def prior_tab(view: View) -> Panel:

@@ -1,79 +1,74 @@
-"""The words of each example: what is counted, in what, and the rows behind it."""
+"""The words of each example, and the rows behind it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 
-from bayeslab.core.controls import Choice, Settings
+from bayeslab.core.controls import Choice
 from bayeslab.core.formats import capital
 from bayeslab.core.rows import Rows
+from bayeslab.core.settings import Settings
+from bayeslab.core.wording import Wording
 from bayeslab.data import classics
-from bayeslab.data.sample import Kind, Sample
-
-
-@dataclass(frozen=True)
-class Story:
-    kind: Kind
-    subject: str
-    events: str = ""
-    sizes: str = ""
-    suffix: str = ""
-    rows: Rows | None = None
-
-    @property
-    def axis(self) -> str:
-        unit = f" ({self.suffix.strip()})" if self.suffix else ""
-        return capital(self.subject.removeprefix("the ")) + unit
-
-
-def _with(
-    kind: Kind, sample: Sample, subject: str, events: str, sizes: str, unit: str = ""
-) -> Story:
-    return Story(kind, subject, events, sizes, unit, Rows(kind, sample))
-
-
-_READINGS = classics.shipped("", [37.1, 37.3, 36.9, 37.2, 37.0])
-_CALLS = classics.shipped("", [8, 12, 15, 9, 11])
+from bayeslab.inference.kinds import Kind
 
 # Where the chosen story is of another kind, one on the same subject stands in, or else the first.
-STORIES = {
-    "clicks": Story("rate", "the click rate", "clicks", "visits"),
-    "coin": Story("rate", "the rate of heads", "heads", "flips"),
-    "buyers": Story("rate", "the share who buy", "buyers", "visitors"),
-    "defects": Story("rate", "the defect rate", "defects", "items"),
-    "juice": _with("rate", classics.ORANGE_JUICE, "the defect rate", "faulty cans", "cans"),
-    "euro": _with("rate", classics.EURO_COIN, "the rate of heads", "heads", "spins"),
-    "paris": _with("rate", classics.PARIS_BIRTHS, "the share of boys", "boys", "births"),
-    "placenta": _with("rate", classics.PLACENTA_PREVIA, "the share of girls", "girls", "births"),
-    "calls": _with("count", _CALLS, "the call rate", "calls", "hours", " an hour"),
-    "kicks": _with(
-        "count", classics.HORSE_KICKS, "the death rate", "deaths", "corps-years", " a corps-year"
-    ),
-    "flaws": Story("count", "the defect rate", "defects", "units", " a unit"),
-    "aircon": _with(
-        "wait", classics.AIR_CONDITIONER, "the failure rate", "failures", "hours", " an hour"
-    ),
-    "fever": _with("measurement", _READINGS, "the true temperature", "", "readings", " °C"),
-    "midges": _with("measurement", classics.MIDGES, "the mean wing length", "", "wings", " mm"),
-    "newcomb": _with("measurement", classics.NEWCOMB, "the passage time", "", "readings", " ns"),
+_STORIES = {
+    "clicks": Wording("rate", "the click rate", "clicks", "visits"),
+    "coin": Wording("rate", "the rate of heads", "heads", "flips"),
+    "buyers": Wording("rate", "the share who buy", "buyers", "visitors"),
+    "defects": Wording("rate", "the defect rate", "defects", "items"),
+    "juice": Wording("rate", "the defect rate", "faulty cans", "cans"),
+    "euro": Wording("rate", "the rate of heads", "heads", "spins"),
+    "paris": Wording("rate", "the share of boys", "boys", "births"),
+    "placenta": Wording("rate", "the share of girls", "girls", "births"),
+    "calls": Wording("count", "the call rate", "calls", "hours", " an hour"),
+    "kicks": Wording("count", "the death rate", "deaths", "corps-years", " a corps-year"),
+    "flaws": Wording("count", "the defect rate", "defects", "units", " a unit"),
+    "aircon": Wording("wait", "the failure rate", "failures", "hours", " an hour"),
+    "fever": Wording("measurement", "the true temperature", "", "readings", " °C"),
+    "midges": Wording("measurement", "the mean wing length", "", "wings", " mm"),
+    "newcomb": Wording("measurement", "the passage time", "", "readings", " ns"),
+}
+ROWS = {
+    "juice": Rows(classics.ORANGE_JUICE),
+    "euro": Rows(classics.EURO_COIN),
+    "paris": Rows(classics.PARIS_BIRTHS),
+    "placenta": Rows(classics.PLACENTA_PREVIA),
+    "calls": Rows(classics.shipped("count", "", [8, 12, 15, 9, 11])),
+    "kicks": Rows(classics.HORSE_KICKS),
+    "aircon": Rows(classics.AIR_CONDITIONER),
+    "fever": Rows(classics.shipped("measurement", "", [37.1, 37.3, 36.9, 37.2, 37.0])),
+    "midges": Rows(classics.MIDGES),
+    "newcomb": Rows(classics.NEWCOMB),
 }
 OWN = "own"
-_OWN_STORIES = (
-    Story("rate", "the rate", "successes", "trials"),
-    Story("count", "the rate", "events", "units", " a unit"),
-    Story("wait", "the rate", "events", "time units", " a time unit"),
-    Story("measurement", "the true mean", "", "readings"),
-)
-STORY = Choice("story", "Wording", "coin", {key: key for key in [*STORIES, OWN]})
+_OWN_WORDS = {
+    "rate": Wording("rate", "the rate", "successes", "trials"),
+    "count": Wording("count", "the rate", "events", "units", " a unit"),
+    "wait": Wording("wait", "the rate", "events", "time units", " a time unit"),
+    "measurement": Wording("measurement", "the true mean", "", "readings"),
+}
+STORY = Choice("story", "Wording", "coin", {key: key for key in [*_STORIES, OWN]})
 
 
-def story(settings: Settings, kind: Kind) -> Story:
-    chosen = STORIES.get(settings[STORY])
-    if chosen and chosen.kind == kind:
+def _key(settings: Settings, kind: Kind) -> str:
+    chosen = settings[STORY]
+    if chosen == OWN or _STORIES[chosen].kind == kind:
         return chosen
-    akin = [s for s in STORIES.values() if chosen and s.subject == chosen.subject]
-    return next(
-        s for s in ([*akin, *STORIES.values()] if chosen else _OWN_STORIES) if s.kind == kind
-    )
+    akin = [key for key, words in _STORIES.items() if words.subject == _STORIES[chosen].subject]
+    return next(key for key in [*akin, *_STORIES] if _STORIES[key].kind == kind)
+
+
+def story(settings: Settings, kind: Kind) -> Wording:
+    return _STORIES.get(_key(settings, kind)) or _OWN_WORDS[kind]
+
+
+def words_for(kind: Kind) -> Callable[[Settings], Wording]:
+    return partial(story, kind=kind)
+
+
+def rows_for(kind: Kind) -> Callable[[Settings], Rows | None]:
+    return lambda settings: ROWS.get(_key(settings, kind))
 
 
 def worded(kind: Kind, template: str) -> Callable[[Settings], str]:

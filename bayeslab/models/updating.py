@@ -3,55 +3,55 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
-from bayeslab import Distribution
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart
-from bayeslab.core.controls import Settings
 from bayeslab.core.densities import Curve, density_chart, rate_axis, window
 from bayeslab.core.formats import Unit, chance
+from bayeslab.core.model import Model
 from bayeslab.core.page import Panel
 from bayeslab.core.scene import Fact, Scene, Table, View, strong, working
+from bayeslab.core.settings import Settings
 from bayeslab.inference.checks import surprise
 from bayeslab.inference.distributions.counts import Counts
-from bayeslab.models.fit import misfit_alert
-from bayeslab.models.model import INTERVAL, Model, level, plausible
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.observations import VAGUE, Belief, Observations
+from bayeslab.models import allowance
+from bayeslab.models.intervals import INTERVAL, level, plausible
+from bayeslab.models.working import steps
 
 SURPRISING = 0.01
 
 
-def curves(model: Model[Any], s: Settings, shaded: tuple[float, float] | None) -> list[Curve]:
+def curves(model: Model, s: Settings, shaded: tuple[float, float] | None) -> list[Curve]:
     """Prior, likelihood and posterior, as far as each can be drawn."""
-    prior = model.prior(s)
-    drawn = [
-        Curve("Posterior", model.marginal(model.learn(prior, s)), styles.POSTERIOR, shaded, True)
-    ]
-    if not model.form.is_vague(s):
-        drawn.append(Curve("Prior", model.marginal(prior), styles.PRIOR))
-        if likelihood := model.likelihood(s):
+    prior, seen = model.prior(s), model.seen(s)
+    drawn = [Curve("Posterior", seen.posterior(prior), styles.POSTERIOR, shaded, True)]
+    if prior is not VAGUE:
+        drawn.append(Curve("Prior", seen.marginal(prior), styles.PRIOR))
+        if likelihood := seen.likelihood():
             drawn.append(Curve("Data (likelihood)", likelihood, styles.LIKELIHOOD))
     return drawn
 
 
 def axis_for(
-    model: Model[Any], s: Settings, drawn: Sequence[Curve], include: Sequence[float] = ()
+    model: Model, s: Settings, drawn: Sequence[Curve], include: Sequence[float] = ()
 ) -> Axis:
-    title, unit = model.story(s).axis, model.unit(s)
+    title, unit = model.words(s).axis, model.unit(s)
     if model.data.kind == "rate" and not include:
         return rate_axis(title, unit, drawn)
     return Axis(title, *window(drawn, include), unit)
 
 
-def after(model: Model[Any], s: Settings) -> str:
+def after(model: Model, s: Settings) -> str:
     """How a sentence about the result begins."""
-    return f"After {model.evidence(s)}" if model.observed(s)[0] else "With no data yet"
+    return f"After {model.evidence(s)}" if model.seen(s).size else "With no data yet"
 
 
-def range_sentence(model: Model[Any], s: Settings, span: tuple[float, float]) -> str:
+def range_sentence(model: Model, s: Settings, span: tuple[float, float]) -> str:
     between = model.unit(s).span(*span).replace(" to ", " and ")
     return (
-        f"{after(model, s)}, there is a {level(s)} chance that {model.story(s).subject} "
+        f"{after(model, s)}, there is a {level(s)} chance that {model.words(s).subject} "
         f"is {strong('between ' + between)}."
     )
 
@@ -63,11 +63,10 @@ def centre(belief: Distribution, unit: Unit, span: tuple[float, float]) -> str:
     return unit.show(belief.mean if finite else belief.median, spread)
 
 
-def surprise_alert(model: Model[Any], s: Settings, seen: tuple[float, float] | None = None) -> str:
-    size, outcome = seen or model.observed(s)
-    if not size or model.form.is_vague(s):
+def surprise_alert(prior: Belief, seen: Observations) -> str:
+    if not seen.size or prior is VAGUE:
         return ""
-    forecast = model.forecast(model.prior(s), size, s)
+    forecast, outcome = seen.forecast(prior, seen.size), seen.outcome
     # An outcome at the edge of a flat forecast has a small tail, yet is as likely as any other.
     if isinstance(forecast, Counts):
         there, usual = forecast.pmf([outcome, round(forecast.mean)])
@@ -81,20 +80,21 @@ def surprise_alert(model: Model[Any], s: Settings, seen: tuple[float, float] | N
     )
 
 
-def alerts(model: Model[Any], s: Settings) -> list[str]:
-    return [surprise_alert(model, s), misfit_alert(model, s)]
+def alerts(model: Model, s: Settings) -> list[str]:
+    return [surprise_alert(model.prior(s), model.seen(s))]
 
 
-def notes(model: Model[Any], s: Settings, posterior: Distribution) -> list[str]:
+def notes(model: Model, s: Settings, posterior: Distribution) -> list[str]:
     no_peak = s[INTERVAL] == "highest" and posterior.mode is None
     return [
+        allowance.note(model.seen(s), s),
         model.data.provenance(s),
         "This belief has no single peak, so its interval has equal tails." if no_peak else "",
     ]
 
 
 def update_scene(
-    model: Model[Any], s: Settings, extra: Sequence[Curve] = (), include: Sequence[float] = ()
+    model: Model, s: Settings, extra: Sequence[Curve] = (), include: Sequence[float] = ()
 ) -> Scene:
     posterior, unit = model.posterior(s), model.unit(s)
     span = plausible(posterior, s)
@@ -102,7 +102,7 @@ def update_scene(
     answer = range_sentence(model, s, span)
     below = 0.12 if include else 0.0
     chart = density_chart("", answer, axis_for(model, s, drawn, include), drawn, below=below)
-    vague = model.form.is_vague(s)
+    vague = model.prior_form.is_vague(s)
     facts = [
         Fact(
             "Prior mean",
@@ -129,13 +129,13 @@ def beliefs_table(title: str, rows: dict[str, Distribution], unit: Unit, s: Sett
     return Table(title, header, body)
 
 
-def working_scene(model: Model[Any], s: Settings, *more: tuple[str, str]) -> Scene:
+def working_scene(model: Model, s: Settings, *more: tuple[str, str]) -> Scene:
     beliefs = {"Posterior": model.posterior(s)}
-    if not model.form.is_vague(s):
-        beliefs = {"Prior": model.marginal(model.prior(s))} | beliefs
+    if not model.prior_form.is_vague(s):
+        beliefs = {"Prior": model.seen(s).marginal(model.prior(s))} | beliefs
     return working(
         "The posterior is the prior times the likelihood, scaled so that its area is one.",
-        [*model.rule(s), *more],
+        [*steps(model.prior(s), model.seen(s), model.words(s)), *more],
         beliefs_table("Before and after", beliefs, model.unit(s), s),
     )
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from bayeslab.core.controls import Number, flatten
+from bayeslab.core.controls import Number
+from bayeslab.core.groups import flatten
 from bayeslab.core.page import HIDE, PIN, Action, Page, Panel, read_text
 from bayeslab.errors import InputError
 from bayeslab.ui import menus, shell, widgets
@@ -73,7 +74,7 @@ class _Screen:
     def panel(self, name: str, panel: Panel, buttons: Callable[[], None] | None = None) -> None:
         visit = self.visit
         if panel.view is None:
-            st.markdown(read_text(visit.page.address))
+            st.markdown("\n".join(read_text(visit.page.address, part) for part in ("idea", "try")))
             return
         if panel.live:
             self.stages.append(name)

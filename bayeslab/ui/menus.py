@@ -5,7 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from bayeslab.core import links
-from bayeslab.core.controls import Number, flatten
+from bayeslab.core.controls import Number
+from bayeslab.core.groups import flatten
 from bayeslab.core.page import HIDE, PIN, PRESENT, Example, Panel
 from bayeslab.topics.contents import CONTENTS
 from bayeslab.ui import shell, widgets

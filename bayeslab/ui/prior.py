@@ -1,14 +1,11 @@
 """The shared control for stating a prior: by name, by a guess, by a range or by its parameters."""
 
-from typing import Any
-
 import streamlit as st
 
-from bayeslab.core.controls import Changes
+from bayeslab.core.model import Model
+from bayeslab.core.prior_form import SURE, Statement
+from bayeslab.core.settings import Changes
 from bayeslab.errors import InputError
-from bayeslab.models.model import Model
-from bayeslab.models.priors import SURE, Way
-from bayeslab.models.questions import read_back
 from bayeslab.ui import widgets
 from bayeslab.ui.visit import Visit
 
@@ -18,14 +15,14 @@ _REFUSED = "prior"
 
 def prior_menu(visit: Visit) -> None:
     model = visit.page.model(visit.settings)
-    if model is None:
+    if model is None or not model.prior_form.statements:
         return
     with (menu := widgets.menu(visit, "Your prior", "prior")), widgets.drawer("prior"):
         if not menu.open:
             visit.refused.pop(_REFUSED, None)
             return
-        ways = {way.title: way for way in model.form.ways}
-        chosen = st.radio("State it as", [*ways, _NAMED], horizontal=True, key="prior-way")
+        ways = {way.title: way for way in model.prior_form.statements}
+        chosen = st.radio("State it as", [*sorted(ways), _NAMED], horizontal=True, key="prior-way")
         try:
             if chosen == _NAMED:
                 _named(visit, model)
@@ -33,13 +30,13 @@ def prior_menu(visit: Visit) -> None:
                 _boxes(visit, model, ways[chosen])
             if _REFUSED in visit.refused:
                 widgets.message(visit.refused.pop(_REFUSED)[1])
-            widgets.remark(read_back(model, visit.settings))
+            widgets.remark(model.prior_in_words(visit.settings))
         except InputError as error:
             widgets.message(str(error))
 
 
-def _named(visit: Visit, model: Model[Any]) -> None:
-    form = model.form
+def _named(visit: Visit, model: Model) -> None:
+    form = model.prior_form
     options: dict[str, Changes] = {}
     if form.vague:
         options["Vague: let the data decide"] = {form.vague: True}
@@ -49,12 +46,12 @@ def _named(visit: Visit, model: Model[Any]) -> None:
             st.button(name, on_click=visit.change, args=(changes,), type="tertiary")
 
 
-def _boxes(visit: Visit, model: Model[Any], way: Way[Any]) -> None:
-    settings, form = visit.settings, model.form
+def _boxes(visit: Visit, model: Model, way: Statement) -> None:
+    settings, form = visit.settings, model.prior_form
     prior = form.stated(settings)
     values = way.read(prior, settings)
     # Five digits, or more where the prior is so narrow that both its ends would look the same.
-    low, high = prior.interval(SURE)
+    low, high = prior.marginal.interval(SURE)
     digits = next((d for d in range(2, 12) if f"{low:.{d}g}" != f"{high:.{d}g}"), 12) + 3
     shown = [box.to_box(float(f"{v:.{digits}g}")) for box, v in zip(way.boxes, values, strict=True)]
     # The keys hold the prior, so that the boxes refill when it changes and otherwise keep entries.

@@ -8,11 +8,12 @@ from typing import Any
 import streamlit as st
 
 from bayeslab.core import frames
-from bayeslab.core.controls import Number, Settings
+from bayeslab.core.controls import Number
 from bayeslab.core.display import as_shown
 from bayeslab.core.frames import Frame
 from bayeslab.core.page import PRESENT, Page, Panel
 from bayeslab.core.scene import View
+from bayeslab.core.settings import Changes, Settings
 from bayeslab.ui import browser, sweeps
 from bayeslab.ui.visit import Visit
 
@@ -41,7 +42,7 @@ class Showing:
     def fixed(self) -> tuple[Any, ...]:
         """All that a frame depends on, other than the sliders."""
         moving = {slider.control.key for slider in self.sliders} | {self.page.tab.key, PRESENT.key}
-        values = [item for item in self.settings.values.items() if item[0] not in moving]
+        values = [item for item in self.settings.by_key().items() if item[0] not in moving]
         return (self.page.address, self.panel.key, *values)
 
     @cached_property
@@ -55,7 +56,9 @@ class Showing:
         return [slider.stops.index(self.settings[slider.control]) for slider in self.sliders]
 
     def frame(self, position: Sequence[int]) -> Frame:
-        values = {s.control: s.stops[i] for s, i in zip(self.sliders, position, strict=True)}
+        values: Changes = {
+            s.control: s.stops[i] for s, i in zip(self.sliders, position, strict=True)
+        }
         moved = tuple((control.key, value) for control, value in values.items())
         key = None if self.settings.upload else (self.fixed, moved)
         return sweeps.remembered(key, lambda: frames.pack(self.view(self.settings.changed(values))))

@@ -8,9 +8,9 @@ from typing import Any
 import streamlit as st
 
 from bayeslab.core import links
-from bayeslab.core.controls import Changes, Control, Settings
 from bayeslab.core.frames import Frame
 from bayeslab.core.page import HIDE, PRESENT, Example, Page
+from bayeslab.core.settings import Changes, Control, Settings
 
 
 @dataclass
@@ -21,6 +21,8 @@ class Visit:
     anchors: Settings
     # The settings as the last example or file left them, to tell what the user has changed.
     start: Settings
+    # The controls that the user or a link has set since then, even back to the same value.
+    typed: set[Control[Any]] = field(default_factory=set)
     # The link parameters lately read or written. A run may still carry any of them.
     queries: deque[dict[str, str]] = field(default_factory=lambda: deque([{}], maxlen=40))
     link_problems: list[str] = field(default_factory=list)
@@ -43,15 +45,17 @@ class Visit:
     def presenting(self) -> bool:
         return self.settings[PRESENT]
 
+    @property
+    def set_by_user(self) -> set[Control[Any]]:
+        return self.typed | self.settings.differences(self.start)
+
     def slide(self, control: Control[Any], value: Any) -> None:
         self.settings = self.settings.changed({control: value})
         self.refused.pop(control.key, None)
 
     def change(self, changes: Changes) -> None:
-        changes = {
-            **self.page.consequences(self.settings, self.settings.changed(changes)),
-            **changes,
-        }
+        self.typed.update(changes)
+        changes = self.page.following(self.settings, changes)
         self.settings = self.settings.changed(changes)
         self.anchors = self.anchors.changed(changes)
         self.drawn = False
@@ -61,7 +65,7 @@ class Visit:
     def begin(self, settings: Settings) -> None:
         settings = settings.changed(self.page.consequences(settings, settings))
         self.settings = self.anchors = self.start = settings
-        self.refused, self.link_problems = {}, []
+        self.refused, self.link_problems, self.typed = {}, [], set()
         self.drawn = False
 
     def reset(self) -> None:
@@ -73,7 +77,11 @@ class Visit:
 
     def choose(self, example: Example) -> None:
         tab = example.tab or ("main" if self.settings[PRESENT] else self.page.tab.default)
-        kept = {PRESENT: self.settings[PRESENT], HIDE: self.settings[HIDE], self.page.tab: tab}
+        kept: Changes = {
+            PRESENT: self.settings[PRESENT],
+            HIDE: self.settings[HIDE],
+            self.page.tab: tab,
+        }
         self.begin(self.page.settings_for(example).changed(kept))
         self.scroll("tabs" if example.tab else "top")
 
@@ -83,11 +91,10 @@ class Visit:
 
     def take_rows(self, settings: Settings) -> None:
         # A prior that the user stated stays theirs when the next file comes.
-        start = {**self.start.values} | {
-            k: v for k, v in settings.values.items() if v != self.settings.values.get(k)
-        }
+        changed = {c: v for c, v in settings.values.items() if v != self.settings[c]}
+        start, typed = self.start.changed(changed), self.typed
         self.begin(settings)
-        self.start = Settings(start)
+        self.start, self.typed = start, typed
         self.scroll("top")
 
     def forget_rows(self) -> None:
@@ -128,6 +135,7 @@ def arrive(page: Page) -> Visit:
         settings, problems = links.read(page, query)
         visit.begin(replace(settings, upload=visit.settings.upload))
         visit.start, visit.link_problems = page.defaults, problems
+        visit.typed = links.set_by(page, query, settings)
         visit.queries.append(query)
         if page.open_tab(settings).key != page.open_tab(page.defaults).key:
             visit.scroll("tabs")

@@ -8,7 +8,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bayeslab.core import markup
-from bayeslab.core.controls import Choice, Control, Member, Number, Switch, lines
+from bayeslab.core.controls import Choice, Number, Switch
+from bayeslab.core.groups import lines
+from bayeslab.core.settings import Control, Member, Settings
 from bayeslab.errors import InputError
 from bayeslab.ui.stage import Slider
 from bayeslab.ui.visit import Visit
@@ -55,9 +57,9 @@ def slider(
     return Slider(key, control, stops)
 
 
-def entry(visit: Visit, place: str, control: Control[Any]) -> None:
-    """A menu, a switch or a box to type in."""
-    settings = visit.settings
+def entry(visit: Visit, place: str, control: Control[Any], shown: Settings | None = None) -> None:
+    """A menu, a switch or a box to type in. `shown` are settings that are yet to be the visit's."""
+    settings = shown or visit.settings
     value, title = settings[control], control.title(settings)
     shared: dict[str, Any] = {"help": control.help or None}
     if isinstance(control, Choice | Switch):
@@ -89,7 +91,9 @@ def entry(visit: Visit, place: str, control: Control[Any]) -> None:
     st.text_input(title, text, key=key, on_change=typed, **shared)
 
 
-def entries(visit: Visit, place: str, members: Sequence[Member]) -> None:
+def entries(
+    visit: Visit, place: str, members: Sequence[Member], shown: Settings | None = None
+) -> None:
     """Boxes for these controls, each once, with a message under any entry that cannot be used."""
     seen: set[str] = set()
     rows = list(lines(members, visit.settings))
@@ -103,7 +107,7 @@ def entries(visit: Visit, place: str, members: Sequence[Member]) -> None:
             else nullcontext()
         ):
             for control in fresh:
-                entry(visit, place, control)
+                entry(visit, place, control, shown)
         for control in fresh:
             if control.key in visit.refused:
                 message(visit.refused[control.key][1])

@@ -11,11 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayeslab.data import read_pasted, read_table, sheet_names
-from bayeslab.data.mapping.columns import Columns, labels, outcome_labels, propose
+from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.extract import extract
-from bayeslab.data.sample import Kind
+from bayeslab.data.mapping.proposal import Survey, labels, outcome_labels
 from bayeslab.data.typed import parse_number
 from bayeslab.errors import InputError
+from bayeslab.inference.kinds import Kind
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 
@@ -53,7 +54,7 @@ def refusal_allowed():
 
 def check(table, kind, columns):
     with suppress(InputError):
-        sample = extract({"table": table}, kind, columns)
+        sample = extract({"table": table}, kind, columns, "arms")
         assert np.isfinite(sample.values).all() and (sample.sizes > 0).all()
         assert len(sample.values) == len(sample.rows) > 0
 
@@ -61,14 +62,18 @@ def check(table, kind, columns):
 def use(table, kind):
     assert table.columns.is_unique and table.index.is_monotonic_increasing
     try:
-        columns = propose(table, kind, grouped=True)
+        columns = Survey(table, "arms").columns(kind, {})
     except InputError as error:
         raise AssertionError("A proposal is never refused.") from error
     labels(table, columns.value)
     outcome_labels(table, columns.value)
     check(table, kind, columns)
     first, last = table.columns[[0, -1]]
-    check(table, kind, Columns(first, last, last, date=last, segment=first, missing="-999"))
+    check(
+        table,
+        kind,
+        Columns(first, last, sd=last, unit=first, date=last, segment=first, missing="-999"),
+    )
 
 
 kinds = st.sampled_from(get_args(Kind))

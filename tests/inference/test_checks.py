@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from bayeslab import Beta, InputError, Normal
-from bayeslab.inference.checks import dispersion, outliers, shape_misfit, surprise
+from bayeslab.inference.checks import outliers, shape_misfit, surprise
 
 # Newcomb's 1882 passage times of light, in the order of Stigler (1977).
 NEWCOMB = np.fromstring(
@@ -25,26 +25,6 @@ def test_surprise_is_twice_the_smaller_tail():
     assert surprise(Normal(0, 1), -10) == pytest.approx(2 * stats.norm.sf(10), rel=1e-12, abs=0)
     assert surprise(Beta(1, 1).predictive(10), 10) == pytest.approx(2 / 11)
     assert surprise(Beta(1, 1).predictive(10), 5) == 1
-
-
-def test_dispersion_is_pearsons_test():
-    defects, sizes = np.array([12, 15, 2, 24]), np.array([50, 60, 40, 50])
-    table = stats.chi2_contingency([defects, sizes - defects])
-    assert dispersion(defects, sizes, kind="binomial") == pytest.approx(
-        (table.statistic / 3, table.pvalue)
-    )
-    fit = stats.chisquare(defects, sizes * defects.sum() / sizes.sum())
-    assert dispersion(defects, sizes, kind="poisson") == pytest.approx(
-        (fit.statistic / 3, fit.pvalue)
-    )
-
-
-@pytest.mark.parametrize(
-    ("values", "sizes"),
-    [([], []), ([3], [9]), ([0, 0], [9, 9]), ([9, 9], [9, 9]), ([0, 1], [1, 1]), ([3, 0], [9, 0])],
-)
-def test_dispersion_that_cannot_be_judged_raises_no_alarm(values, sizes):
-    assert dispersion(values, sizes, kind="binomial") == (1, 1)
 
 
 def test_exactly_newcombs_two_outliers_are_found():
@@ -113,9 +93,6 @@ def test_too_little_variety_raises_no_alarm(values):
     [
         lambda: outliers([1, 2, np.nan]),
         lambda: shape_misfit([-1, 2], family="exponential"),
-        lambda: dispersion([5, 1], [4, 4], kind="binomial"),
-        lambda: dispersion([-5, 1], [4, 4], kind="poisson"),
-        lambda: dispersion([5, 1], [9, 9, 9], kind="poisson"),
     ],
 )
 def test_impossible_data_are_an_input_error(attempt):

@@ -9,8 +9,9 @@ import plotly.graph_objects as go
 import pytest
 
 from bayeslab.core import frames, links
-from bayeslab.core.controls import Number, flatten
+from bayeslab.core.controls import Number
 from bayeslab.core.display import scene_of
+from bayeslab.core.groups import flatten
 from tests.catalogue import EXAMPLES, PAGES, random_settings, scene_at, text_of
 
 PANELS = [(page, p) for page in PAGES.values() for p in (page.main, *page.tabs) if p.view]
@@ -66,7 +67,7 @@ def test_random_settings_give_a_picture_or_a_message(page, panel):
         settings = random_settings(page, panel, draws)
         if not panel.when(settings):
             continue
-        changed = {k: v for k, v in settings.values.items() if v != page.defaults.values[k]}
+        changed = {c.key: settings[c] for c in settings.differences(page.defaults)}
         try:
             assert_sound(scene_of(panel.view, settings))
             assert links.read(page, links.write(page, settings)) == (settings, [])

@@ -1,23 +1,20 @@
 """From a user's rows to an answer."""
 
-from dataclasses import replace
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
 from scipy import stats
 
+from bayeslab import ask
 from bayeslab.core import links
 from bayeslab.core.display import scene_of
-from bayeslab.core.rows import Rows
-from bayeslab.data import read_table
-from bayeslab.data.mapping.columns import propose
-from bayeslab.data.mapping.extract import extract
 from bayeslab.errors import InputError
-from bayeslab.models.priors import NOISE
+from bayeslab.models.mean import NOISE
 from bayeslab.models.rate import SUCCESSES
-from bayeslab.topics.ab_test.setup import A, B
-from bayeslab.topics.conjugate_models.update import MODEL
-from tests.catalogue import PAGES, scene_from, settings_at, text_of
+from bayeslab.topics.ab_test import setup
+from bayeslab.topics.conjugate_models.choice import MODEL
+from tests.catalogue import PAGES, scene_from, text_of
 from tests.topics.test_every_view import assert_sound
 
 
@@ -26,13 +23,8 @@ def csv(header, *columns):
 
 
 def uploaded(address, text, columns=None, **query):
-    page, settings = PAGES[address], settings_at(address, **query)
-    form, table = page.data(settings), read_table(text.encode(), "mine.csv")
-    chosen = replace(
-        propose(table, form.kind, grouped=form.grouped, prefer=form.prefer), **columns or {}
-    )
-    rows = Rows(form.kind, extract({"mine.csv": table}, form.kind, chosen), "mine.csv")
-    settings = form.taking(rows, settings, page.defaults)
+    page = PAGES[address]
+    settings = ask(f"{address}?{urlencode(query)}", text.encode(), **columns or {})._settings
     shared, problems = links.read(page, links.write(page, settings))
     assert not problems
     assert scene_from(address, shared).answer == scene_from(address, settings).answer
@@ -96,7 +88,7 @@ def test_swinging_days_make_the_result_as_unsure_as_a_test_on_the_days():
     scene = scene_from("ab_test", uploaded("ab_test", text))
     by_days = 1 - stats.ttest_ind(conversions[28:], conversions[:28], alternative="greater").pvalue
     assert float(scene.answer.split("\x02")[1].split("%")[0]) == pytest.approx(100 * by_days, abs=2)
-    assert "swing from day to day" in text_of(scene)
+    assert "56 rows differ by more than chance" in text_of(scene)
 
 
 def test_steady_days_are_pooled():
@@ -183,17 +175,21 @@ def test_lots_after_a_shift_are_judged_apart_from_those_before():
             csv("colour", ["red", "blue", "red", "green"]),
             "red has",
         ),
-        ("conjugate_models", {"model": "normal"}, csv("x", [5, 5, 5, 5]), "spread of 0"),
         (
             "ab_test",
             {"metric": "count"},
             csv("arm,crashes,hours", "AB", [40, 10], [100.5, 99]),
-            "Keep A",
+            "Choose B",
         ),
     ],
 )
 def test_each_page_takes_its_kind_of_data(address, query, text, expected):
     assert expected in text_of(scene_from(address, uploaded(address, text, **query)))
+
+
+def test_readings_that_are_all_alike_are_refused():
+    with pytest.raises(InputError, match="spread of 0"):
+        uploaded("conjugate_models", csv("x", [5, 5, 5, 5]), model="normal")
 
 
 def lots_of_100(defects):
@@ -217,11 +213,11 @@ def test_a_known_noise_that_the_readings_contradict_is_noticed():
 
 def test_daily_swings_lapse_when_other_sizes_are_typed():
     swinging = uploaded("ab_test", daily(np.tile([0.05, 0.15], 28))[0])
-    typed = swinging.changed({A.trials: 500, A.successes: 48, B.trials: 500, B.successes: 63})
+    typed = {**setup.TRIALS.filled([500, 500]), **setup.SUCCESSES.filled([48, 63])}
     assert (
         "93.4%"
         in scene_from(
-            "ab_test", typed.changed(PAGES["ab_test"].consequences(swinging, typed))
+            "ab_test", swinging.changed(PAGES["ab_test"].following(swinging, typed))
         ).answer
     )
 

@@ -74,7 +74,7 @@ def test_the_summary_ends_with_where_to_go_next():
 
 def test_a_visitors_own_rows_stay_out_of_the_shared_cache():
     app = press(opened("conjugate_models", model="normal"), "Your data")
-    app.radio(key="desk-source").set_value("Paste")
+    app.radio(key="upload-source").set_value("Paste")
     ran(app).text_area[0].set_value("7.4001 7.4012 7.3990 7.4003")
     ran(app)
     cached = set(sweeps._cache)

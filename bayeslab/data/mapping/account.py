@@ -31,6 +31,13 @@ class Account:
             lists = [t.attrs.get(LEFT_OUT, {}).get(reason, ()) for t in tables.values()]
             rows = np.concatenate([np.asarray(numbers, dtype=np.int64) for numbers in lists])
             self._record(rows, np.repeat(np.arange(len(lists)), list(map(len, lists))), *phrases)
+        for table in tables.values():
+            for remark in table.attrs.get("remarks", ()):
+                self.remark(remark)
+
+    def remark(self, clause: str) -> None:
+        if clause not in self._reasons:
+            self._reasons.append(clause)
 
     def leave_out(self, where: Mask, one: str, many: str) -> None:
         """Stop using rows, for a reason phrased for one row and for many."""

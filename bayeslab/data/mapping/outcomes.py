@@ -1,17 +1,23 @@
 """Columns that hold one of two outcomes in each row, and which of the two counts."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
 from bayeslab.data.reading.cells import keys_of
 from bayeslab.data.sample import Labels
-from bayeslab.data.vocabulary import DEFECTS, GOOD_BAD, NO_NUMBER, OUTCOME_WORDS, YES_NO, fit, words
-
-Preference = Literal["success", "defect"]
-
-_GOOD_NAMES = ("pass", "passed", "ok", "good", "accepted", "conforming", "success")
+from bayeslab.data.vocabulary import (
+    DEFECTS,
+    DENIALS,
+    GOOD,
+    GOOD_BAD,
+    NO_NUMBER,
+    OUTCOME_WORDS,
+    YES_NO,
+    denies,
+    fit,
+    words,
+)
 
 
 def without_placeholders(labels: Labels) -> Labels:
@@ -32,21 +38,30 @@ def are_usual(names: Sequence[str]) -> bool:
     return bool(names) and set(keys_of(tuple(names))) <= OUTCOME_WORDS
 
 
-def counted_label(names: Sequence[str], column: str, prefer: Preference) -> str:
+def names_the_good(column: str) -> bool:
+    """Whether a column counts what passed, as "OK" and "not faulty" do."""
+    good, bad = fit(column, GOOD) > 0, fit(column, DEFECTS) > 0
+    return bad if denies(column) else good and not bad
+
+
+def names_the_bad(column: str) -> bool:
+    return fit(column, GOOD if denies(column) else DEFECTS) > 0
+
+
+def counted_label(names: Sequence[str], column: str, *, defects: bool) -> str:
     """The label that counts. Where every row passed and defects count, it is not in `names`."""
     spelled = dict(zip(keys_of(tuple(names)), names, strict=True))
     for yes, no in YES_NO:
         if spelled.keys() <= {yes, no}:
             # A yes under "Passed" is no defect, but "Pass/Fail" does not say which 1 is.
-            turned = prefer == "defect" and fit(column, _GOOD_NAMES) and not fit(column, DEFECTS)
+            turned = defects and names_the_good(column)
             return spelled.get(no, no) if turned else spelled.get(yes, yes)
-    wanted = [pair[prefer == "defect"] for pair in GOOD_BAD]
-    unwanted = [pair[prefer != "defect"] for pair in GOOD_BAD]
+    wanted = [pair[defects] for pair in GOOD_BAD]
+    unwanted = [pair[not defects] for pair in GOOD_BAD]
     if len(spelled) == 1 and (only := next(iter(spelled))) in unwanted:
         return wanted[unwanted.index(only)]
 
     def merit(key: str) -> tuple[bool, bool, bool]:
-        denies = bool({"no", "not", "non", "none"} & set(words(key)))
-        return key in wanted, key not in unwanted, not denies
+        return key in wanted, key not in unwanted, not DENIALS & set(words(key))
 
     return spelled[max(spelled, key=merit)]

@@ -1,145 +1,103 @@
-"""Guesses at the role of each column, from its name and a sample of its cells."""
+"""Which columns hold the numbers, for each kind of data, and how well the table suits that kind."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
-import pandas as pd
 
 from bayeslab.data import vocabulary as known
-from bayeslab.data.mapping.outcomes import Preference, are_usual, without_placeholders
-from bayeslab.data.reading.cells import labels_of, numbers_of
-from bayeslab.data.reading.dates import are_dates
-from bayeslab.data.reading.text import spread
-from bayeslab.data.sample import Kind, Labels
-from bayeslab.data.vocabulary import fit
+from bayeslab.data.mapping.outcomes import are_usual, names_the_bad, names_the_good
+from bayeslab.data.mapping.profile import Profile, named
+from bayeslab.inference.kinds import Kind
 
-_SAMPLE = 2000
-_MISSING_CODES = (-99, -99.9, -99.99, -200, -999, -999.9, -999.99, -9999, -99999, 999, 9999, 99999)
 #: Bounds the search for a pair of successes and trials in a very wide table.
 _PAIRED = 30
 
 
-class Profile:
-    """What a sample of one column shows."""
+class Sign(IntEnum):
+    """What speaks for a reading of a table, from nothing to the surest."""
 
-    def __init__(self, name: str, cells: pd.Series) -> None:
-        self.name, self.cells = name, cells
-        values, words = numbers_of(cells)
-        self.values = np.where(
-            np.isin(values, [c for c in _MISSING_CODES if c < 0]), np.nan, values
+    NONE = 0
+    FAR_FETCHED = 1
+    POSSIBLE = 2
+    SHAPE = 3
+    CONTENTS = 4
+    COUNT_NAMED = 5
+    ONE_OF_TWO_NAMED = 6
+    NAMED = 7
+    UNMISTAKABLE = 8
+
+
+@dataclass(frozen=True)
+class Measured:
+    sign: Sign
+    value: Profile
+    size: Profile | None = None
+    # The count of the other outcome, where no column holds the total.
+    others: Profile | None = None
+    sd: Profile | None = None
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The columns that may be the `values`, all that may go with them, and the names to prefer."""
+
+    values: list[Profile]
+    columns: list[Profile]
+    wanted: Sequence[str]
+
+    def counts(self, among: list[Profile]) -> list[Profile]:
+        return [column for column in among if column.is_count][:_PAIRED]
+
+    @property
+    def numeric(self) -> list[Profile]:
+        return [column for column in self.values if column.is_numeric]
+
+
+def _rate(found: Candidates) -> Measured:
+    values, counts, wanted = found.counts(found.values), found.counts(found.columns), found.wanted
+    pairs = [(v, size) for v in values for size in counts if v is not size and _is_out_of(v, size)]
+
+    def merit(pair: tuple[Profile, Profile]) -> tuple[bool, float, bool, float]:
+        # Defects are out of the sample, not out of the lot that it came from.
+        whole_lot = bool({"lot", "batch"} & set(known.words(pair[1].name)))
+        value, size = pair
+        return (
+            not known.denies(value.name),
+            value.fit(wanted),
+            not whole_lot,
+            size.fit(known.TRIALS),
         )
-        self.numbers = self.values[~np.isnan(self.values)]
-        self.is_numeric = len(self.numbers) >= max(1, words.sum())
 
-    @cached_property
-    def labels(self) -> Labels:
-        return labels_of(self.cells)
-
-    @cached_property
-    def outcomes(self) -> list[str]:
-        """Its labels if they are outcomes, but for a few wrong ones that extraction will name."""
-        labels = without_placeholders(self.labels)
-        counts = np.bincount(labels.codes[labels.codes >= 0], minlength=len(labels.names))
-        names = [labels.names[at] for at in np.sort(np.argsort(-counts, kind="stable")[:2])]
-        share = np.sort(counts)[-2:].sum() / max(counts.sum(), 1)
-        enough = 0.95 if self.is_numeric else 0.7
-        if are_usual(names):
-            return names if share >= enough else []
-        counted = self.is_numeric and known.counts_things(self.name)
-        return names if share == 1 and not counted else []
-
-    @cached_property
-    def is_count(self) -> bool:
-        if not self.is_numeric or self.fit(known.DERIVED):
-            return False
-        counts = (self.numbers >= 0) & (self.numbers == np.rint(self.numbers))
-        return bool(counts.mean() >= (0.5 if known.counts_things(self.name) else 0.95))
-
-    @cached_property
-    def is_id(self) -> bool:
-        said = known.words(self.name)
-        if said and (said[-1] in ("id", "userid", "uid", "uuid") or set(said) <= known.IDENTIFIERS):
-            # "Number" and "No." can also head counts, which are not in rising order.
-            return said not in (["number"], ["no"], ["num"]) or self._rises(by_one=False)
-        if known.counts_things(self.name) or self.fit(known.MEASUREMENTS + known.EXPOSURES):
-            return False
-        return len(self.numbers) >= 4 and self._rises(by_one=len(self.numbers) < 30)
-
-    def fit(self, vocabulary: Sequence[str]) -> float:
-        return fit(self.name, vocabulary)
-
-    def _rises(self, *, by_one: bool) -> bool:
-        before, after = self.numbers[:-1], self.numbers[1:]
-        rises = after == before + 1 if by_one else after > before
-        return bool(rises.all() and (self.numbers == np.rint(self.numbers)).all())
+    sure = [(v, size) for v, size in pairs if v.fit(wanted) and size.fit(known.TRIALS)]
+    opposed = [(a, b) for a in values for b in counts if _are_opposite(a.name, b.name)]
+    if sure and not (opposed and all(size.fit(("lot", "batch")) for _, size in sure)):
+        return Measured(Sign.UNMISTAKABLE, *max(sure, key=merit))
+    if opposed:
+        value, others = max(opposed, key=merit)
+        return Measured(Sign.UNMISTAKABLE, value, others=others)
+    usual = [column for column in found.values if are_usual(column.outcomes)]
+    if usual:
+        outcome = max(usual, key=lambda column: (column.fit(wanted) > 0, len(column.outcomes)))
+        tally = None if outcome.is_numeric else named(counts, known.TALLIES)
+        tally = tally if tally and len(known.words(tally.name)) == 1 else None
+        is_named = tally or outcome.fit((*wanted, *known.UNWANTED))
+        return Measured(Sign.UNMISTAKABLE if is_named else Sign.CONTENTS, outcome, tally)
+    if pairs:
+        value, size = max(pairs, key=merit)
+        bare = len(counts) == 2 and value.name.startswith("Column ")
+        is_named = value.fit((*wanted, *known.UNWANTED)) or size.fit(known.TRIALS)
+        sign = Sign.ONE_OF_TWO_NAMED if is_named else Sign.CONTENTS if bare else Sign.FAR_FETCHED
+        return Measured(sign, value, size)
+    if two := [column for column in found.values if len(column.outcomes) == 2]:
+        value = max(two[::-1], key=lambda column: (column.fit(wanted), -column.fit(known.GROUPS)))
+        alone = not any(column.is_numeric for column in found.columns)
+        return Measured(Sign.CONTENTS if alone or value.fit(wanted) else Sign.FAR_FETCHED, value)
+    return Measured(Sign.NONE, named(values, wanted) or (values or found.values)[-1])
 
 
-Choice = tuple[Profile, Profile | None, Profile | None]
-
-
-def profiles(table: pd.DataFrame) -> list[Profile]:
-    sample = table.iloc[spread(len(table), min(_SAMPLE, 200_000 // table.shape[1]))]
-    return [Profile(name, sample[name]) for name in table.columns]
-
-
-def measured(columns: list[Profile], kind: Kind, prefer: Preference) -> Choice:
-    """The columns of values, sizes and standard deviations."""
-    filled = [column for column in columns if column.cells.count()] or columns
-    usable = [column for column in filled if not column.is_id] or filled
-    numeric = [column for column in usable if column.is_numeric]
-    counts = [column for column in numeric if column.is_count]
-    wanted = known.SUCCESSES + known.DEFECTS
-    if prefer == "defect":
-        wanted = known.DEFECTS + known.SUCCESSES
-    if kind == "rate":
-        return _rate(usable, counts, wanted)
-    if kind == "category":
-        return _category(usable, counts)
-    if not numeric:
-        return usable[0], None, None
-    if kind == "count":
-        return _count(numeric, counts, wanted)
-    if kind == "measurement":
-        mean, sd = _named(numeric, known.MEANS), _named(numeric, known.SPREADS)
-        size = _named(counts, known.FREQUENCIES + known.TRIALS)
-        if mean and sd and size and mean is not sd:
-            return mean, size, sd
-    names = known.WAITS if kind == "wait" else known.MEASUREMENTS
-
-    def merit(column: Profile) -> tuple[bool, float, bool]:
-        possible = kind != "wait" or (column.numbers >= 0).mean() > 0.7
-        return possible and not are_usual(column.outcomes), column.fit(names), not column.is_count
-
-    return max(numeric, key=merit), None, None
-
-
-def _rate(usable: list[Profile], counts: list[Profile], wanted: Sequence[str]) -> Choice:
-    outcomes = [column for column in usable if are_usual(column.outcomes)]
-    outcome = _best(outcomes, lambda column: (column.fit(wanted) > 0, len(column.outcomes)))
-    sizes = [c for c in usable if c in counts or (c.is_numeric and c.fit(known.TRIALS[:1]))]
-    pairs = [
-        (value, size)
-        for value in counts[:_PAIRED]
-        for size in sizes[:_PAIRED]
-        if value is not size and _can_be_out_of(value, size)
-    ]
-    named = [(value, size) for value, size in pairs if value.fit(wanted) and size.fit(known.TRIALS)]
-    if outcome and not outcome.is_numeric:
-        weight = _named(counts, known.FREQUENCIES[:4])
-        if weight and len(known.words(weight.name)) == 1 and not named:
-            return outcome, weight, None
-    if named or (pairs and not outcome):
-        value, size = max(
-            named or pairs, key=lambda pair: (pair[0].fit(wanted), pair[1].fit(known.TRIALS))
-        )
-        return value, size, None
-    two = [column for column in usable if len(column.outcomes) == 2]
-    other = _best(two[::-1], lambda column: (column.fit(wanted), -column.fit(known.GROUPS)))
-    return outcome or other or _named(counts, wanted) or (counts or usable)[-1], None, None
-
-
-def _can_be_out_of(value: Profile, size: Profile) -> bool:
+def _is_out_of(value: Profile, size: Profile) -> bool:
     """A wrong row must not hide an obvious pair: it is for extraction to name that row."""
     if are_usual(value.outcomes) and np.median(size.numbers) < 10:
         return False  # Whether each customer bought, beside their number of visits.
@@ -148,91 +106,108 @@ def _can_be_out_of(value: Profile, size: Profile) -> bool:
     return bool(over <= (0.5 if obvious else 0.1) * len(value.numbers))
 
 
-def _count(numeric: list[Profile], counts: list[Profile], wanted: Sequence[str]) -> Choice:
+def _are_opposite(first: str, second: str) -> bool:
+    """Such as passed and failed, wins and losses, or converted and not converted."""
+    for one, other in ((first, second), (second, first)):
+        denied = known.denies(other) and not known.denies(one)
+        if (
+            (names_the_good(one) and names_the_bad(other))
+            or (denied and bool(set(known.words(one)) & set(known.words(other))))
+            or any(known.fit(one, [a]) and known.fit(other, [b]) for a, b in _WORDED_PAIRS)
+        ):
+            return one != other
+    return False
+
+
+_WORDED_PAIRS = [pair for pair in known.YES_NO + known.GOOD_BAD if len(pair[0]) > 1]
+
+
+def _count(found: Candidates) -> Measured:
     def merit(column: Profile) -> tuple[bool, float, bool]:
-        exposure = column.fit(known.EXPOSURES + known.TRIALS[:9]) > 0
-        return not exposure, column.fit((*known.EVENTS, *wanted)), not are_usual(column.outcomes)
+        exposure = column.fit((*known.EXPOSURES, *known.SAMPLE_SIZES, "size", "n")) > 0
+        return (
+            not exposure,
+            column.fit((*known.EVENTS, *found.wanted)),
+            not are_usual(column.outcomes),
+        )
 
-    value = max(counts or numeric, key=merit)
-    others = [column for column in numeric if column is not value and not column.fit(known.DERIVED)]
-    return value, _named(others, known.EXPOSURES + known.TRIALS), None
-
-
-def _category(usable: list[Profile], counts: list[Profile]) -> Choice:
-    def merit(column: Profile) -> tuple[bool, bool, float]:
-        few = 2 <= len(column.labels.names) <= 50 and not _holds_dates(column)
-        return few, not column.is_numeric, column.fit(known.CATEGORIES)
-
-    value = max(usable, key=lambda column: (*merit(column), -column.fit(known.FREQUENCIES)))
-    others = [column for column in counts if column is not value]
-    if len(value.labels.names) == value.cells.count() and others:
-        return value, _named(others, known.FREQUENCIES) or others[0], None
-    return value, _named(others, known.FREQUENCIES[:3]), None
-
-
-def date(columns: list[Profile], table: pd.DataFrame) -> Profile | None:
-    """A column with a date in every row: one with gaps would cost the user rows."""
-    dated = [c for c in columns if _holds_dates(c) and not table[c.name].hasnans]
-    return _best(dated, lambda column: column.fit(known.DATES))
+    counts = found.counts(found.values)
+    value = max(counts or found.numeric or found.values, key=merit)
+    others = [
+        c for c in found.columns if c.is_numeric and c is not value and not c.fit(known.DERIVED)
+    ]
+    size = named(others, known.EXPOSURES + known.TRIALS)
+    sign = Sign.POSSIBLE if counts else Sign.NONE
+    if counts and size and size.fit(known.EXPOSURES):
+        sign = Sign.NAMED if merit(value)[1] else Sign.CONTENTS
+    elif counts and merit(value)[1]:
+        sign = Sign.COUNT_NAMED
+    return Measured(sign, value, size)
 
 
-def group(columns: list[Profile]) -> Profile | None:
-    def merit(column: Profile) -> tuple[bool, float, bool, int]:
-        names = column.labels.names
-        control = any(fit(name, known.CONTROLS[:6]) for name in names)
-        return control, column.fit(known.GROUPS), not are_usual(column.outcomes), -len(names)
+def _likeliest(found: Candidates, names: Sequence[str], *, signed: bool) -> Profile:
+    def merit(column: Profile) -> tuple[bool, float, bool]:
+        possible = signed or (column.numbers >= 0).mean() > 0.7
+        return possible and not are_usual(column.outcomes), column.fit(names), not column.is_count
 
-    return _best(
-        (
-            column
-            for column in columns
-            if 2 <= len(column.labels.names) <= (50 if column.fit(known.GROUPS) else 10)
-            and (column.fit(known.GROUPS) or not (column.is_numeric or _holds_dates(column)))
-        ),
-        merit,
-    )
+    return max(found.numeric, key=merit, default=found.values[0])
 
 
-def segment(columns: list[Profile], arms: Profile) -> Profile | None:
-    """A column of a few labels, each of which is found in more than one arm."""
-
-    def crosses(column: Profile) -> bool:
-        count = len(column.labels.names)
-        if column.is_numeric or are_usual(column.outcomes) or not 2 <= count <= 20:
-            return False
-        met = set(zip(column.labels.codes.tolist(), arms.labels.codes.tolist(), strict=True))
-        return len(met) >= 2 * count and not _holds_dates(column)
-
-    return _best(filter(crosses, columns), lambda column: column.fit(known.SEGMENTS))
+def _wait(found: Candidates) -> Measured:
+    value = _likeliest(found, known.WAITS, signed=False)
+    sign = Sign.UNMISTAKABLE if value.fit(known.GAPS) else Sign.POSSIBLE
+    return Measured(sign if value.is_numeric else Sign.NONE, value)
 
 
-def missing_code(cells: pd.Series) -> str:
-    """A customary code such as -999, where it lies far outside all the other values."""
-    values, _ = numbers_of(cells)
-    values = np.clip(values[~np.isnan(values)], -1e100, 1e100)
-    for code in (values.min(), values.max()) if values.size else ():
-        if code not in _MISSING_CODES or not (rest := values[values != code]).size:
-            continue
-        gap, span = np.abs(rest - code).min(), np.ptp(rest)
-        if code < 0 and (rest.min() >= 0 or (rest.size > 1 and gap > 2 * span)):
-            return f"{code:g}"
-        if rest.size > 3 and gap > 5 * max(span, np.abs(rest).max()):
-            return f"{code:g}"
-    return ""
+def _measurement(found: Candidates) -> Measured:
+    numeric = [column for column in found.columns if column.is_numeric]
+    mean, sd = named(found.numeric, known.MEANS), named(numeric, known.SPREADS)
+    size = named(found.counts(numeric), known.FREQUENCIES + known.TRIALS)
+    if mean and sd and size and mean is not sd:
+        return Measured(Sign.UNMISTAKABLE, mean, size, sd=sd)
+    value = _likeliest(found, known.MEASUREMENTS, signed=True)
+    if not value.is_numeric or are_usual(value.outcomes):
+        return Measured(Sign.POSSIBLE if value.is_numeric else Sign.NONE, value)
+    if value.fit(known.MEASUREMENTS) and not (value.is_count and known.counts_things(value.name)):
+        return Measured(Sign.NAMED, value)
+    return Measured(Sign.POSSIBLE if value.is_count else Sign.SHAPE, value)
 
 
-def _holds_dates(column: Profile) -> bool:
-    if column.is_numeric and not column.fit(known.DATES[:5]):
-        return False
-    return are_dates(column.cells.iloc[:3]) and are_dates(column.cells)
+def _category(found: Candidates) -> Measured:
+    def merit(column: Profile) -> tuple[bool, bool, float, float]:
+        few = 2 <= len(column.labels.names) <= 50 and not column.holds_dates
+        return (
+            few,
+            not column.is_numeric,
+            column.fit(known.CATEGORIES),
+            -column.fit(known.FREQUENCIES),
+        )
+
+    value = max(found.values, key=merit)
+    few, worded, *_ = merit(value)
+    numeric = [column for column in found.columns if column.is_numeric and column is not value]
+    counts = found.counts(numeric)
+    size = named(counts, known.TALLIES)
+    if len(value.labels.names) == value.cells.count() and numeric:
+        size = named(counts, known.FREQUENCIES) or (counts or numeric)[0]
+    sign = Sign.POSSIBLE if few else Sign.NONE
+    if few and worded and size and len(numeric) == 1:
+        is_tally = size.fit(known.FREQUENCIES)
+        shares = not size.is_count and abs(size.numbers.sum() - 1) < 0.05
+        sign = Sign.NAMED if is_tally else Sign.CONTENTS if size.is_count or shares else sign
+    elif few and worded and not numeric and len(value.labels.names) > 2:
+        sign = Sign.COUNT_NAMED
+    return Measured(sign, value, size)
 
 
-def _named(columns: Iterable[Profile], vocabulary: Sequence[str]) -> Profile | None:
-    return _best((c for c in columns if c.fit(vocabulary)), lambda column: column.fit(vocabulary))
+_READINGS: dict[Kind, Callable[[Candidates], Measured]] = {
+    "rate": _rate,
+    "count": _count,
+    "wait": _wait,
+    "measurement": _measurement,
+    "category": _category,
+}
 
 
-def _best(
-    columns: Iterable[Profile], merit: Callable[[Profile], float | tuple[float, ...]]
-) -> Profile | None:
-    """The first of the best."""
-    return max(columns, key=merit, default=None)
+def measured(found: Candidates, kind: Kind) -> Measured:
+    return _READINGS[kind](found)

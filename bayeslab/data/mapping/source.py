@@ -9,13 +9,20 @@ from numpy.typing import NDArray
 
 from bayeslab.data.mapping.account import Account
 from bayeslab.data.mapping.columns import Columns
-from bayeslab.data.reading.cells import column_of, labels_of, numbers_of, rows_labelled, text_of
+from bayeslab.data.reading.cells import (
+    as_typed,
+    column_of,
+    labels_of,
+    numbers_of,
+    rows_labelled,
+    text_of,
+)
 from bayeslab.data.reading.dates import days_of
 from bayeslab.data.reading.numerals import says_no_number
 from bayeslab.data.reading.totals import closing_rows, total_rows
 from bayeslab.data.sample import Labels
 from bayeslab.data.typed import parse_number
-from bayeslab.errors import InputError, quoted
+from bayeslab.errors import InputError, Question, quoted
 from bayeslab.inference.numerics.arrays import Floats, Mask
 
 #: Counts are exact in a float up to about here, and squares of measurements stay finite.
@@ -30,8 +37,12 @@ class Source:
         self._tables, self._columns = tables, columns
         self.account = Account(tables)
 
-    def cells(self, name: str) -> pd.Series:
+    def cells(self, name: str, *, typed: bool = False) -> pd.Series:
+        """A column of all the tables. With `typed`, numbers keep the file's spelling."""
         parts = [self._column(key, name) for key in self._tables]
+        if typed:
+            tables = zip(self._tables.values(), parts, strict=True)
+            parts = [as_typed(table, part.name) for table, part in tables]
         if len(parts) == 1:
             return parts[0]
         if not all(map(pd.api.types.is_numeric_dtype, parts)):
@@ -48,7 +59,7 @@ class Source:
     def apply_filter(self) -> None:
         name, wanted = self._columns.filter_column, self._columns.filter_values
         if name and wanted:
-            chosen = rows_labelled(labels_of(self.cells(name)), wanted)
+            chosen = rows_labelled(labels_of(self.cells(name, typed=True)), wanted)
             self.account.leave_out(~chosen, "is filtered out", "are filtered out")
 
     def numbers(self, name: str, what: str, *, optional: Mask | None = None) -> Floats:
@@ -74,8 +85,8 @@ class Source:
         self.refuse(values < 0, values, name, "which cannot be below zero")
         return values
 
-    def counts(self, name: str, what: str) -> Floats:
-        values = self.amounts(name, what)
+    def counts(self, name: str, what: str, *, optional: Mask | None = None) -> Floats:
+        values = self.amounts(name, what, optional=optional)
         self.refuse(values > _LARGEST_COUNT, values, name, "which is too large for a count")
         whole = np.rint(values)
         # A formula such as 0.07 * 100 misses its whole number by a rounding error.
@@ -84,25 +95,53 @@ class Source:
         return whole
 
     def labels(self, name: str, what: str, *, coded: bool = False) -> Labels:
-        cells = self.cells(name)
+        cells = self.cells(name, typed=True)
         if coded:
             self._leave_out_coded(cells)
         labels = labels_of(cells)
         self.account.leave_out_empty(labels.codes < 0, what)
         return labels
 
+    def outcomes(self, name: str) -> Labels:
+        cells = self.cells(name)
+        self._leave_out_coded(cells)
+        return labels_of(cells)
+
+    def empty_is_zero(self, name: str, meaning: str, *, likely_from: float | None) -> Mask:
+        """The empty cells to read as zero, or as "no".
+
+        Where a column has empty cells and never says zero, only its owner knows what they mean.
+        They are asked once empty cells are `likely_from` of the rows in use, or with None, never.
+        """
+        empty, used = self.cells(name).isna().to_numpy(), self.account.used
+        if not (~empty).any():
+            raise InputError(f"The column {quoted(name)} is empty. Fill it in, or choose another.")
+        count = int((empty & used).sum())
+        likely = likely_from is not None and count > 0 and count >= likely_from * used.sum()
+        if likely and self._columns.empty is None:
+            raise Question(
+                f"{quoted(name)} is empty in {count:,} of {used.sum():,} rows. Does an empty cell"
+                f" mean {meaning}, or that the value is not known?",
+                "empty",
+                {"zero": f"It means {meaning}", "skip": "Not known: leave those rows out"},
+            )
+        zero = empty & used & (self._columns.empty == "zero")
+        if zero.any():
+            self.account.remark(f"an empty cell counts as {meaning}")
+        return np.asarray(zero)
+
     def segments(self, name: str) -> Labels:
         """A row with no segment still belongs in the overall result."""
-        labels = labels_of(self.cells(name))
+        labels = labels_of(self.cells(name, typed=True))
         codes = np.where(labels.codes < 0, len(labels.names), labels.codes)
         return Labels(codes, (*labels.names, "(empty)"))
 
-    def days(self, name: str) -> NDArray[np.datetime64]:
+    def days(self, name: str, day_first: bool | None) -> NDArray[np.datetime64]:
         cells = self.cells(name)
         self._leave_out_coded(cells)
         empty = cells.isna().to_numpy() | says_no_number(text_of(cells))
         self.account.leave_out_empty(empty, "date")
-        days = days_of(cells.where(self.account.used), self._columns.day_first)
+        days = days_of(cells.where(self.account.used), day_first)
         self.account.refuse(
             np.isnat(days),
             lambda at: (

@@ -16,23 +16,21 @@ from bayeslab.errors import InputError
 from bayeslab.inference.arms.verdict import (
     TIE_CHANCE,
     WIN_CHANCE,
-    Arm,
-    Metric,
-    Prior,
     Rule,
     Verdict,
     decide,
     enough_data,
 )
-from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.inference.distributions.gamma import Gamma
-from bayeslab.inference.distributions.student import StudentT
+from bayeslab.inference.kinds import Kind
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.search import first_size
-from bayeslab.inference.numerics.validation import amounts, finite, inner_chance, whole
+from bayeslab.inference.numerics.validation import amounts, finite, inner_chance, positive, whole
 from bayeslab.inference.numerics.validation import chance as any_chance
+from bayeslab.inference.observations import Belief, Observations
+from bayeslab.inference.variation import model_variance
 
+_ONE_SD = math.erf(math.sqrt(0.5))
 SIGNIFICANCE = 0.05
 MOST_LOOKS = 1_000_000
 """The limit on tests times days in the peeking demonstration."""
@@ -55,48 +53,60 @@ class Peeking:
     p_value: Floats
 
 
-def verdict_chance(*, rate: float, lift: float, visitors: ArrayLike, rule: Rule) -> Floats:
-    """The chance that a fresh two-arm test has a verdict when looked at after `visitors` an arm."""
-    lifted = inner_chance("conversion rate", rate) * (1 + finite("lift", lift))
-    if not 0 <= lifted <= 1:
+def verdict_chance(
+    *, base: float, lift: float, sizes: ArrayLike, rule: Rule, kind: Kind = "rate", sd: float = 0
+) -> Floats:
+    """The chance that a fresh two-arm test has a verdict when looked at with `sizes` an arm.
+
+    `base` is the control's true rate or mean, and `sd` that of one value, for a mean.
+    """
+    (inner_chance if kind == "rate" else positive)("control's result", base)
+    lifted = base * (1 + finite("lift", lift))
+    if kind != "measurement" and not 0 <= lifted <= (1 if kind == "rate" else math.inf):
         raise InputError(
-            f"A lift of {lift * 100:.4g}% on a rate of {rate * 100:.4g}% is not a possible rate. "
+            f"A lift of {lift * 100:,.6g}% on a rate of that size is not a possible rate. "
             "Choose a smaller lift."
         )
-    sizes = amounts("number of visitors", visitors)
-    sd = np.sqrt((rate * (1 - rate) + lifted * (1 - lifted)) / np.maximum(sizes, 1))
-    chances = _chance_of_verdict(lifted - rate, sd, sd, rate, rule)
-    return np.where(enough_data("rate", sizes, (rate + lifted) / 2), chances, 0.0)
+    each = amounts("size of an arm", sizes)
+    variance = model_variance(kind, base, sd) + model_variance(kind, lifted, sd)
+    error = np.sqrt(positive("variance", variance) / np.maximum(each, 1))
+    chances = _chance_of_verdict(lifted - base, error, error, base, rule)
+    enough = enough_data(kind, np.stack([each, each]), np.stack([each * base, each * lifted]))
+    return np.where(enough, chances, 0.0)
 
 
-def visitors_needed(*, rate: float, lift: float, chance: float, rule: Rule) -> int | None:
-    """Visitors an arm for that chance of a verdict; `None` past a billion."""
+def size_needed(
+    *, base: float, lift: float, chance: float, rule: Rule, kind: Kind = "rate", sd: float = 0
+) -> int | None:
+    """The size of each arm for that chance of a verdict; `None` past a billion."""
     inner_chance("chance of a verdict", chance)
     return first_size(
-        lambda sizes: verdict_chance(rate=rate, lift=lift, visitors=sizes, rule=rule) >= chance
+        lambda sizes: (
+            verdict_chance(base=base, lift=lift, sizes=sizes, rule=rule, kind=kind, sd=sd) >= chance
+        )
     )
 
 
 def verdict_chance_from_here(
-    arms: Sequence[Arm], metric: Metric, prior: Prior, rule: Rule, more: ArrayLike
+    arms: Sequence[Observations], prior: Belief, rule: Rule, more: ArrayLike
 ) -> Floats:
     """The chance of a verdict after `more` in each arm, averaged over what the arms may truly be.
 
     With several arms it is that of the leader against the rival that is slowest to settle.
     """
     further = amounts("further size", more)
-    return _from_here(arms, metric, rule, decide(arms, metric, prior, rule), further)
+    return _from_here(arms, rule, decide(arms, prior, rule), further)
 
 
 def more_needed(
-    arms: Sequence[Arm], metric: Metric, prior: Prior, rule: Rule, *, chance: float
+    arms: Sequence[Observations], prior: Belief, rule: Rule, *, chance: float
 ) -> int | None:
     """The further size an arm for that chance of a verdict: 0 with one, `None` past a billion."""
     inner_chance("chance of a verdict", chance)
-    verdict = decide(arms, metric, prior, rule)
+    verdict = decide(arms, prior, rule)
     if verdict.outcome != "wait":
         return 0
-    return first_size(lambda more: _from_here(arms, metric, rule, verdict, more) >= chance)
+    return first_size(lambda more: _from_here(arms, rule, verdict, more) >= chance)
 
 
 def peeking(
@@ -123,7 +133,8 @@ def peeking(
     control, arm = (first + 1) / (visitors + 2), (second + 1) / (visitors + 2)
     sd = np.sqrt((control * (1 - control) + arm * (1 - arm)) / (visitors + 3))
     tie, win = _thresholds(sd, control, rule)
-    enough, gap = enough_data("rate", visitors, pooled), np.abs(arm - control)
+    enough = enough_data("rate", np.stack([visitors, visitors]), np.stack([first, second]))
+    gap = np.abs(arm - control)
     stopped_as_same = np.logical_or.accumulate(enough & (gap < tie))
     winner = enough & (gap >= win) & ~stopped_as_same
 
@@ -150,9 +161,7 @@ def _chance_of_verdict(gap: float, swing: Floats, sd: Floats, level: float, rule
     return floats(np.clip(1 - undecided, 0, 1))
 
 
-def _from_here(
-    arms: Sequence[Arm], metric: Metric, rule: Rule, verdict: Verdict, more: Floats
-) -> Floats:
+def _from_here(arms: Sequence[Observations], rule: Rule, verdict: Verdict, more: Floats) -> Floats:
     beliefs, leader = verdict.posteriors, verdict.leader
     left, learnt = zip(*map(_variances, arms, beliefs, [more] * len(arms)), strict=True)
     chances = []
@@ -161,15 +170,18 @@ def _from_here(
         swing = np.maximum(np.sqrt(learnt[leader] + learnt[rival]), 1e-12 * sd)
         gap = beliefs[leader].mean - beliefs[rival].mean
         chances.append(_chance_of_verdict(gap, swing, sd, abs(beliefs[0].mean), rule))
-    events = sum(arm.total + more * belief.mean for arm, belief in zip(arms, beliefs, strict=True))
-    size = sum(arm.size + more for arm in arms)
-    smallest = min(arm.size for arm in arms) + more
-    enough = enough_data(metric, smallest, events / np.maximum(size, 1e-300))
+    sizes = np.stack([arm.size + more for arm in arms])
+    events = np.stack([a.outcome + more * b.mean for a, b in zip(arms, beliefs, strict=True)])
+    enough = enough_data(arms[0].kind, sizes, events)
     return np.where(more > 0, np.min(chances, axis=0) * enough, float(verdict.outcome != "wait"))
 
 
-def _variances(arm: Arm, belief: Distribution, more: Floats) -> tuple[Floats, Floats]:
+def _variances(arm: Observations, belief: Distribution, more: Floats) -> tuple[Floats, Floats]:
     """A belief's variance, split into what `more` will leave and what it will move the mean by."""
-    worth = arm.spread * belief.worth if isinstance(belief, Beta | Gamma) else max(arm.size, 1)
-    variance = (belief.scale if isinstance(belief, StudentT) else belief.sd) ** 2
+    if arm.kind == "measurement":
+        # A t from few values has no sd, so it is measured by its middle two thirds.
+        variance, worth = (np.ptp(belief.interval(_ONE_SD)) / 2) ** 2, max(arm.size, 1)
+    else:
+        variance = belief.sd**2
+        worth = arm.variation * model_variance(arm.kind, belief.mean) / variance
     return variance * worth / (worth + more), variance * more / (worth + more)

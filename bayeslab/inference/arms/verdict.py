@@ -1,25 +1,20 @@
 """The rule that turns the arms of a test into a verdict."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from bayeslab.errors import InputError
 from bayeslab.inference.arms.comparison import Comparison, compare, difference
-from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.inference.distributions.gamma import Gamma
-from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
+from bayeslab.inference.kinds import Kind
 from bayeslab.inference.numerics.arrays import Floats, Mask
-from bayeslab.inference.numerics.validation import failures_of, finite, not_negative
+from bayeslab.inference.numerics.validation import not_negative
+from bayeslab.inference.observations import Belief, Observations
 
-Metric = Literal["rate", "count", "mean"]
 Outcome = Literal["switch", "keep", "same", "wait"]
-Need = Literal["data", "loss", "lift"]
-Prior = Beta | Gamma | NormalInverseGamma
+Need = Literal["data", "loss", "lift", "balance"]
 
 WIN_CHANCE = 0.99
 """How sure a winner must be. At 0.95, daily looks would crown one of two equal arms too often."""
@@ -28,29 +23,9 @@ TIE_CHANCE = 0.95
 MIN_VISITORS = 100
 """The fewest visitors in every arm before any verdict on a rate."""
 MIN_EVENTS = 10
-"""The conversions or events that every arm must be large enough to expect, at the pooled rate."""
+"""The conversions or events that every arm must have, or expect at the pooled rate."""
 MIN_VALUES = 30
 """The fewest values in every arm before any verdict on a mean."""
-
-
-@dataclass(frozen=True)
-class Arm:
-    """Conversions in visitors, events in an exposure, or the mean and sd of `size` values.
-
-    `spread` is how many times day-to-day swings inflate the variance of the arm's estimate.
-    """
-
-    total: float
-    size: float
-    sd: float = 0.0
-    spread: float = 1.0
-
-    def __post_init__(self) -> None:
-        finite("arm's result", self.total)
-        not_negative("arm's size", self.size)
-        not_negative("arm's sd", self.sd)
-        if not 1 <= self.spread < math.inf:
-            raise InputError(f"The day-to-day spread must be 1 or more, not {self.spread:,.12g}.")
 
 
 @dataclass(frozen=True)
@@ -84,39 +59,22 @@ class Verdict:
     loss: float
 
 
-def posterior(arm: Arm, metric: Metric, prior: Prior) -> Distribution:
-    """The belief about one arm, with the weight of its data divided by its spread."""
-    if metric == "rate" and isinstance(prior, Beta):
-        failures_of(arm.total, arm.size)
-        return prior.update(successes=arm.total, trials=arm.size, weight=1 / arm.spread)
-    if metric == "count" and isinstance(prior, Gamma):
-        not_negative("event count", arm.total)
-        return prior.update(events=arm.total, exposure=arm.size, weight=1 / arm.spread)
-    if metric == "mean" and isinstance(prior, NormalInverseGamma):
-        # Inflating the noise, in the prior too, is the same and cannot leave under 2 values.
-        noisier = replace(prior, count=prior.count * arm.spread, scale=prior.scale * arm.spread)
-        sd = arm.sd * math.sqrt(arm.spread)
-        return noisier.update(count=arm.size, sample_mean=arm.total, sample_sd=sd).marginal
-    raise InputError(f"A {type(prior).__name__} prior does not suit a {metric}. Choose another.")
-
-
-def decide(arms: Sequence[Arm], metric: Metric, prior: Prior, rule: Rule) -> Verdict:
+def decide(arms: Sequence[Observations], prior: Belief, rule: Rule) -> Verdict:
     """Judge a test whose first arm is the control.
 
     The leader wins once it is sure to beat the control (or, being the control, to be best) and
     its expected loss is tolerable. Arms tied with it are left out of both conditions, and a tie
     that includes the control is "same".
     """
-    beliefs = tuple(posterior(arm, metric, prior) for arm in arms)
+    beliefs = tuple(arm.posterior(prior) for arm in arms)
     comparison = compare(beliefs, lower_is_better=rule.lower_is_better)
     sign = -1 if rule.lower_is_better else 1
     leader = max(range(len(arms)), key=lambda i: sign * beliefs[i].mean)
     level = abs(beliefs[0].mean)
     allowed_loss, margin = rule.tolerated_loss * level, rule.smallest_lift * level
 
-    size = sum(arm.size for arm in arms)
-    pooled = sum(arm.total for arm in arms) / size if size else 0.0
-    enough = bool(enough_data(metric, min(arm.size for arm in arms), pooled))
+    sizes, outcomes = np.array([(arm.size, arm.outcome) for arm in arms], dtype=float).T
+    enough = bool(enough_data(arms[0].kind, sizes, outcomes))
     others = [i for i in range(len(arms)) if i != leader]
     tied = tuple(i for i in others if enough and _are_tied(beliefs[leader], beliefs[i], margin))
     rivals = [i for i in others if i not in tied]
@@ -145,12 +103,13 @@ def decide(arms: Sequence[Arm], metric: Metric, prior: Prior, rule: Rule) -> Ver
     return Verdict(outcome, leader, beliefs, comparison, allowed_loss, waiting_for, tied, loss)
 
 
-def enough_data(metric: Metric, size: Floats | float, pooled: Floats | float) -> Mask:
-    """Whether the smallest arm, of this size, is past the floor under every verdict."""
-    if metric == "mean":
-        return np.asarray(size >= MIN_VALUES)
-    has_events = size * pooled >= MIN_EVENTS * (1 - 1e-12)
-    return np.asarray(has_events & (size >= (MIN_VISITORS if metric == "rate" else 0)))
+def enough_data(kind: Kind, sizes: Floats, events: Floats) -> Mask:
+    """Whether every arm, along the first axis, is past the floor under every verdict."""
+    if kind == "measurement":
+        return np.asarray((sizes >= MIN_VALUES).all(axis=0))
+    expected = sizes * events.sum(axis=0) / np.maximum(sizes.sum(axis=0), 1e-300)
+    has_events = np.maximum(events, expected) >= MIN_EVENTS * (1 - 1e-12)
+    return np.asarray((has_events & (sizes >= (MIN_VISITORS if kind == "rate" else 0))).all(axis=0))
 
 
 def _are_tied(first: Distribution, second: Distribution, margin: float) -> bool:

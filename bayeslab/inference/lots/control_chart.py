@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from bayeslab.inference.checks import Kind
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.gamma import Gamma
+from bayeslab.inference.kinds import Kind
 from bayeslab.inference.lots.counts import Lots, checked_lot_sizes
 from bayeslab.inference.lots.predictive import Belief, at_most, most_defects
 from bayeslab.inference.lots.shifts import Phase, phases
@@ -45,7 +45,7 @@ def fit_lots(defects: ArrayLike, sizes: ArrayLike, *, kind: Kind) -> Beta | Gamm
     # Jeffreys' half a defect keeps a clean history from ruling defects out.
     rate = (float(even.defects.sum()) + 0.5) / (items + lots.bounded)
     worth = items * (1 - lots.bounded * spread) / (1 + spread * items)
-    return (Beta if kind == "binomial" else Gamma).from_guess(rate, worth=worth)
+    return (Beta if kind == "rate" else Gamma).from_guess(rate, worth=worth)
 
 
 def control_limits(
@@ -60,7 +60,7 @@ def control_limits(
     baseline = Lots.checked(baseline_defects, baseline_sizes, kind)
     defects, items = float(baseline.defects.sum()), float(baseline.sizes.sum())
     belief: Belief = Gamma(defects + 0.5, items)
-    if kind == "binomial":
+    if kind == "rate":
         belief = Beta(0.5, 0.5).update(successes=defects, trials=items)
     tail = tail_of(level)
     distinct, where = np.unique(checked_lot_sizes(sizes), return_inverse=True)

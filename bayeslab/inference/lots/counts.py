@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayeslab.errors import InputError
-from bayeslab.inference.checks import Kind
+from bayeslab.inference.kinds import Kind
 from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.inference.numerics.validation import amounts
 
@@ -30,7 +30,7 @@ class Lots:
                 f"There are {counts.size:,} counts of defects and {items.size:,} lot sizes. "
                 "Give one of each for at least one lot."
             )
-        if kind == "binomial" and (over := np.flatnonzero(counts > items)).size:
+        if kind == "rate" and (over := np.flatnonzero(counts > items)).size:
             raise InputError(
                 f"Lot {over[0] + 1:,} has {counts[over[0]]:,.12g} defects in "
                 f"{items[over[0]]:,.12g} items. Correct it, or count defects per unit."
@@ -40,7 +40,7 @@ class Lots:
     @property
     def bounded(self) -> float:
         """1 when an item is defective once at most, else 0. Formulas for both differ by this."""
-        return float(self.kind == "binomial")
+        return float(self.kind == "rate")
 
     def item_variance(self, rate: Floats) -> Floats:
         return rate * (1 - self.bounded * rate)

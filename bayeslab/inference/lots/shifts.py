@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from bayeslab.inference.checks import Kind
+from bayeslab.inference.kinds import Kind
 from bayeslab.inference.lots.counts import Lots
 from bayeslab.inference.numerics.arrays import Floats, Indices, floats
 

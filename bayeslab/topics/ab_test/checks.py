@@ -1,39 +1,38 @@
 """Signs that a test is not the clean experiment that the model assumes."""
 
-import math
-
-from bayeslab.core.controls import Settings
-from bayeslab.core.formats import brief, listed, number, signed
+from bayeslab.core.formats import brief, counted, listed, number, signed
 from bayeslab.core.scene import Scene, Table, strong
+from bayeslab.core.settings import Settings
 from bayeslab.errors import quoted
 from bayeslab.inference.arms.checks import SPLIT_ALARM, split_p_value
-from bayeslab.inference.arms.verdict import Arm
-from bayeslab.models.priors import FLAT
+from bayeslab.inference.observations import Observations
+from bayeslab.models.allowance import UNITS, VARIED_BY, in_words
+from bayeslab.models.rate import FLAT
 from bayeslab.models.updating import surprise_alert
-from bayeslab.topics.ab_test import setup, uploads
+from bayeslab.topics.ab_test import arms, setup, uploads
 from bayeslab.topics.ab_test.setup import REVERSED, SPLIT
 
 # Whether a check fired, and what it found.
 Finding = tuple[bool, str]
 _MOST_SEGMENTS = 30
-_MIXED = "The arms differ in their mix, so do not act on the overall figure."
+_MIXED = "The arms differ in their mix, so the totals mislead."
 
 
-def _split(s: Settings, arms: list[Arm]) -> Finding:
+def _split(s: Settings, seen: list[Observations]) -> Finding:
     if not s[SPLIT]:
         return False, "Not checked: state the planned split."
-    shares = setup.planned_shares(s[SPLIT]) or [1.0] * len(arms)
-    if len(shares) != len(arms):
+    shares = setup.planned_shares(s[SPLIT]) or [1.0] * len(seen)
+    if len(shares) != len(seen):
         return (
             True,
             (
                 f"The planned split {quoted(s[SPLIT])} has {len(shares)} shares. Give one for each"
-                f" of the {len(arms)} arms."
+                f" of the {len(seen)} arms."
             ),
         )
-    p = split_p_value([arm.size for arm in arms], shares)
+    p = split_p_value([arm.size for arm in seen], shares)
     sizes, p_text = (
-        " against ".join(brief(arm.size) for arm in arms),
+        " against ".join(brief(arm.size) for arm in seen),
         f"p = {number(p, digits=2)}" if p > 1e-9 else "p is next to 0",
     )
     if p < SPLIT_ALARM:
@@ -47,31 +46,40 @@ def _split(s: Settings, arms: list[Arm]) -> Finding:
     return False, f"The traffic fits the plan: {sizes} ({p_text})."
 
 
-def _swings(s: Settings, arms: list[Arm]) -> Finding:
-    widest = max(arm.spread for arm in arms)
-    if widest > 1:
-        return (
-            True,
-            (
-                "The uploaded results swing from day to day more than chance allows. The answer"
-                f" allows for that, with ranges up to {number(math.sqrt(widest), digits=2)} times"
-                " as wide."
-            ),
+def allowed_for(s: Settings) -> str:
+    """What the comparison allows for, in a line or two."""
+    said, within = [], s[setup.WITHIN]
+    rows = arms.model(s).data.rows(s)
+    found = rows.once(uploads.allowed)[0] if rows else None
+    if s[setup.UNEVEN] and within == "segments":
+        said.append(
+            "The arms' mix of segments differs, which can reverse a total (Simpson's paradox), so"
+            " they are compared within segments."
         )
-    rows = uploads.data(s).rows(s)
-    dated = rows is not None and rows.sample.days is not None
-    return (
-        False,
-        (
-            "The days vary no more than chance allows."
-            if dated
-            else "Not checked: it takes data with a date column."
-        ),
-    )
+    elif s[setup.UNEVEN]:
+        said.append(f"The split between the arms changed, so they are compared within {within}.")
+    elif within:
+        said.append(f"The arms are compared within {within}.")
+    if found and found.unmatched:
+        said.append(f"That leaves out {counted(found.unmatched, 'rows')} with an arm missing.")
+    if s[UNITS] or not within:
+        widest, noun = max(s[setup.VARIATIONS]), s[VARIED_BY] or "days"
+        said.append(in_words(widest, s[UNITS], noun, "the ranges are up to"))
+    if found and found.ids_count_once:
+        said.append("Each counts once, however many rows it has.")
+    return " ".join(filter(None, said))
+
+
+def _variation(s: Settings) -> Finding:
+    if allowed := allowed_for(s):
+        return False, allowed
+    if arms.model(s).data.rows(s):
+        return False, "Nothing in the rows varies more than chance allows."
+    return False, "Not checked: it takes the rows behind the totals."
 
 
 def _segments(s: Settings) -> Finding:
-    rows = uploads.data(s).rows(s)
+    rows = arms.model(s).data.rows(s)
     if rows is None and s[REVERSED]:
         return (
             True,
@@ -79,44 +87,41 @@ def _segments(s: Settings) -> Finding:
         )
     if rows is None or rows.sample.segments is None:
         return False, "Not checked: it takes data with a segment column."
-    names, unit = setup.names(s), setup.unit(s)
+    names, unit = setup.names(s), arms.unit(s)
     turns = [
         f"{names[arm]} is {signed(unit.gap(turn.pooled))} against {names[0]} overall, but "
         f"{signed(unit.gap(turn.adjusted))} within like segments"
-        for arm, turn in rows.once(uploads.reversals, setup.metric(s)).items()
+        for arm, turn in rows.once(uploads.reversals).items()
     ]
     if turns:
         return (
-            True,
+            s[REVERSED],
             f"Segments reverse the result (Simpson's paradox): {listed(turns, 2)}. {_MIXED}",
         )
     return False, "Comparing within like segments does not reverse the result."
 
 
-def _prior(s: Settings, arms: list[Arm]) -> Finding:
-    model = setup.model(s)
-    if not model.form.is_vague(s) and model.prior(s) != FLAT:
-        for name, arm in zip(setup.names(s), arms, strict=True):
-            if alert := surprise_alert(model, s, (arm.size, arm.total)):
-                return True, f"{name}: {alert}"
+def _prior(s: Settings, seen: list[Observations]) -> Finding:
+    prior = arms.model(s).prior(s)
+    for name, arm in zip(setup.names(s), seen, strict=True):
+        if prior != FLAT and (alert := surprise_alert(prior, arm)):
+            return True, f"{name}: {alert}"
     return False, "The prior does not clash with the data."
 
 
 def findings(s: Settings) -> dict[str, Finding]:
-    arms = setup.arms(s)
+    seen = arms.arms(s)
     return {
-        "Traffic split": _split(s, arms),
-        "Daily swings": _swings(s, arms),
+        "Traffic split": _split(s, seen),
+        "Rows and days": _variation(s),
         "Segments": _segments(s),
-        "Prior": _prior(s, arms),
+        "Prior": _prior(s, seen),
     }
 
 
 def caveat(found: dict[str, Finding]) -> str:
     """What follows a verdict that a check has called into doubt."""
-    return (
-        " But read the warning first." if found["Traffic split"][0] or found["Segments"][0] else ""
-    )
+    return " But read the warning first." if found["Traffic split"][0] else ""
 
 
 def alerts(found: dict[str, Finding]) -> list[str]:
@@ -134,9 +139,9 @@ def overview(s: Settings) -> Scene:
     tables = [
         Table("Checks", ["Check", "Finding"], [[name, text] for name, (_, text) in found.items()])
     ]
-    rows = uploads.data(s).rows(s)
-    if rows and rows.sample.segments and (sums := rows.once(uploads.by_segment, setup.metric(s))):
-        unit, labels = setup.unit(s), rows.sample.segments.names
+    rows = arms.model(s).data.rows(s)
+    if rows and rows.sample.segments and (sums := rows.once(uploads.by_segment)):
+        unit, labels = arms.unit(s), rows.sample.segments.names
         body = [
             [
                 label,

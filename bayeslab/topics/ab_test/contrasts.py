@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from bayeslab import Distribution
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, snapped
-from bayeslab.core.controls import Settings
 from bayeslab.core.densities import heights, shade
 from bayeslab.core.formats import PERCENT, Unit, chance, exact_percent, percent, signed
 from bayeslab.core.scene import Fact, Scene, strong
+from bayeslab.core.settings import Settings
 from bayeslab.inference.arms.comparison import difference, has_lift, lift
 from bayeslab.inference.arms.contrast import Contrast
-from bayeslab.models.model import LEVEL, level
-from bayeslab.topics.ab_test import setup
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.models.intervals import LEVEL, level
+from bayeslab.topics.ab_test import arms, setup
 from bayeslab.topics.ab_test.setup import LOWER, SMALLEST_LIFT
 
 _IMMENSE = 1e7
@@ -38,7 +38,7 @@ def _described(contrast: Contrast, s: Settings, show: Callable[[float, float], s
 
 
 def gap_in_words(control: Distribution, arm: Distribution, s: Settings) -> str:
-    unit = setup.unit(s)
+    unit = arms.unit(s)
     return _described(difference(control, arm), s, lambda x, spread: signed(unit.gap(x, spread)))
 
 
@@ -66,8 +66,8 @@ def _contrast_chart(
 
 
 def gaps(s: Settings) -> Scene:
-    result, names, unit = setup.verdict(s), setup.names(s), setup.unit(s)
-    rival, control = setup.challenger(result), result.posteriors[0]
+    result, names, unit = arms.verdict(s), setup.names(s), arms.unit(s)
+    rival, control = arms.challenger(result), result.posteriors[0]
     gap = difference(control, result.posteriors[rival])
     pair = f"{names[rival]} against {names[0]}"
     answer = (

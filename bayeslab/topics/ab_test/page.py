@@ -1,24 +1,17 @@
 """Is B better than A, and is it time to stop?"""
 
-from bayeslab.core.controls import Changes, is_, only
+from bayeslab.core.groups import is_, only
 from bayeslab.core.page import IDEA, Action, Example, Page, Panel
-from bayeslab.models.model import INTERVAL_SETTINGS
-from bayeslab.models.priors import (
-    COUNT_PRIOR,
-    MEAN_VAGUE,
-    NOISE,
-    NOISE_WORTH,
-    PRIOR_MEAN,
-    PRIOR_SD,
-    RATE_GUESS,
-)
+from bayeslab.core.settings import Changes
+from bayeslab.models.events import COUNT_PRIOR, RATE_GUESS
+from bayeslab.models.intervals import INTERVAL_SETTINGS
+from bayeslab.models.mean import MEAN_VAGUE, NOISE, NOISE_WORTH, PRIOR_MEAN, PRIOR_SD
 from bayeslab.models.sensitivity import prior_tab
 from bayeslab.models.simulation import SEED, next_seed
 from bayeslab.models.stories import OWN, STORY
 from bayeslab.models.updating import working_tab
-from bayeslab.topics.ab_test import checks, contrasts, result, setup, timing, uploads
+from bayeslab.topics.ab_test import arms, checks, contrasts, plans, result, setup, timing
 from bayeslab.topics.ab_test.setup import (
-    ALL_ARMS,
     ARMS,
     LOWER,
     METRIC,
@@ -27,18 +20,19 @@ from bayeslab.topics.ab_test.setup import (
     TOLERATED_LOSS,
     TRAFFIC,
     VALUE,
-    A,
-    B,
 )
 
-C = ALL_ARMS[2]
 RULE = [SMALLEST_LIFT, TOLERATED_LOSS]
+PRIORS = [
+    only(is_(METRIC, key), *model.prior_form.switches, model.prior_form.sliders)
+    for key, model in arms.MODELS.items()
+]
 NOISE_GUESS = only(lambda s: s[METRIC] == "mean" and not s[MEAN_VAGUE], NOISE, NOISE_WORTH)
 START: Changes = {
     STORY: OWN,
-    B.successes: 63,
-    B.events: 58,
-    B.mean: 55.0,
+    setup.SUCCESSES[1]: 63,
+    setup.EVENTS[1]: 58,
+    setup.MEANS[1]: 55.0,
     RATE_GUESS: 0.5,
     PRIOR_MEAN: 50.0,
     PRIOR_SD: 10.0,
@@ -49,7 +43,13 @@ START: Changes = {
 
 
 def rates(a: int, of_a: int, b: int, of_b: int) -> Changes:
-    return {**START, A.successes: a, A.trials: of_a, B.successes: b, B.trials: of_b}
+    return {
+        **START,
+        setup.SUCCESSES[0]: a,
+        setup.TRIALS[0]: of_a,
+        setup.SUCCESSES[1]: b,
+        setup.TRIALS[1]: of_b,
+    }
 
 
 PAGE = Page(
@@ -65,9 +65,10 @@ PAGE = Page(
             METRIC,
             LOWER,
             *setup.TABLE,
+            *setup.ALLOWANCES,
             *RULE,
             SPLIT,
-            *setup.PRIOR_SETTINGS,
+            *PRIORS,
             NOISE_GUESS,
             *INTERVAL_SETTINGS,
         ],
@@ -91,11 +92,20 @@ PAGE = Page(
         Panel("time", "Over time", timing.over_time, when=timing.has_dates, in_report=True),
         Panel(
             "plan",
-            "How many visitors?",
-            timing.planner,
-            [timing.POWER, only(is_(METRIC, "rate"), timing.TRUE_LIFT), *RULE],
+            "How many more?",
+            plans.this_test,
+            [plans.POWER, only(is_(METRIC, "rate"), plans.TRUE_LIFT), *RULE],
             in_report=True,
             question="How long must the test run?",
+        ),
+        Panel(
+            "new_test",
+            "Plan a new test",
+            plans.new_test,
+            [plans.PLAN_LIFT, plans.POWER],
+            [METRIC, LOWER, *RULE],
+            table=plans.BOXES,
+            question="How large must a new test be?",
         ),
         Panel(
             "peek",
@@ -113,23 +123,33 @@ PAGE = Page(
         Example("A clear winner", rates(480, 5000, 630, 5000)),
         Example("No difference that matters", rates(50_000, 500_000, 50_100, 500_000)),
         Example(
-            "Three arms", {**rates(120, 1000, 135, 1000), ARMS: 3, C.successes: 141, C.trials: 1000}
+            "Three arms",
+            {
+                **rates(120, 1000, 135, 1000),
+                ARMS: 3,
+                setup.SUCCESSES[2]: 141,
+                setup.TRIALS[2]: 1000,
+            },
         ),
         Example("A lopsided traffic split", {**rates(8502, 44_700, 8279, 45_489), SPLIT: "even"}),
         Example(
             "Faulty cans, before and after a repair",
-            {**rates(347, 1500, 133, 1200), A.name: "before", B.name: "after", LOWER: True},
+            {
+                **rates(347, 1500, 133, 1200),
+                setup.NAMES[0]: "before",
+                setup.NAMES[1]: "after",
+                LOWER: True,
+            },
             real=True,
         ),
         Example("Order value", {**START, METRIC: "mean"}),
         Example(
             "Crashes an hour: lower is better",
-            {**START, METRIC: "count", LOWER: True, B.events: 22},
+            {**START, METRIC: "count", LOWER: True, setup.EVENTS[1]: 22},
         ),
     ],
-    unseen=[STORY, setup.REVERSED],
-    consequences=setup.forget_findings,
-    model=setup.model,
-    data=uploads.data,
-    data_kind=METRIC,
+    unseen=[STORY],
+    consequences=arms.keep_names_with_rows,
+    models=list(arms.MODELS.values()),
+    model_menu=METRIC,
 )

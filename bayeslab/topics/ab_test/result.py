@@ -4,10 +4,20 @@ from contextlib import suppress
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, categories
-from bayeslab.core.controls import Settings
 from bayeslab.core.densities import Curve, density_chart, window
-from bayeslab.core.formats import PERCENT, brief, chance, exact_percent, listed, number, percent
+from bayeslab.core.formats import (
+    PERCENT,
+    brief,
+    chance,
+    exact_percent,
+    listed,
+    number,
+    percent,
+    signed,
+)
 from bayeslab.core.scene import Fact, Scene, Table, strong, working
+from bayeslab.core.settings import Settings
+from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
 from bayeslab.inference.arms.comparison import has_lift
 from bayeslab.inference.arms.verdict import (
@@ -18,18 +28,18 @@ from bayeslab.inference.arms.verdict import (
     WIN_CHANCE,
     Verdict,
 )
-from bayeslab.models.model import level, plausible
-from bayeslab.models.priors import FLAT, notation
-from bayeslab.models.questions import read_back
-from bayeslab.models.sensitivity import Conclusion, decision_sentence, prior_name
-from bayeslab.topics.ab_test import checks, setup, uploads
+from bayeslab.models.intervals import LEVEL, level, plausible
+from bayeslab.models.rate import FLAT
+from bayeslab.models.sensitivity import Conclusion, alternatives, decision_sentence, prior_name
+from bayeslab.models.working import discount
+from bayeslab.topics.ab_test import arms, checks, setup
 from bayeslab.topics.ab_test.contrasts import gap_in_words, lift_in_words
 from bayeslab.topics.ab_test.setup import LOWER, SMALLEST_LIFT, TOLERATED_LOSS, TRAFFIC, VALUE
 
 _FLOORS = {
     "rate": f"{MIN_VISITORS} visitors and about {MIN_EVENTS} conversions",
     "count": f"about {MIN_EVENTS} events",
-    "mean": f"{MIN_VALUES} values",
+    "measurement": f"{MIN_VALUES} values",
 }
 
 
@@ -44,7 +54,7 @@ def decision(result: Verdict, names: list[str]) -> str:
 
 def _stake(s: Settings) -> float:
     """The money a month that rides on one unit of the result. A mean is money already."""
-    return s[TRAFFIC] * (1 if setup.metric(s) == "mean" else s[VALUE])
+    return s[TRAFFIC] * (1 if setup.kind(s) == "measurement" else s[VALUE])
 
 
 def _money(loss: float, s: Settings) -> str:
@@ -56,13 +66,15 @@ def _reason(result: Verdict, s: Settings) -> str:
     tolerated = f"the {exact_percent(s[TOLERATED_LOSS])} that you tolerate"
     smallest = f"A lift under {exact_percent(s[SMALLEST_LIFT])} counts as no difference."
     if result.waiting_for == "data":
-        return f"No verdict is given until every arm has {_FLOORS[setup.metric(s)]}."
+        return f"No verdict is given until every arm has {_FLOORS[setup.kind(s)]}."
+    if result.waiting_for == "balance":
+        return "No verdict is given on arms that differ so much in who is in them."
     if result.outcome == "same":
         return f"{smallest} The gap is {exact_percent(TIE_CHANCE)} sure to be that small."
     loss = result.loss / base if base else float("inf")
     risked = "next to nothing"
     if loss >= 1e-7:
-        risked = f"{percent(loss)} of {setup.words(s).subject}" if loss < 100 else "a great deal"
+        risked = f"{percent(loss)} of {arms.words(s).subject}" if loss < 100 else "a great deal"
         risked += f" ({_money(result.loss, s)} a month)" if _stake(s) else ""
     if result.waiting_for == "loss":
         return (
@@ -74,12 +86,19 @@ def _reason(result: Verdict, s: Settings) -> str:
             f"{name} leads and risks less than {tolerated}, but is not yet"
             f" {exact_percent(WIN_CHANCE)} sure to be better. {smallest}"
         )
-    return f"Choosing {name} risks {risked} on average, within {tolerated}. {smallest}"
+    stricter = ""
+    if (1 + s[LEVEL]) / 2 > max(WIN_CHANCE, result.comparison.best[result.leader]):
+        stricter = (
+            f" The {level(s)} range can still hold zero: a verdict must be"
+            f" {exact_percent(WIN_CHANCE)} sure of a gain, and that range"
+            f" {exact_percent((1 + s[LEVEL]) / 2)}."
+        )
+    return f"Choosing {name} risks {risked} on average, within {tolerated}. {smallest}{stricter}"
 
 
 def headline(s: Settings) -> Scene:
-    result, names, unit, model = setup.verdict(s), setup.names(s), setup.unit(s), setup.model(s)
-    rival, control = setup.challenger(result), result.posteriors[0]
+    result, names, unit, model = arms.verdict(s), setup.names(s), arms.unit(s), arms.model(s)
+    rival, control = arms.challenger(result), result.posteriors[0]
     if len(names) > 2:
         best = max(range(len(names)), key=lambda i: result.comparison.best[i])
         claim = (
@@ -87,7 +106,7 @@ def headline(s: Settings) -> Scene:
             f" best of the {len(names)}"
         )
     else:
-        verb = "converts" if setup.metric(s) == "rate" and not s[LOWER] else "does"
+        verb = "converts" if setup.kind(s) == "rate" and not s[LOWER] else "does"
         claim = (
             f"a {strong(chance(result.comparison.best[1]))} chance that {names[1]} {verb} better"
             f" than {names[0]}"
@@ -100,15 +119,15 @@ def headline(s: Settings) -> Scene:
         Curve(name, result.posteriors[i], styles.series(i), spans[i], True)
         for i, name in enumerate(names)
     ]
-    chart = density_chart("", answer, Axis(setup.words(s).axis, *window(drawn), unit), drawn)
+    chart = density_chart("", answer, Axis(arms.words(s).axis, *window(drawn), unit), drawn)
     facts = [
         Fact(
-            f"Estimate for {name}" + f" ({arm.letter})" * (name != arm.letter),
+            f"Estimate for {name}" + f" ({letter})" * (name != letter),
             unit.show(belief.mean, span[1] - span[0]),
             styles.series(i),
         )
-        for i, (name, arm, belief, span) in enumerate(
-            zip(names, setup.ALL_ARMS, result.posteriors, spans, strict=False)
+        for i, (name, letter, belief, span) in enumerate(
+            zip(names, setup.LETTERS, result.posteriors, spans, strict=False)
         )
         if len(names) <= 4 or i in (0, rival)
     ]
@@ -117,21 +136,20 @@ def headline(s: Settings) -> Scene:
         facts.append(Fact(f"Lift of {names[rival]} ({level(s)} range)", lifted))
     prior = model.prior(s)
     facts.append(
-        Fact(
-            "Prior", ("flat, " if prior == FLAT else "") + prior_name(model, prior, s), styles.PRIOR
-        )
+        Fact("Prior", ("flat, " if prior == FLAT else "") + prior_name(prior), styles.PRIOR)
     )
     return Scene(
         answer,
         facts,
         [chart],
-        notes=[_reason(result, s), uploads.data(s).provenance(s)],
+        notes=[_reason(result, s), checks.allowed_for(s), model.data.provenance(s)],
+        verdict=result.outcome,
         alerts=checks.alerts(found),
     )
 
 
 def each_arm(s: Settings) -> Scene:
-    result, names, unit = setup.verdict(s), setup.names(s), setup.unit(s)
+    result, names, unit = arms.verdict(s), setup.names(s), arms.unit(s)
     control, best = result.posteriors[0], result.comparison.best
     stake = _stake(s)
     found = checks.findings(s)
@@ -169,14 +187,10 @@ def each_arm(s: Settings) -> Scene:
     for i, name in enumerate(names):
         chart.bars(name, [i], [best[i]], styles.series(i), 0.5)
         chart.label(chance(best[i]), i, best[i], styles.series(i))
-    hint = (
-        ""
-        if stake
-        else (
-            "To see the loss in money, give your traffic and the value of a conversion under Exact"
-            " values."
-        )
+    needed = (
+        "the orders a month" if setup.kind(s) == "measurement" else "your traffic and its value"
     )
+    hint = "" if stake else f"To see the loss in money, give {needed} under Exact values."
     return Scene(
         answer,
         charts=[chart] if len(names) > 2 else [],
@@ -187,22 +201,20 @@ def each_arm(s: Settings) -> Scene:
 
 
 def steps(s: Settings) -> Scene:
-    result, names, model = setup.verdict(s), setup.names(s), setup.model(s)
-    rows = [("Prior for every arm", prior_name(model, model.prior(s), s))]
-    for name, arm, belief in zip(names, setup.arms(s), result.posteriors, strict=True):
-        seen = (
-            f"mean {brief(arm.total)} of {brief(arm.size)}"
-            if arm.sd
-            else f"{brief(arm.total)} in {brief(arm.size)}"
-        )
-        discount = (
-            f", its weight divided by {number(arm.spread)} for the daily swings"
-            if arm.spread > 1
-            else ""
-        )
-        rows.append((f"{name}: {seen}{discount}", notation(belief)))
+    result, names, model = arms.verdict(s), setup.names(s), arms.model(s)
+    rows = [("Prior for every arm", prior_name(model.prior(s)))]
+    unit, raw = arms.unit(s), s[setup.FIGURES[setup.kind(s)][0]]
+    for i, (name, seen) in enumerate(zip(names, arms.arms(s), strict=True)):
+        if shift := s[setup.ADJUSTMENTS[i]]:
+            rows.append(
+                (
+                    f"{name}: over the same mix of {s[setup.WITHIN] or 'units'} as the others",
+                    f"{signed(unit.gap(shift))}, so {brief(raw[i])} → {brief(seen.outcome)}",
+                )
+            )
+        rows += [(f"{name}: {step}", text) for step, text in discount(seen, arms.words(s))]
+        rows.append((f"{name}: {arms.words(s).evidence(seen)}", notation(result.posteriors[i])))
     leader = names[result.leader]
-    unit = setup.unit(s)
     rows += [
         (
             f"Chance that {leader} is best: ∫ its density × the chance that all others are worse",
@@ -229,19 +241,19 @@ def steps(s: Settings) -> Scene:
 
 
 def prior_matters(s: Settings) -> Scene:
-    model, names = setup.model(s), setup.names(s)
-    rival = setup.challenger(setup.verdict(s))
+    model, names = arms.model(s), setup.names(s)
+    rival = arms.challenger(arms.verdict(s))
     rows, conclusions = [], {}
-    for name, prior in model.alternatives(s).items():
+    for name, prior in alternatives(model, s).items():
         with suppress(InputError):  # A vague prior gives no result until there are data.
-            result = setup.verdict(s, prior)
+            result = arms.verdict(s, prior)
             conclusions[name] = found = Conclusion(
                 decision(result, names), chance(result.comparison.best[rival])
             )
-            rows.append([name, prior_name(model, prior, s), found.figure, found.decision])
+            rows.append([name, prior_name(prior), found.figure, found.decision])
     table = Table(
         "The same data under each prior",
         ["Prior", "Which is", f"Chance that {names[rival]} is best", "Verdict"],
         rows,
     )
-    return Scene(decision_sentence(conclusions), tables=[table], notes=[read_back(model, s)])
+    return Scene(decision_sentence(conclusions), tables=[table], notes=[model.prior_in_words(s)])

@@ -1,37 +1,18 @@
-"""The controls of an A/B test, and the arms, prior and rule that they describe."""
+"""The controls of an A/B test."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from string import ascii_uppercase
-from typing import Any, get_args
+from typing import Any
 
-from bayeslab import Gamma, NormalInverseGamma
 from bayeslab.core import spacing
-from bayeslab.core.controls import (
-    Changes,
-    Choice,
-    Group,
-    Member,
-    Number,
-    Settings,
-    Switch,
-    Text,
-    amount,
-    count,
-    is_,
-    only,
-    share,
-)
-from bayeslab.core.formats import Unit, exact
+from bayeslab.core.controls import Choice, Number, Switch, Text, amount, count, share
+from bayeslab.core.groups import is_, list_of, only, table
+from bayeslab.core.settings import Control, ListOf, Member, Settings
 from bayeslab.errors import InputError, quoted
-from bayeslab.inference.arms.verdict import Arm, Metric, Rule, Verdict, decide
-from bayeslab.models.events import COUNTS, EventsModel, vague_rate
-from bayeslab.models.mean import UnknownNoise, doubter
-from bayeslab.models.model import Model
-from bayeslab.models.priors import COUNT_PRIOR, GUESS, HUGE, beta_form
-from bayeslab.models.rate import RateModel, checked_counts
-from bayeslab.models.stories import Story
+from bayeslab.inference.arms.verdict import Rule
+from bayeslab.inference.kinds import Kind
+from bayeslab.models.priors import HUGE
 
 MOST_ARMS = 10
 METRIC = Choice(
@@ -44,6 +25,8 @@ METRIC = Choice(
         "mean": "A mean, such as order value",
     },
 )
+KINDS: Mapping[str, Kind] = {"rate": "rate", "count": "count", "mean": "measurement"}
+_BOUGHT_BY = {"rate": "Visitors", "count": "Units of exposure", "mean": "Orders, or other values,"}
 ARMS = count("arms", "Arms", 2, low=2, high=MOST_ARMS)
 LOWER = Switch("lower", "Lower is better", False)
 SMALLEST_LIFT = share(
@@ -68,7 +51,13 @@ TOLERATED_LOSS = share(
     ),
 )
 REVERSED = Switch("reversed", "Segments reverse the result", False)
-TRAFFIC = count("traffic", "Visitors a month (for money)", 0, high=10**12)
+TRAFFIC = count(
+    "traffic",
+    lambda s: f"{_BOUGHT_BY[s[METRIC]]} a month (for money)",
+    0,
+    high=10**12,
+    help="Count what the mean is of: orders for an order value, visitors for revenue each.",
+)
 VALUE = amount("value", "Value of one conversion or event", 0, low=0)
 
 
@@ -94,196 +83,88 @@ SPLIT = Text(
 )
 
 
-@dataclass(frozen=True)
-class ArmControls:
-    letter: str
-    name: Text
-    successes: Number[int]
-    trials: Number[int]
-    events: Number[int]
-    exposure: Number[float]
-    mean: Number[float]
-    sd: Number[float]
-    count: Number[int]
-    spread: Number[float]
+LETTERS = ascii_uppercase[:MOST_ARMS]
+LONGEST_NAME = 40
 
-    def figures(self, metric: Metric) -> list[Number[Any]]:
-        """The controls for an arm's total, size and (for a mean) sd."""
-        if metric == "mean":
-            return [self.mean, self.count, self.sd]
-        return [self.successes, self.trials] if metric == "rate" else [self.events, self.exposure]
+
+def _for_each_arm(
+    key: str, label: str, make: Callable[[str, str, int], Control[Any]]
+) -> ListOf[Any]:
+    return list_of(ARMS, lambda i: make(f"{LETTERS[i].lower()}_{key}", f"{LETTERS[i]}: {label}", i))
 
 
 def _visitors(anchor: float) -> list[float]:
     return spacing.counts(100)(anchor)[1:]
 
 
-def _arm(letter: str) -> ArmControls:
-    key = letter.lower()
-    trials = count(f"{key}_trials", f"{letter}: visitors", 500, _visitors)
-    sd = amount(f"{key}_sd", f"{letter}: spread (sd)", 30, spacing.ratios(3, 300), low=0)
-    size = count(f"{key}_count", f"{letter}: values", 200, _visitors)
-    mean: Number[float] = amount(
-        f"{key}_mean",
-        f"{letter}: mean",
-        50,
-        low=-HUGE,
-        placed=lambda s: spacing.around(s[mean], 6 * (s[sd] or 1) / max(s[size], 1) ** 0.5),
-    )
-    return ArmControls(
-        letter,
-        Text(f"{key}_name", f"{letter}: name", letter, 40),
-        count(f"{key}_successes", f"{letter}: conversions", 48, spacing.counts(), of=trials),
-        trials,
-        count(f"{key}_events", f"{letter}: events", 40, spacing.counts()),
-        amount(f"{key}_exposure", f"{letter}: exposure", 100, spacing.ratios(10, 1000), low=0),
-        mean,
-        sd,
-        size,
-        amount(f"{key}_spread", f"{letter}: extra variance from daily swings", 1, low=1),
-    )
+def _mean(key: str, label: str, i: int) -> Number[float]:
+    def stops(s: Settings) -> list[float]:
+        return spacing.around(s[MEANS[i]], 6 * (s[SDS[i]] or 1) / max(s[VALUES[i]], 1) ** 0.5)
+
+    return amount(key, label, 50, low=-HUGE, placed=stops)
 
 
-ALL_ARMS = [_arm(letter) for letter in ascii_uppercase[:MOST_ARMS]]
-A, B = ALL_ARMS[:2]
-METRICS: dict[str, Metric] = {name: name for name in get_args(Metric)}
+NAMES: ListOf[str] = _for_each_arm(
+    "name", "name", lambda k, t, i: Text(k, t, LETTERS[i], LONGEST_NAME)
+)
+TRIALS: ListOf[int] = _for_each_arm(
+    "trials", "visitors", lambda k, t, _: count(k, t, 500, _visitors)
+)
+SUCCESSES: ListOf[int] = _for_each_arm(
+    "successes", "conversions", lambda k, t, i: count(k, t, 48, spacing.counts(), of=TRIALS[i])
+)
+EVENTS: ListOf[int] = _for_each_arm(
+    "events", "events", lambda k, t, _: count(k, t, 40, spacing.counts())
+)
+EXPOSURES: ListOf[float] = _for_each_arm(
+    "exposure", "exposure", lambda k, t, _: amount(k, t, 100, spacing.ratios(10, 1000), low=0)
+)
+MEANS: ListOf[float] = _for_each_arm("mean", "mean", _mean)
+VALUES: ListOf[int] = _for_each_arm("count", "values", lambda k, t, _: count(k, t, 200, _visitors))
+SDS: ListOf[float] = _for_each_arm(
+    "sd", "spread (sd)", lambda k, t, _: amount(k, t, 30, spacing.ratios(3, 300), low=0)
+)
+# An arm's result, its size, and for a mean its sd.
+FIGURES: Mapping[Kind, list[ListOf[Any]]] = {
+    "rate": [SUCCESSES, TRIALS],
+    "count": [EVENTS, EXPOSURES],
+    "measurement": [MEANS, VALUES, SDS],
+}
+
+# What the rows showed beyond those figures.
+VARIATIONS: ListOf[float] = _for_each_arm(
+    "spread", "extra variance between rows", lambda k, t, _: amount(k, t, 1, high=1e30)
+)
+ADJUSTMENTS: ListOf[float] = _for_each_arm(
+    "adjustment", "added for a fair comparison", lambda k, t, _: amount(k, t, 0, low=-HUGE)
+)
+WITHIN = Text("within", "What the arms are compared within", "", 30)
+UNEVEN = Switch("uneven", "The split changed", False)
 
 
-def _each_arm(members: Callable[[ArmControls], list[Member]], row: bool = False) -> list[Member]:
-    def group(i: int) -> Group:
-        return Group(members(ALL_ARMS[i]), lambda s: i < s[ARMS], row)
-
-    return [group(i) for i in range(MOST_ARMS)]
+def by_metric(pick: Callable[[Kind], list[Any]]) -> list[Member]:
+    return [only(is_(METRIC, key), *pick(kind)) for key, kind in KINDS.items()]
 
 
-def _by_metric(pick: Callable[[Metric], list[Any]]) -> list[Member]:
-    return [only(is_(METRIC, key), *pick(metric)) for key, metric in METRICS.items()]
-
-
-def _swinging(arm: ArmControls) -> list[Member]:
-    return [only(lambda s: s[arm.spread] > 1, arm.spread)]
-
-
-SLIDERS = _by_metric(lambda metric: [*A.figures(metric)[:2], *B.figures(metric)[:2]])
-TABLE = [
-    ARMS,
-    *_each_arm(lambda arm: [arm.name, *_by_metric(arm.figures)], row=True),
-    *_each_arm(_swinging),
+SLIDERS = by_metric(lambda kind: [column[arm] for arm in (0, 1) for column in FIGURES[kind][:2]])
+TABLE = [table(ARMS, NAMES, *by_metric(FIGURES.__getitem__))]
+ALLOWANCES = [
+    only(lambda s: set(s[VARIATIONS]) != {1}, VARIATIONS),
+    only(lambda s: any(s[ADJUSTMENTS]), ADJUSTMENTS),
 ]
 
 
-def forget_findings(before: Settings, after: Settings) -> Changes:
-    """What uploaded rows showed lapses when the metric or an arm's size is typed anew."""
-    other = [
-        arm
-        for arm in ALL_ARMS
-        if before[METRIC] != after[METRIC]
-        or any(before[size] != after[size] for size in arm.figures(metric(after))[1:2])
-    ]
-    # The names of uploaded arms must not label another metric's example numbers.
-    unnamed = ALL_ARMS if before[METRIC] != after[METRIC] and before.upload else []
-    changes: Changes = {
-        **{arm.spread: 1.0 for arm in other},
-        **{arm.name: arm.letter for arm in unnamed},
-    }
-    return {REVERSED: False, **changes} if other else {}
-
-
-def metric(s: Settings) -> Metric:
-    return METRICS[s[METRIC]]
+def kind(s: Settings) -> Kind:
+    return KINDS[s[METRIC]]
 
 
 def names(s: Settings) -> list[str]:
-    given = [s[arm.name] or arm.letter for arm in ALL_ARMS[: s[ARMS]]]
+    given = [name or letter for name, letter in zip(s[NAMES], LETTERS, strict=False)]
     return [
-        f"{name} ({arm.letter})" if given.count(name) > 1 else name
-        for name, arm in zip(given, ALL_ARMS, strict=False)
+        f"{name} ({letter})" if given.count(name) > 1 else name
+        for name, letter in zip(given, LETTERS, strict=False)
     ]
-
-
-_WORDS = {
-    "rate": Story("rate", "the conversion rate", "conversions", "visitors"),
-    "count": Story("count", "the event rate", "events", "units of exposure"),
-    "mean": Story("measurement", "the mean", "", "values"),
-}
-
-
-def words(s: Settings) -> Story:
-    return _WORDS[s[METRIC]]
-
-
-def arms(s: Settings) -> list[Arm]:
-    made = []
-    for arm, name in zip(ALL_ARMS, names(s), strict=False):
-        total, size, *sd = (s[control] for control in arm.figures(metric(s)))
-        if metric(s) == "rate":
-            checked_counts(total, size, words(s), f"{name}: ")
-        elif model(s).form.is_vague(s) and (size < 2 or not sd[0] if sd else not size):
-            needs = "at least 2 values that differ" if sd else "some exposure"
-            raise InputError(
-                f"{name} has {exact(size)} {words(s).sizes}, and a vague prior needs {needs}."
-            )
-        if sd and size and 0 < sd[0] / size**0.5 < 1e-11 * abs(total):
-            raise InputError(
-                f"{name}'s spread of {exact(sd[0])} is lost beside a mean of {exact(total)}. "
-                "Subtract the same round number from every value."
-            )
-        made.append(Arm(total, size, sd[0] if sd else 0, s[arm.spread]))
-    return made
-
-
-class _ControlArm(Model[Any]):
-    """A model as the prior's views see it here: the control arm stands for the data."""
-
-    def story(self, s: Settings) -> Story:
-        return words(s)
-
-    def observed(self, s: Settings) -> tuple[float, float]:
-        total, size, *_ = (s[control] for control in A.figures(metric(s)))
-        return size, total
-
-
-class _Rates(_ControlArm, RateModel):
-    pass
-
-
-class _Counts(_ControlArm, EventsModel):
-    def vague(self, s: Settings) -> Gamma:
-        return vague_rate(min(s[arm.exposure] for arm in ALL_ARMS[: s[ARMS]]))
-
-
-class _Means(_ControlArm, UnknownNoise):
-    def mild(self, s: Settings) -> NormalInverseGamma:
-        return doubter(s[A.mean], s[A.sd])
-
-
-_MODELS: dict[str, Model[Any]] = {
-    "rate": _Rates(beta_form(GUESS)),
-    "count": _Counts(COUNT_PRIOR, COUNTS.data, A.events, A.exposure, COUNTS.bounds, COUNTS.future),
-    "mean": _Means(),
-}
-PRIOR_SETTINGS = _by_metric(lambda key: [*_MODELS[key].form.switches, _MODELS[key].form.sliders])
-
-
-def model(s: Settings) -> Model[Any]:
-    return _MODELS[s[METRIC]]
-
-
-def unit(s: Settings) -> Unit:
-    return model(s).unit(s)
 
 
 def rule(s: Settings) -> Rule:
     return Rule(s[SMALLEST_LIFT], s[TOLERATED_LOSS], s[LOWER])
-
-
-def verdict(s: Settings, prior: Any = None) -> Verdict:
-    return decide(arms(s), metric(s), prior or model(s).prior(s), rule(s))
-
-
-def challenger(result: Verdict) -> int:
-    """The arm that is likeliest to beat the control."""
-    return max(
-        range(1, len(result.posteriors)),
-        key=lambda i: (i == result.leader, result.comparison.best[i]),
-    )

@@ -1,29 +1,29 @@
-"""An A/B test in time: how it went, how long it needs, and what peeking does."""
+"""An A/B test in time: how it went, and what peeking does."""
 
 import math
 from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart, from_zero, snapped
-from bayeslab.core.controls import Settings, count, share
-from bayeslab.core.formats import PERCENT, chance, exact_percent, percent
-from bayeslab.core.scene import Fact, Scene, strong
+from bayeslab.core.controls import count, share
+from bayeslab.core.formats import PERCENT, chance, percent
+from bayeslab.core.rows import Rows
+from bayeslab.core.scene import Scene, strong
+from bayeslab.core.settings import Settings
 from bayeslab.errors import InputError
 from bayeslab.inference.arms import planning
 from bayeslab.inference.arms.comparison import compare
-from bayeslab.inference.arms.verdict import Arm, posterior
-from bayeslab.models.model import LEVEL, level
+from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.observations import Observations
+from bayeslab.inference.variation import stratum_weights
+from bayeslab.models.allowance import Trust
+from bayeslab.models.intervals import LEVEL, level
 from bayeslab.models.simulation import SEED
-from bayeslab.topics.ab_test import setup, uploads
+from bayeslab.topics.ab_test import arms, setup, uploads
 
-POWER = share(
-    "power", "Wanted chance of a verdict", 0.8, spacing.fixed(0.5, 0.99, 0.01), low=0.01, high=0.999
-)
-TRUE_LIFT = share(
-    "true_lift", "Lift that a new test should find", 0.2, spacing.shares(), low=0, high=100
-)
 BASE_RATE = share(
     "base_rate", "Conversion rate of both arms", 0.1, spacing.shares(0.5), low=1e-6, high=0.999
 )
@@ -40,37 +40,57 @@ def has_dates(s: Settings) -> bool:
     return s.upload is not None and s.upload.sample.days is not None
 
 
+def _days(rows: Rows) -> NDArray[np.datetime64]:
+    assert rows.sample.days is not None
+    return np.unique(rows.sample.days)
+
+
+def _shifts_so_far(sums: uploads.Sums, final: list[float]) -> Floats:
+    """For each arm and day, what comparing within days adds, ending at the verdict's own figure."""
+    shared = (sums.sizes > 0).all(axis=0)
+    if not any(final):
+        return np.zeros_like(sums.sizes)
+    sizes = np.where(shared, sums.sizes, 1)
+    weights = stratum_weights(sizes) * shared
+    fair = np.cumsum(weights * sums.totals / sizes, axis=1) / np.maximum(weights.cumsum(), 1e-300)
+    plain = sums.totals.cumsum(axis=1) / np.maximum(sums.sizes.cumsum(axis=1), 1e-300)
+    shifts = np.where(weights.cumsum() > 0, fair - plain, 0)
+    return floats(shifts + (floats(final) - shifts[:, -1])[:, None])
+
+
 def over_time(s: Settings) -> Scene:
-    rows, metric = uploads.data(s).rows(s), setup.metric(s)
-    daily = rows.once(uploads.by_day, metric) if rows else None
-    if daily is None:
+    rows, kind = arms.model(s).data.rows(s), setup.kind(s)
+    sums = rows.once(uploads.by_day) if rows else None
+    if rows is None or sums is None:
         return Scene("This needs data with a date column. Open “Your data” to add them.")
-    days, sums = daily
+    days = rows.once(_days)
     totals, sizes, squares = (
         np.cumsum(part, axis=1) for part in (sums.totals, sums.sizes, sums.squares)
     )
-    names, prior, final = setup.names(s), setup.model(s).prior(s), setup.arms(s)
+    names, prior, final = setup.names(s), arms.model(s).prior(s), arms.arms(s)
+    shifts = _shifts_so_far(sums, s[setup.ADJUSTMENTS])
 
-    def arm_on(day: int, i: int) -> Arm:
-        total, size = totals[i, day], sizes[i, day]
-        if metric != "mean" or not size:
-            return Arm(total, size, spread=final[i].spread)
-        variance = max(squares[i, day] - total**2 / size, 0) / max(size - 1, 1)
-        return Arm(sums.centre + total / size, size, math.sqrt(variance), final[i].spread)
+    def arm_on(day: int, i: int) -> Observations:
+        total, size, sd = totals[i, day], sizes[i, day], 0.0
+        if kind == "measurement":
+            sd = math.sqrt(max(squares[i, day] - total**2 / size, 0) / max(size - 1, 1))
+            total = sums.centre + total / size
+        trust: Trust = {"variation": final[i].variation, "units": 0}
+        return arms.arm(kind, total, size, sd, shifts[i, day], trust)
 
     drawn, beliefs, bests = [], [], []
     for day in sorted({round(x) for x in np.linspace(0, len(days) - 1, _MOST_DAYS_DRAWN)}):
         if sizes[:, day].all():
             # The first days of a mean may have too few values for a posterior.
             with suppress(InputError):
-                now = [posterior(arm_on(day, i), metric, prior) for i in range(len(names))]
+                now = [arm_on(day, i).posterior(prior) for i in range(len(names))]
                 bests.append(compare(now, lower_is_better=s[setup.LOWER]).best)
                 beliefs.append(now)
                 drawn.append(int((days[day] - days[0]).astype(int)) + 1)
     x = Axis(f"Day (1 is {days[0]})", 1, max(drawn[-1], 2), kind="whole")
     spans = np.array([[belief.interval(s[LEVEL]) for belief in now] for now in beliefs])
     settled = spans[len(spans) // 5 :]
-    y = Axis(setup.words(s).axis, *snapped(settled.min(), settled.max()), setup.unit(s))
+    y = Axis(arms.words(s).axis, *snapped(settled.min(), settled.max()), arms.unit(s))
     leader = int(np.argmax(bests[-1]))
     answer = (
         f"By {days[-1]}, the chance that {names[leader]} is best had gone from "
@@ -87,57 +107,6 @@ def over_time(s: Settings) -> Scene:
             chart.line(name, drawn, path, styles.series(i))
             chart.label(name, drawn[-1], path[-1], styles.series(i))
     return Scene(answer, charts=[left, right])
-
-
-def _how_many(needed: int | None, sizes: str) -> str:
-    """Two digits, rounded up: the plan is no more exact than that."""
-    if needed is None:
-        return f"over a billion {sizes}"
-    step = 10 ** max(0, len(str(needed)) - 2)
-    return f"about {-(-needed // step) * step:,} {sizes}"
-
-
-def planner(s: Settings) -> Scene:
-    test = setup.arms(s), setup.metric(s), setup.model(s).prior(s), setup.rule(s)
-    result, sizes, wanted = setup.verdict(s), setup.words(s).sizes, exact_percent(s[POWER])
-    more = planning.more_needed(*test, chance=s[POWER])
-    answer = (
-        f"For a {wanted} chance of a verdict, this test needs"
-        f" {strong(_how_many(more, 'more ' + sizes))} in each arm."
-    )
-    if result.outcome != "wait":
-        answer = f"This test {strong('already has its verdict')}."
-    rate, fresh, facts = result.posteriors[0].mean, None, []
-    lift = -s[TRUE_LIFT] if s[setup.LOWER] else s[TRUE_LIFT]
-    # A new test on the same traffic will swing from day to day as this one does.
-    swings = sum(arm.spread for arm in test[0]) / len(test[0])
-    can_restart = setup.metric(s) == "rate" and 0 <= rate * (1 + lift) <= 1
-    if can_restart:
-        fresh = planning.visitors_needed(rate=rate, lift=lift, chance=s[POWER], rule=test[3])
-        fresh = fresh and round(fresh * swings)
-        label = f"A new test, from {percent(rate)} to {percent(rate * (1 + lift))}"
-        facts = [Fact(label, f"{_how_many(fresh, sizes)} in each arm", styles.series(0))]
-    last = 10.0 ** math.ceil(math.log10(3 * max(more or 0, fresh or 0, 1000)))
-    ladder = np.unique(np.round(np.geomspace(last / 1000, last, 40)))
-    chart = Chart(
-        "",
-        answer,
-        Axis(f"Further {sizes} in each arm", ladder[0], last, kind="log"),
-        Axis("Chance of a verdict", 0, 1.1, PERCENT),
-    )
-    curves = {"This test": (planning.verdict_chance_from_here(*test, ladder), styles.series(1))}
-    if can_restart:
-        curves["A new test"] = (
-            planning.verdict_chance(rate=rate, lift=lift, visitors=ladder / swings, rule=test[3]),
-            styles.series(0),
-        )
-    chart.level(wanted, s[POWER], styles.DATA)
-    for name, (chances, style) in curves.items():
-        chart.line(name, ladder, chances, style)
-        middle = int(np.abs(chances - 0.5).argmin())
-        chart.label(name, ladder[middle], chances[middle], style)
-    note = "Both allow for the daily swings, so what they need is more days at the same traffic."
-    return Scene(answer, facts, [chart], notes=[note] * (swings > 1))
 
 
 def peeking(s: Settings) -> Scene:

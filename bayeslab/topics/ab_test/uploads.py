@@ -1,34 +1,23 @@
-"""From a user's rows to the arms of a test, by day and by segment."""
+"""From a user's rows to the arms of a test, and to what makes their comparison fair."""
 
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bayeslab.core import spacing
-from bayeslab.core.controls import Changes, Control, Settings
-from bayeslab.core.formats import brief
-from bayeslab.core.rows import DataForm, Rows
-from bayeslab.data.classics import ORANGE_JUICE
-from bayeslab.data.sample import Floats, Kind, Sample
+from bayeslab.core.controls import fitted
+from bayeslab.core.rounding import tidy
+from bayeslab.core.rows import Rows
+from bayeslab.core.settings import Changes
+from bayeslab.data.sample import Sample
 from bayeslab.errors import InputError
-from bayeslab.inference.arms.checks import Reversal, day_spread, reversal
-from bayeslab.inference.arms.verdict import Metric
-from bayeslab.models import events, mean, rate
-from bayeslab.models.priors import COUNT_PRIOR, NOISE
+from bayeslab.inference.arms.allowance import Allowance, Level, allowance
+from bayeslab.inference.arms.checks import Reversal, reversal
+from bayeslab.inference.numerics.arrays import Floats, Indices, floats
+from bayeslab.inference.variation import Units, model_variance
+from bayeslab.models.allowance import UNITS, VARIED_BY
+from bayeslab.models.mean import summary
 from bayeslab.topics.ab_test import setup
-from bayeslab.topics.ab_test.setup import (
-    ALL_ARMS,
-    ARMS,
-    LOWER,
-    METRIC,
-    MOST_ARMS,
-    REVERSED,
-    SPLIT,
-    TABLE,
-)
+from bayeslab.topics.ab_test.setup import MOST_ARMS
 
 _MOST_SEGMENTS = 1000
 
@@ -46,56 +35,69 @@ class Sums:
     centre: float
 
 
-def _sums(sample: Sample, metric: Metric, columns: NDArray[np.intp]) -> Sums:
+def _units(sample: Sample, strata: Indices) -> Units:
     assert sample.groups
-    shape = len(sample.groups.names), int(columns.max()) + 1
-    cells = sample.groups.codes * shape[1] + columns
+    return Units(sample.totals, sample.sizes, sample.groups.codes, strata)
 
-    def summed(values: Floats) -> Floats:
-        return np.bincount(cells, values, shape[0] * shape[1]).astype(float).reshape(shape)
 
-    if metric != "mean":
-        return Sums(summed(sample.values), summed(sample.sizes), np.zeros(shape), 0.0)
-    centre = float(sample.values.mean())
-    offsets = sample.values - centre
+def _sums(sample: Sample, columns: Indices) -> Sums:
+    units = _units(sample, columns)
+    totals, sizes = units.by_cell(units.totals), units.by_cell(units.sizes)
+    if sample.kind != "measurement":
+        return Sums(totals, sizes, np.zeros_like(sizes), 0.0)
     within = 0 if sample.sds is None else sample.sds**2 * np.maximum(sample.sizes - 1, 0)
-    squares = offsets**2 * sample.sizes + within
-    return Sums(summed(offsets * sample.sizes), summed(sample.sizes), summed(squares), centre)
+    squares = units.by_cell(units.totals**2 / units.sizes + within)
+    return Sums(totals, sizes, squares, float(sample.values[0]))
 
 
-def by_day(sample: Sample, metric: Metric) -> tuple[NDArray[np.datetime64], Sums] | None:
-    if sample.days is None:
-        return None
-    days, columns = np.unique(sample.days, return_inverse=True)
-    return days, _sums(sample, metric, columns)
+def by_day(rows: Rows) -> Sums | None:
+    periods = rows.sample.periods
+    return None if periods is None or rows.sample.days is None else _sums(rows.sample, periods)
 
 
-def by_segment(sample: Sample, metric: Metric) -> Sums | None:
-    return _sums(sample, metric, sample.segments.codes) if sample.segments else None
+def by_segment(rows: Rows) -> Sums | None:
+    return _sums(rows.sample, rows.sample.segments.codes) if rows.sample.segments else None
 
 
-def reversals(sample: Sample, metric: Metric) -> dict[int, Reversal]:
+def reversals(rows: Rows) -> dict[int, Reversal]:
     """The arms whose difference from the control turns round within segments."""
-    sums = by_segment(sample, metric)
-    if sums is None:
-        return {}
-    found = {
-        arm: reversal(sums.totals[[0, arm]], sums.sizes[[0, arm]], metric, sums.squares[[0, arm]])
-        for arm in range(1, len(sums.totals))
-    }
-    return {arm: turn for arm, turn in found.items() if turn}
+    sums, found = rows.once(by_segment), {}
+    for arm in range(1, len(sums.totals)) if sums else ():
+        assert sums
+        totals, sizes = sums.totals[[0, arm]], sums.sizes[[0, arm]]
+        mean = totals.sum() / sizes.sum()
+        sd = max(sums.squares[[0, arm]].sum() / sizes.sum() - mean**2, 0) ** 0.5
+        if turn := reversal(totals, sizes, model_variance(rows.sample.kind, mean, sd)):
+            found[arm] = turn
+    return found
 
 
-def _totals(sample: Sample, metric: Metric) -> Changes:
-    names = sample.groups.names if sample.groups else ()
-    if not sample.groups or len(names) < 2:
+def _figures(rows: Rows) -> list[list[float]]:
+    """For each arm, the values of its `FIGURES`."""
+    sample, figures = rows.sample, []
+    assert sample.groups
+    for arm in range(len(sample.groups.names)):
+        own = sample.groups.codes == arm
+        values, sizes = sample.values[own], sample.sizes[own]
+        if sample.kind == "measurement":
+            size, mean, sd = summary(values, sizes, None if sample.sds is None else sample.sds[own])
+            figures.append([mean, size, sd])
+        else:
+            figures.append([tidy(values.sum()), tidy(sizes.sum())])
+    return figures
+
+
+def totals(rows: Rows) -> Changes:
+    sample = rows.sample
+    arms = len(sample.groups.names) if sample.groups else 0
+    if arms < 2:
         raise InputError(
             "A test needs at least 2 arms. Choose the column that names the arm, or add a file or"
-            " sheet for each arm."
+            " sheet for each arm. For one group alone, use the Conjugate models page."
         )
-    if len(names) > MOST_ARMS:
+    if arms > MOST_ARMS:
         raise InputError(
-            f"That column has {len(names):,} arms, and the limit is {MOST_ARMS}. Choose another, or"
+            f"That column has {arms:,} arms, and the limit is {MOST_ARMS}. Choose another, or"
             " filter the rows."
         )
     if sample.segments and (segments := len(sample.segments.names)) > _MOST_SEGMENTS:
@@ -103,70 +105,61 @@ def _totals(sample: Sample, metric: Metric) -> Changes:
             f"That column has {segments:,} segments, and the limit is {_MOST_SEGMENTS:,}. Choose"
             " another, or none."
         )
-    daily = by_day(sample, metric)
-    changes: dict[Control[Any], Any] = {ARMS: len(names), REVERSED: bool(reversals(sample, metric))}
-    for i, (arm, name) in enumerate(zip(ALL_ARMS, names, strict=False)):
-        own = sample.groups.codes == i
-        values, sizes = sample.values[own], sample.sizes[own]
-        figures: list[float] = [values.sum(), sizes.sum()]
-        if metric == "mean":
-            size, centre, sd = mean.summary(
-                values, sizes, None if sample.sds is None else sample.sds[own]
-            )
-            figures = [centre, size, sd]
-        for control, value in zip(arm.figures(metric), figures, strict=True):
-            changes[control] = type(control.default)(spacing.tidy(value))
-        spread = (
-            day_spread(daily[1].totals[i], daily[1].sizes[i], metric, daily[1].squares[i])
-            if daily
-            else 1
-        )
-        changes |= {arm.name: arm.name.fitted(name), arm.spread: float(f"{spread:.6g}")}
+    changes: Changes = {setup.ARMS: arms}
+    by_figure = zip(*rows.once(_figures), strict=True)
+    for column, values in zip(setup.FIGURES[sample.kind], by_figure, strict=True):
+        changes = {**changes, **column.filled(values)}
     return changes
 
 
-def _digest(s: Settings) -> str:
-    kind, unit, lines = setup.metric(s), setup.unit(s), []
-    for arm, name in zip(ALL_ARMS, setup.names(s), strict=False):
-        total, size, *_ = (s[control] for control in arm.figures(kind))
-        summed = f"{brief(total)} in {brief(size)} ({unit.show(total / size)})"
-        lines.append(f"{name}: {f'mean {brief(total)} of {size:,}' if kind == 'mean' else summed}")
-    return "; ".join(lines)
+def arm_names(rows: Rows) -> Changes:
+    assert rows.sample.groups
+    return setup.NAMES.filled(fitted(name, setup.LONGEST_NAME) for name in rows.sample.groups.names)
 
 
-def _form(metric: Metric, kind: Kind, hint: str) -> DataForm:
-    hint += " Name the arm in a column, or give a file or sheet for each arm."
-    return DataForm(
-        kind,
-        hint,
-        TABLE,
-        partial(_totals, metric=metric),
-        asks=[SPLIT, LOWER],
-        digest=_digest,
-        grouped=True,
-    )
+def _strata(sample: Sample) -> tuple[Indices, str]:
+    """What the arms share, so that it cancels out of their comparison, and its name."""
+    if sample.ids and sample.ids.paired:
+        return sample.ids.codes, sample.ids.noun
+    codes, nouns = np.zeros(len(sample.values), dtype=np.intp), []
+    if sample.periods is not None:
+        codes, nouns = sample.periods, [sample.period_noun]
+    # Rows of totals were drawn up by segment. A single row's segment may be an effect of its arm.
+    if sample.segments and sample.sizes.max() > 1:
+        both = codes * len(sample.segments.names) + sample.segments.codes
+        codes, nouns = np.unique(both, return_inverse=True)[1], [*nouns, "segments"]
+    return codes, " and ".join(nouns)
 
 
-JUICE = Rows("rate", replace(ORANGE_JUICE, groups=ORANGE_JUICE.segments, segments=None))
-_FORMS = {
-    "rate": replace(
-        _form("rate", "rate", "A row for each visitor, or rows of conversions and visitors."),
-        open_mind=lambda _: rate.FLAT_PRIOR,
-        shipped=lambda _: JUICE,
-    ),
-    "count": replace(
-        _form("count", "count", "Rows of events, with their exposure."),
-        open_mind=lambda sample: events.open_mind(
-            COUNT_PRIOR, sample.values.sum(), sample.sizes.sum()
-        ),
-    ),
-    "mean": replace(
-        _form("mean", "measurement", "One value in each row."),
-        open_mind=mean.open_mind,
-        unless_set={NOISE: mean.guessed_noise},
-    ),
-}
+def allowed(rows: Rows) -> tuple[Allowance, str, str]:
+    """The allowance, with the names of the units that differ and of what the arms share."""
+    sample, (strata, shared) = rows.sample, _strata(rows.sample)
+    units, ids = _units(sample, strata), sample.ids
+    levels: list[Level] = []
+    # One row for each arm in each of a few segments is a breakdown, and no sample of units.
+    breakdown = shared == "segments" and units.by_cell(np.ones(len(strata))).max() == 1
+    if sample.rows_can_differ and not breakdown:
+        levels.append("rows")
+    if ids and not ids.paired:
+        levels.append("ids")
+    if shared not in ("", "segments"):
+        levels.append("strata")
+    sds = floats([each[-1] for each in rows.once(_figures)])
+    found = allowance(units, sample.kind, sds, levels=levels, ids=ids.codes if ids else None)
+    nouns = {"rows": "rows", "ids": ids.noun if ids else "", "strata": shared, None: ""}
+    if found.level == "strata":
+        found = replace(found, units=int(strata.max()) + 1)
+    return found, nouns[found.level], shared if found.within_strata else ""
 
 
-def data(s: Settings) -> DataForm:
-    return _FORMS[s[METRIC]]
+def findings(rows: Rows) -> Changes:
+    found, noun, shared = rows.once(allowed)
+    return {
+        **setup.VARIATIONS.filled(float(f"{factor:.4g}") for factor in found.variations),
+        **setup.ADJUSTMENTS.filled(float(f"{shift:.8g}") for shift in found.adjustments),
+        UNITS: found.units,
+        VARIED_BY: VARIED_BY.fitted(noun),
+        setup.WITHIN: setup.WITHIN.fitted(shared),
+        setup.UNEVEN: found.uneven_split,
+        setup.REVERSED: bool(rows.once(reversals)) and "segments" not in shared,
+    }

@@ -2,47 +2,46 @@
 
 import numpy as np
 
-from bayeslab import bayes_rule
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, categories
-from bayeslab.core.controls import Changes, Group, Member, Settings, Text, amount, count
+from bayeslab.core.controls import Text, amount, count
 from bayeslab.core.formats import PERCENT, listed, number, percent
+from bayeslab.core.groups import list_of, table
 from bayeslab.core.scene import Fact, Scene, Table, strong
+from bayeslab.core.settings import Changes, Settings
+from bayeslab.inference.hypotheses import bayes_rule
 
 MOST = 10
 HOW_MANY = count("hypotheses", "Number of hypotheses (2 to 10)", 3, low=2, high=MOST)
-_ROWS = [
-    (
-        Text(f"name{i}", f"Hypothesis {i}", f"Door {i}" if i <= 3 else f"Hypothesis {i}", 30),
-        amount(f"prior{i}", f"Prior weight {i}", 1, low=0),
-        amount(
-            f"likelihood{i}", f"Chance of the data {i}", {2: 1, 3: 0}.get(i, 0.5), low=0, high=1
-        ),
-    )
-    for i in range(1, MOST + 1)
-]
-
-
-def _row(i: int) -> Group:
-    return Group(_ROWS[i], lambda s: i < s[HOW_MANY], row=True)
-
-
-TABLE: list[Member] = [HOW_MANY, *map(_row, range(MOST))]
+NAMES = list_of(
+    HOW_MANY,
+    lambda i: Text(
+        f"name{i + 1}", f"Hypothesis {i + 1}", f"{'Door' if i < 3 else 'Hypothesis'} {i + 1}", 30
+    ),
+)
+WEIGHTS = list_of(HOW_MANY, lambda i: amount(f"prior{i + 1}", f"Prior weight {i + 1}", 1, low=0))
+LIKELIHOODS = list_of(
+    HOW_MANY,
+    lambda i: amount(
+        f"likelihood{i + 1}", f"Chance of the data {i + 1}", {1: 1, 2: 0}.get(i, 0.5), low=0, high=1
+    ),
+)
+TABLE = [table(HOW_MANY, NAMES, WEIGHTS, LIKELIHOODS)]
 
 
 def filled(*rows: tuple[str, float, float]) -> Changes:
-    cells = {
-        c: v
-        for line, values in zip(_ROWS, rows, strict=False)
-        for c, v in zip(line, values, strict=True)
+    names, weights, likelihoods = zip(*rows, strict=True)
+    return {
+        HOW_MANY: len(rows),
+        **NAMES.filled(names),
+        **WEIGHTS.filled(weights),
+        **LIKELIHOODS.filled(likelihoods),
     }
-    return {HOW_MANY: len(rows), **cells}
 
 
 def compare(s: Settings) -> Scene:
-    rows = _ROWS[: s[HOW_MANY]]
-    names = [s[name] or f"Hypothesis {i + 1}" for i, (name, _, _) in enumerate(rows)]
-    weights, likelihoods = [s[row[1]] for row in rows], [s[row[2]] for row in rows]
+    names = [name or f"Hypothesis {i}" for i, name in enumerate(s[NAMES], 1)]
+    weights, likelihoods = s[WEIGHTS], s[LIKELIHOODS]
     beliefs = bayes_rule(weights, [likelihoods])
     priors, posteriors = np.divide(weights, sum(weights)), np.array(beliefs.posteriors)
     leaders = [
@@ -51,7 +50,7 @@ def compare(s: Settings) -> Scene:
     verb = "is the most likely, at" if len(leaders) == 1 else "are the most likely, each at"
     answer = f"After the data, {listed(leaders)} {verb} {strong(percent(posteriors.max()))}."
     chart = Chart("", answer, categories(names), Axis("", 0, 1.15, PERCENT))
-    places = np.arange(len(rows))
+    places = np.arange(len(names))
     chart.bars("Prior", places - 0.2, priors, styles.PRIOR, 0.36)
     chart.bars("Posterior", places + 0.2, posteriors, styles.POSTERIOR, 0.36)
     for place, value in zip(places, posteriors, strict=True):

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayeslab import bayes_rule
 from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart, categories
-from bayeslab.core.controls import Choice, Settings, share
+from bayeslab.core.controls import Choice, share
 from bayeslab.core.formats import PERCENT, capital, exact_percent, number, percent
 from bayeslab.core.scene import Fact, Scene, strong, working
+from bayeslab.core.settings import Settings
 from bayeslab.errors import InputError
-from bayeslab.inference.hypotheses import Beliefs
+from bayeslab.inference.hypotheses import Beliefs, bayes_rule
 
 
 @dataclass(frozen=True)

@@ -4,90 +4,134 @@ import math
 
 import numpy as np
 
-from bayeslab import Dirichlet
 from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart
-from bayeslab.core.controls import Changes, Group, Settings, Text, amount, count, only
+from bayeslab.core.controls import Switch, Text, amount, count, fitted
+from bayeslab.core.data_form import DataForm, Findings
 from bayeslab.core.densities import Curve, density_chart, window
-from bayeslab.core.formats import PERCENT, PLAIN, brief, chance, exact, percent
-from bayeslab.core.rows import DataForm
+from bayeslab.core.formats import PERCENT, PLAIN, chance, percent
+from bayeslab.core.groups import list_of, only, table
+from bayeslab.core.model import Model
+from bayeslab.core.prior_form import PriorForm
+from bayeslab.core.rows import Rows
 from bayeslab.core.scene import Fact, Scene, Table, strong, working
+from bayeslab.core.settings import Changes, Settings
+from bayeslab.core.wording import Wording, likely
 from bayeslab.data import classics
-from bayeslab.data.sample import Sample
 from bayeslab.errors import InputError
-from bayeslab.models.model import LEVEL, level, plausible
-from bayeslab.models.priors import FLAT, parameter
-from bayeslab.models.questions import forecast_chart, likely
-from bayeslab.models.sensitivity import Conclusion, decision_sentence
+from bayeslab.inference.arms import compare
+from bayeslab.inference.distributions.dirichlet import Dirichlet
+from bayeslab.inference.distributions.gamma import Gamma
+from bayeslab.inference.observations import Tallies
+from bayeslab.models import allowance
+from bayeslab.models.forecasts import forecast_chart
+from bayeslab.models.intervals import LEVEL, level, plausible
+from bayeslab.models.sensitivity import Conclusion, alternatives, decision_sentence, prior_name
 from bayeslab.models.updating import beliefs_table
+from bayeslab.models.working import steps as update_steps
+from bayeslab.topics.conjugate_models.questions import FUTURE
 
 MOST = 12
 HOW_MANY = count("categories", "Categories", 3, low=2, high=MOST)
 EACH = amount("each", "Prior count for each (α)", 1, spacing.ratios(0.1, 1000), low=0.001, high=1e6)
 _POLL = [*zip(classics.POLL_ANSWERS, map(int, classics.POLL.values), strict=True)]
 _START = [*_POLL, *((f"Category {i + 1}", 0) for i in range(len(_POLL), MOST))]
-NAMES = [Text(f"name{i}", f"Name {i}", name, 30) for i, (name, _) in enumerate(_START, 1)]
-COUNTS = [
-    count(f"count{i}", f"Count {i}", n, spacing.counts()) for i, (_, n) in enumerate(_START, 1)
-]
-EXTRAS = [amount(f"extra{i}", f"Extra prior {i}", 0, low=0, high=1e6) for i in range(1, MOST + 1)]
+NAMES = list_of(HOW_MANY, lambda i: Text(f"name{i + 1}", f"Name {i + 1}", _START[i][0], 30))
+COUNTS = list_of(
+    HOW_MANY, lambda i: count(f"count{i + 1}", f"Count {i + 1}", _START[i][1], spacing.counts())
+)
+EXTRAS = list_of(
+    HOW_MANY, lambda i: amount(f"extra{i + 1}", f"Extra prior {i + 1}", 0, low=0, high=1e6)
+)
+TOP_TWO = Switch("top_two", "Compare the top two", True)
 FIRST = count(
     "first", "Compare category", 1, spacing.fixed(1, MOST, 1), low=1, high=MOST, of=HOW_MANY
 )
 SECOND = count(
     "other", "with category", 2, spacing.fixed(1, MOST, 1), low=1, high=MOST, of=HOW_MANY
 )
-FUTURE = count("future_answers", "Observations to come", 100, spacing.sizes, low=1, high=10**9)
+TABLE = [table(HOW_MANY, NAMES, COUNTS, EXTRAS)]
+SLIDERS = [COUNTS[0], COUNTS[1], only(lambda s: s[HOW_MANY] > 2, COUNTS[2]), EACH]
 
 
-def _row(i: int) -> Group:
-    return Group([NAMES[i], COUNTS[i], EXTRAS[i]], lambda s: i < s[HOW_MANY], row=True)
-
-
-TABLE = [HOW_MANY, *map(_row, range(MOST))]
-SLIDERS = [*COUNTS[:2], only(lambda s: s[HOW_MANY] > 2, COUNTS[2]), EACH]
-
-
-def _totals(sample: Sample) -> Changes:
-    assert sample.groups
-    names = sample.groups.names
-    if not 2 <= len(names) <= MOST:
+def _totals(rows: Rows) -> Changes:
+    groups = rows.sample.groups
+    assert groups
+    if not 2 <= len(groups.names) <= MOST:
         raise InputError(
-            f"That column has {len(names):,} categories. Choose one with 2 to {MOST}, or filter the"
-            " rows."
+            f"That column has {len(groups.names):,} categories. Choose one with 2 to {MOST}, or"
+            " filter the rows."
         )
-    sums = np.bincount(sample.groups.codes, sample.values, len(names))
-    named = {control: control.fitted(name) for control, name in zip(NAMES, names, strict=False)}
-    counted = {control: int(total) for control, total in zip(COUNTS, sums, strict=False)}
-    return {HOW_MANY: len(names), **named, **counted}
+    return {
+        HOW_MANY: len(groups.names),
+        **NAMES.filled(fitted(name, 30) for name in groups.names),
+        **COUNTS.filled(map(int, np.bincount(groups.codes, rows.sample.values))),
+    }
 
 
-DATA = DataForm(
-    "category",
-    "A category in each row, or a category and its count.",
-    TABLE,
-    _totals,
-    lambda _: {FIRST: 1, SECOND: 2},
+def _found(rows: Rows) -> Changes:
+    """The categories' variations, averaged as Rao and Scott do."""
+    sample = rows.sample
+    assert sample.groups
+    codes, counts = sample.groups.codes, sample.values
+    if not counts.any():
+        return {}
+    found = [
+        allowance.found_among(sample, counts * (codes == i), counts, "rate", tests=codes.max())
+        for i in range(len(sample.groups.names))
+    ]
+    others = 1 - np.bincount(codes, counts) / counts.sum()
+    factor = np.dot(others, [factor for factor, _, _ in found]) / others.sum()
+    return allowance.carried(float(factor), *max(found)[1:])
+
+
+def _tallies(s: Settings) -> list[Tallies]:
+    counts = tuple(s[COUNTS])
+    return [Tallies(counts, i, **allowance.trust(s)) for i in range(len(counts))]
+
+
+def _prior(s: Settings) -> Dirichlet:
+    return Dirichlet(tuple(s[EACH] + extra for extra in s[EXTRAS]))
+
+
+MODEL = Model(
+    PriorForm(_prior, lambda _: {}),
+    DataForm(
+        "category",
+        "A category in each row, or a category and its count.",
+        TABLE,
+        _tallies,
+        _totals,
+        Findings(allowance.CONTROLS, _found, [COUNTS]),
+        lambda _: {TOP_TWO: True, FIRST: 1, SECOND: 2},
+        digest=lambda s: "; ".join(f"{a} {n:,}" for a, n in zip(_names(s), s[COUNTS], strict=True)),
+    ),
+    lambda s: Wording("category", f"the share of {_names(s)[0]}", _names(s)[0], "observations"),
 )
 
 
 def _names(s: Settings) -> list[str]:
-    return [s[name] or f"Category {i + 1}" for i, name in enumerate(NAMES[: s[HOW_MANY]])]
-
-
-def _counts(s: Settings) -> list[int]:
-    return [s[control] for control in COUNTS[: s[HOW_MANY]]]
-
-
-def _prior(s: Settings) -> Dirichlet:
-    return Dirichlet(tuple(s[EACH] + s[extra] for extra in EXTRAS[: s[HOW_MANY]]))
+    return [name or f"Category {i}" for i, name in enumerate(s[NAMES], 1)]
 
 
 def _posterior(s: Settings) -> Dirichlet:
-    return _prior(s).update(counts=_counts(s))
+    posterior: Dirichlet = MODEL.seen(s).update(_prior(s))
+    return posterior
+
+
+def _top_two(posterior: Dirichlet) -> tuple[int, int]:
+    first, second = np.argsort(-np.array(posterior.means), kind="stable")[:2]
+    return int(first), int(second)
+
+
+def chooses_pair(s: Settings) -> bool:
+    """A link that names a pair other than the first two means it, whatever the switch."""
+    return not s[TOP_TWO] or (s[FIRST], s[SECOND]) != (FIRST.default, SECOND.default)
 
 
 def _pair(s: Settings) -> tuple[int, int]:
+    if not chooses_pair(s):
+        return _top_two(_posterior(s))
     first, second = s[FIRST], s[SECOND]
     if first == second or max(first, second) > s[HOW_MANY]:
         raise InputError(
@@ -97,16 +141,30 @@ def _pair(s: Settings) -> tuple[int, int]:
     return first - 1, second - 1
 
 
-def _notation(belief: Dirichlet) -> str:
-    return f"Dirichlet({', '.join(map(parameter, belief.alphas))})"
+def keep_pair_in_step(before: Settings, after: Settings) -> Changes:
+    """The switch shows whether a pair is chosen, and turning it on lets that pair go."""
+    if after[TOP_TWO] and not before[TOP_TWO]:
+        return {FIRST: FIRST.default, SECOND: SECOND.default}
+    return {TOP_TWO: not chooses_pair(after)}
+
+
+def _chances_of_first(s: Settings) -> Table:
+    posterior = _posterior(s)
+    # The shares rank as independent Gammas with these shapes do.
+    first = compare([Gamma(alpha, 1) for alpha in posterior.alphas]).best
+    ranked = sorted(enumerate(_names(s)), key=lambda pair: -first[pair[0]])
+    rows = [
+        [f"{i + 1}. {name}", percent(posterior.means[i]), chance(first[i])] for i, name in ranked
+    ]
+    return Table("Each category", ["Category", "Share", "Chance of being first"], rows)
 
 
 def update(s: Settings) -> Scene:
     names, prior, posterior = _names(s), _prior(s), _posterior(s)
-    top, runner_up = (int(i) for i in np.argsort(-np.array(posterior.means), kind="stable")[:2])
+    top, runner_up = _top_two(posterior)
     spans = [plausible(posterior.marginal(i), s) for i in range(len(names))]
     answer = (
-        f"After {sum(_counts(s)):,} observations, {names[top]} has"
+        f"After {sum(s[COUNTS]):,} observations, {names[top]} has"
         f" {strong(PERCENT.span(*spans[top]))} with a chance of {level(s)}, and leads"
         f" {names[runner_up]} with a chance of"
         f" {strong(chance(posterior.prob_leads(top, runner_up)))}."
@@ -116,8 +174,7 @@ def update(s: Settings) -> Scene:
         for i, name in enumerate(names)
     ]
     drawn.append(Curve(f"Prior for {names[top]}", prior.marginal(top), styles.PRIOR))
-    if seen := sum(_counts(s)):
-        likelihood = FLAT.update(successes=_counts(s)[top], trials=seen)
+    if likelihood := _tallies(s)[top].likelihood():
         drawn.append(Curve("Its likelihood", likelihood, styles.LIKELIHOOD))
     chart = density_chart("", answer, Axis("Share", *window(drawn), PERCENT), drawn)
     facts = [
@@ -128,39 +185,38 @@ def update(s: Settings) -> Scene:
         )
         for i, name in enumerate(names)
     ]
-    is_poll = [*zip(names, _counts(s), strict=True)] == _POLL
+    is_poll = [*zip(names, s[COUNTS], strict=True)] == _POLL
+    source = classics.POLL.account if is_poll else MODEL.data.provenance(s)
+    # There is room for six, and those are the largest.
+    shown = sorted(np.argsort(-np.array(posterior.means), kind="stable")[:6])
     return Scene(
-        answer, facts[:6], [chart], notes=[classics.POLL.account if is_poll else DATA.provenance(s)]
+        answer, [facts[i] for i in shown], [chart], notes=[allowance.note(MODEL.seen(s), s), source]
     )
 
 
 def steps(s: Settings) -> Scene:
-    prior, posterior, counts = _prior(s), _posterior(s), _counts(s)
-    sums = ", ".join(f"{brief(a)} + {exact(n)}" for a, n in zip(prior.alphas, counts, strict=True))
-    rows = [
-        ("Prior", _notation(prior)),
-        ("Likelihood", " × ".join(f"share{i + 1}^{n}" for i, n in enumerate(counts))),
-        ("Add each count to its α", f"Dirichlet({sums}) = {_notation(posterior)}"),
-    ]
-    beliefs = {f"{i + 1}. {name}": posterior.marginal(i) for i, name in enumerate(_names(s))}
+    beliefs = zip(_names(s), MODEL.posteriors(s), strict=True)
     return working(
         "Each category's count is added to its prior count.",
-        rows,
-        beliefs_table("Each share", dict(beliefs), PERCENT, s),
+        update_steps(_prior(s), MODEL.seen(s), MODEL.words(s)),
+        beliefs_table(
+            "Each share", {f"{i}. {name}": b for i, (name, b) in enumerate(beliefs, 1)}, PERCENT, s
+        ),
     )
 
 
 def predict(s: Settings) -> Scene:
-    names, posterior, size = _names(s), _posterior(s), s[FUTURE]
-    forecasts = [posterior.marginal(i).predictive(size) for i in range(len(names))]
+    names, posterior, size = _names(s), _posterior(s), s[FUTURE["category"]]
+    forecasts = [seen.forecast(posterior, size) for seen in _tallies(s)]
     rows = [
         [name, percent(mean), likely(f, PLAIN, s[LEVEL])]
         for name, mean, f in zip(names, posterior.means, forecasts, strict=True)
     ]
-    what = f"count for {names[0]} in {size:,} more"
+    top = _top_two(posterior)[0]
+    what = f"count for {names[top]} in {size:,} more"
     return Scene(
-        f"The {what} will be {strong(rows[0][2])}, with a chance of at least {level(s)}.",
-        charts=[forecast_chart("", what, PLAIN, "Prediction", forecasts[0], styles.POSTERIOR)],
+        f"The {what} will be {strong(rows[top][2])}, with a chance of at least {level(s)}.",
+        charts=[forecast_chart("", what, PLAIN, "Prediction", forecasts[top], styles.POSTERIOR)],
         tables=[
             Table(
                 "Each category",
@@ -172,23 +228,17 @@ def predict(s: Settings) -> Scene:
 
 
 def prior_matters(s: Settings) -> Scene:
-    names, (first, second), own = _names(s), _pair(s), _prior(s)
-    priors = {
-        "Yours": own,
-        "Vague": Dirichlet((1.0,) * len(names)),
-        "Weaker": own.scaled(1 / 4),
-        "Stronger": own.scaled(4),
-    }
+    names, (first, second), priors = _names(s), _pair(s), alternatives(MODEL, s)
     conclusions = {}
     for name, prior in priors.items():
-        lead = prior.update(counts=_counts(s)).prob_leads(first, second)
-        ahead = names[first if lead > 0.5 else second]
+        lead = MODEL.seen(s).update(prior).prob_leads(first, second)
+        ahead, behind = (names[i] for i in ((first, second) if lead > 0.5 else (second, first)))
         conclusions[name] = Conclusion(
-            f"{ahead} leads" if max(lead, 1 - lead) >= s[LEVEL] else "too close to call",
+            f"{ahead} leads {behind}" if max(lead, 1 - lead) >= s[LEVEL] else "too close to call",
             chance(lead),
         )
     rows = [
-        [name, _notation(priors[name]), c.figure, c.decision] for name, c in conclusions.items()
+        [name, prior_name(priors[name]), c.figure, c.decision] for name, c in conclusions.items()
     ]
     header = [
         "Prior",
@@ -238,4 +288,4 @@ def triangle(s: Settings) -> Scene:
         "Each point is one split of the whole; a corner takes all. The shades hold 50%, 90% and"
         f" 99% of the belief. Left of the dashed line, {names[first]} leads."
     )
-    return Scene(answer, charts=[chart], notes=[note])
+    return Scene(answer, charts=[chart], tables=[_chances_of_first(s)], notes=[note])

@@ -1,33 +1,41 @@
 """Six models whose posterior has the same form as their prior."""
 
-from bayeslab.core.controls import Changes, is_, only
+from bayeslab.core.groups import is_, only
 from bayeslab.core.page import IDEA, Example, Page, Panel
-from bayeslab.data import classics
-from bayeslab.data.sample import Sample
-from bayeslab.models import fit, questions, sensitivity
-from bayeslab.models.events import COUNTS, EVENTS, EXPOSURE, WAITED, WAITS
-from bayeslab.models.mean import MEAN_DATA, READINGS, SAMPLE_MEAN, SAMPLE_SD, guessed_noise
-from bayeslab.models.model import INTERVAL_SETTINGS
-from bayeslab.models.priors import (
-    ALPHA,
-    BETA,
+from bayeslab.core.settings import Changes
+from bayeslab.inference.observations import Readings
+from bayeslab.models import sensitivity
+from bayeslab.models.allowance import EXTRA_VARIANCE
+from bayeslab.models.events import (
     COUNT_PRIOR,
+    EVENTS,
+    EXPOSURE,
+    RATE_GUESS,
+    WAIT_PRIOR,
+    WAITED,
+    WAITS,
+)
+from bayeslab.models.intervals import INTERVAL_SETTINGS
+from bayeslab.models.mean import (
     MEAN_VAGUE,
     NOISE,
     NOISE_WORTH,
     NORMAL_PRIOR,
     PRIOR_MEAN,
     PRIOR_SD,
-    RATE_GUESS,
-    WAIT_PRIOR,
+    READINGS,
+    SAMPLE_MEAN,
+    SAMPLE_SD,
+    guessed_noise,
+    summary,
 )
-from bayeslab.models.rate import SUCCESSES, TRIALS
-from bayeslab.models.stories import STORY
+from bayeslab.models.rate import ALPHA, BETA, SUCCESSES, TRIALS
+from bayeslab.models.stories import ROWS, STORY
 from bayeslab.models.updating import working_tab
-from bayeslab.topics.conjugate_models import categories as shares
-from bayeslab.topics.conjugate_models import update as conjugate
-from bayeslab.topics.conjugate_models.update import (
+from bayeslab.topics.conjugate_models import categories, fit, questions, update
+from bayeslab.topics.conjugate_models.choice import (
     MODEL,
+    MODELS,
     SECOND,
     SUCCESSES_2,
     TRIALS_2,
@@ -49,26 +57,32 @@ CONTROLS = [
     only(is_(MEAN_VAGUE, True), only(when("normal"), NOISE), only(when("student"), SAMPLE_SD)),
     only(when("poisson"), EVENTS, EXPOSURE, COUNT_PRIOR.sliders),
     only(when("exponential"), WAITS, WAITED, WAIT_PRIOR.sliders),
-    only(when("dirichlet"), *shares.SLIDERS),
+    only(when("dirichlet"), *categories.SLIDERS),
     MODEL,
 ]
 MORE = [
     only(when("beta"), ALPHA, BETA, SECOND),
     only(when("normal"), NOISE),
     only(when("student"), SAMPLE_SD, only(is_(MEAN_VAGUE, False), NOISE, NOISE_WORTH)),
-    *of_each(lambda model: model.form.switches),
-    only(when("dirichlet"), *shares.TABLE),
+    *of_each(lambda model: model.prior_form.switches),
+    only(when("dirichlet"), *categories.TABLE),
+    EXTRA_VARIANCE,
     *INTERVAL_SETTINGS,
 ]
-CLICKS = {STORY: "clicks", ALPHA: 2.0, BETA: 8.0, SUCCESSES: 35, TRIALS: 100}
+CLICKS: Changes = {STORY: "clicks", ALPHA: 2.0, BETA: 8.0, SUCCESSES: 35, TRIALS: 100}
 
 
-def readings(story: str, sample: Sample) -> Changes:
+def readings(story: str) -> Changes:
+    rows, model = ROWS[story], MODELS["student"]
+    totals = model.data.totals(rows)
+    vague = model.prior_form.vague_for(
+        Readings(*summary(rows.sample.values, rows.sample.sizes, None))
+    )
     return {
-        **MEAN_DATA.fresh(sample),
-        **MEAN_DATA.open_mind(sample),
-        **MEAN_DATA.totals(sample),
-        **guessed_noise(sample),
+        **model.data.fresh(rows),
+        **vague,
+        **totals,
+        **guessed_noise(rows),
         STORY: story,
         MODEL: "student",
     }
@@ -78,15 +92,15 @@ PAGE = Page(
     "conjugate_models",
     "Conjugate models",
     "What should you believe about a rate, a mean or a share after seeing the data?",
-    Panel("main", "The update", conjugate.update, CONTROLS, MORE),
+    Panel("main", "The update", either(update.update, categories.update), CONTROLS, MORE),
     [
         IDEA,
-        working_tab(conjugate.working),
+        working_tab(either(update.working, categories.steps)),
         Panel(
             "predict",
             "Predict",
-            either(questions.predict, shares.predict),
-            [*of_each(lambda model: [model.future]), only(when("dirichlet"), shares.FUTURE)],
+            either(questions.predict, categories.predict),
+            [only(when(key), questions.FUTURE[model.data.kind]) for key, model in MODELS.items()],
             in_report=True,
             question="What will the next data look like?",
         ),
@@ -94,15 +108,19 @@ PAGE = Page(
             "ask",
             "Ask a question",
             either(questions.ask),
-            of_each(lambda model: model.bounds),
+            of_each(lambda model: questions.BOUNDS[model.data.kind]),
             when=one_number,
             question="How likely is a given range?",
         ),
         Panel(
             "triangle",
             "Who leads?",
-            shares.triangle,
-            [shares.FIRST, shares.SECOND, *shares.SLIDERS[:3]],
+            categories.triangle,
+            [
+                only(categories.chooses_pair, categories.FIRST, categories.SECOND),
+                only(lambda s: not categories.chooses_pair(s), *categories.SLIDERS[:3]),
+                categories.TOP_TWO,
+            ],
             when=when("dirichlet"),
             question="Which category leads?",
         ),
@@ -114,7 +132,7 @@ PAGE = Page(
             in_report=True,
             question="Does the model fit the data?",
         ),
-        sensitivity.prior_tab(either(sensitivity.prior_matters, shares.prior_matters)),
+        sensitivity.prior_tab(either(sensitivity.prior_matters, categories.prior_matters)),
     ],
     [
         Example("Click rate: 35 of 100", CLICKS),
@@ -126,7 +144,7 @@ PAGE = Page(
         Example(
             "Midge wings",
             {
-                **readings("midges", classics.MIDGES),
+                **readings("midges"),
                 MEAN_VAGUE: False,
                 PRIOR_MEAN: 1.9,
                 PRIOR_SD: 0.1,
@@ -134,11 +152,11 @@ PAGE = Page(
             },
             real=True,
         ),
-        Example("Newcomb's speed of light", readings("newcomb", classics.NEWCOMB), real=True),
+        Example("Newcomb's speed of light", readings("newcomb"), real=True),
         Example(
             "Deaths by horse kick",
             {
-                **COUNTS.data.fresh(classics.HORSE_KICKS),
+                **MODELS["poisson"].data.fresh(ROWS["kicks"]),
                 MODEL: "poisson",
                 STORY: "kicks",
                 EVENTS: 122,
@@ -149,7 +167,7 @@ PAGE = Page(
         ),
     ],
     unseen=[STORY, only(when("normal"), SAMPLE_SD)],
-    model=conjugate.model,
-    data=conjugate.data,
-    data_kind=MODEL,
+    models=list(MODELS.values()),
+    model_menu=MODEL,
+    consequences=categories.keep_pair_in_step,
 )

@@ -1,164 +1,76 @@
-"""The conjugate page: which model is chosen, and what each adds to the shared update view."""
+"""What each model adds to the shared view of an update, and to its working."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from bayeslab.core import spacing, styles
-from bayeslab.core.controls import Choice, Member, Settings, Switch, count, is_, only
+from bayeslab.core import styles
 from bayeslab.core.densities import Curve
-from bayeslab.core.formats import percent
-from bayeslab.core.rows import DataForm
-from bayeslab.core.scene import Fact, Scene, View
-from bayeslab.models.events import COUNTS, WAITING
-from bayeslab.models.mean import (
-    KNOWN_NOISE,
-    MEAN_DATA,
-    READINGS,
-    SAMPLE_MEAN,
-    UNKNOWN_NOISE,
-    guessed_noise,
-)
-from bayeslab.models.model import Model
-from bayeslab.models.priors import NOISE, notation
-from bayeslab.models.rate import BY_SHAPES, RateModel, checked_counts, slider_counts
-from bayeslab.models.stories import story, worded
+from bayeslab.core.formats import brief, number, percent
+from bayeslab.core.model import Model
+from bayeslab.core.scene import Fact, Scene
+from bayeslab.core.settings import Settings
+from bayeslab.core.wording import notation
+from bayeslab.inference.observations import VAGUE, Readings
+from bayeslab.models.mean import NOISE
+from bayeslab.models.rate import BY_SHAPES
 from bayeslab.models.updating import update_scene, working_scene
-from bayeslab.topics.conjugate_models import categories as shares
+from bayeslab.topics.conjugate_models.choice import MODEL, SECOND
+from bayeslab.topics.conjugate_models.fit import misfit_alert
 
-MODEL = Choice(
-    "model",
-    "What is unknown?",
-    "beta",
-    {
-        "beta": "A rate (Beta-Binomial)",
-        "normal": "A mean (Normal-Normal)",
-        "student": "A mean and its noise",
-        "poisson": "Counts (Gamma-Poisson)",
-        "exponential": "Waits (Gamma-Exponential)",
-        "dirichlet": "Shares (Dirichlet)",
-    },
-)
-SECOND = Switch("second", "A second batch", False)
-TRIALS_2 = count("trials2", worded("rate", "second batch: {sizes}"), 50, spacing.sizes)
-SUCCESSES_2 = count(
-    "successes2", worded("rate", "second batch: {events}"), 22, spacing.counts(), of=TRIALS_2
-)
 _MOST_DOTS = 300
 
 
-def _both_batches(s: Settings) -> tuple[int, int]:
-    successes, trials = slider_counts(s)
-    if not s[SECOND]:
-        return successes, trials
-    more = checked_counts(s[SUCCESSES_2], s[TRIALS_2], story(s, "rate"), "Second batch: ")
-    return successes + more[0], trials + more[1]
-
-
-MODELS: dict[str, Model[Any]] = {
-    "beta": RateModel(counts=_both_batches),
-    "normal": KNOWN_NOISE,
-    "student": UNKNOWN_NOISE,
-    "poisson": COUNTS,
-    "exponential": WAITING,
-}
-# A user who has not said what the noise is does not know it.
-_MEASUREMENTS = replace(
-    MEAN_DATA, unless_set={NOISE: lambda sample: {**guessed_noise(sample), MODEL: "student"}}
-)
-_RATES = replace(
-    BY_SHAPES.data, fresh=lambda sample: {**BY_SHAPES.data.fresh(sample), SECOND: False}
-)
-
-
-def model(s: Settings) -> Model[Any] | None:
-    return MODELS.get(s[MODEL])
-
-
-def one_number(s: Settings) -> bool:
-    return s[MODEL] in MODELS
-
-
-def data(s: Settings) -> DataForm:
-    own = {
-        "beta": _RATES,
-        "normal": _MEASUREMENTS,
-        "student": _MEASUREMENTS,
-        "dirichlet": shares.DATA,
-    }
-    return own.get(s[MODEL]) or MODELS[s[MODEL]].data
-
-
-def either(view: Callable[[Model[Any], Settings], Scene], for_shares: View | None = None) -> View:
-    """A view for whichever model is chosen."""
-
-    def chosen(s: Settings) -> Scene:
-        return for_shares(s) if for_shares and not one_number(s) else view(MODELS[s[MODEL]], s)
-
-    return chosen
-
-
-def when(*keys: str) -> Callable[[Settings], bool]:
-    return is_(MODEL, *keys)
-
-
-def of_each(pick: Callable[[Model[Any]], Sequence[Member]]) -> list[Member]:
-    """For each model, the controls that `pick` takes from it."""
-    return [only(when(key), *pick(each)) for key, each in MODELS.items()]
-
-
-def _measurements(chosen: Model[Any], s: Settings) -> Scene:
-    rows = MEAN_DATA.rows(s)
-    values = (
-        rows.sample.values[:: len(rows.sample.values) // _MOST_DOTS + 1] if rows else np.empty(0)
-    )
-    seen = [s[SAMPLE_MEAN]] if s[READINGS] else []
-    scene = update_scene(
-        chosen, s, include=[*seen, *([min(values), max(values)] if len(values) else [])]
-    )
+def _measurements(model: Model, seen: Readings, s: Settings) -> Scene:
+    rows = model.data.rows(s)
+    values = rows.sample.values if rows else np.empty(0)
+    values = values[:: len(values) // _MOST_DOTS + 1]
+    mean = [seen.mean] if seen.count else []
+    extremes = [min(values), max(values)] if len(values) else []
+    scene = update_scene(model, s, include=[*mean, *extremes])
     chart = scene.charts[0]
-    if seen:
-        chart.dots(
-            "Mean of the readings",
-            seen,
-            [chart.y.low / 2],
-            styles.Style(styles.GREEN, symbol="diamond"),
-            14,
-        )
+    if mean:
+        diamond = styles.Style(styles.GREEN, symbol="diamond")
+        chart.dots("Mean of the readings", mean, [chart.y.low / 2], diamond, 14)
         chart.dots("Readings", values, np.full(len(values), chart.y.low / 2), styles.DATA, 8, 0.7)
-    facts = list(scene.facts)
-    if chosen is KNOWN_NOISE:
-        weight = KNOWN_NOISE.data_weight(s)
-        facts.append(
-            Fact("Weight of prior and data", f"{percent(1 - weight)} and {percent(weight)}")
+    facts, notes = list(scene.facts), list(scene.notes)
+    if len(values):
+        notes.insert(0, "The dots are the readings, and the diamond is their mean.")
+    if seen.noise:
+        prior = model.prior(s)
+        pull = 0 if prior is VAGUE else min((model.posterior(s).sd / prior.sd) ** 2, 1)
+        facts.append(Fact("Weight of prior and data", f"{percent(pull)} and {percent(1 - pull)}"))
+        if seen.noise > s[NOISE]:
+            notes.insert(
+                0,
+                f"The readings have an sd of {number(seen.sd)}, not the {brief(s[NOISE])} that you"
+                " gave, and the range allows for that.",
+            )
+    return replace(scene, facts=facts, notes=[" ".join(filter(None, notes))])
+
+
+def _in_two_batches(s: Settings) -> bool:
+    return s[MODEL] == "beta" and s[SECOND]
+
+
+def update(model: Model, s: Settings) -> Scene:
+    if isinstance(seen := model.seen(s), Readings):
+        scene = _measurements(model, seen, s)
+    else:
+        between = []
+        if _in_two_batches(s):
+            style = styles.Style(styles.PURPLE, "dashdot")
+            between = [Curve("After batch 1", BY_SHAPES.posterior(s), style)]
+        scene = update_scene(model, s, between)
+        scene = replace(
+            scene, facts=[*scene.facts, Fact("Posterior", notation(model.posterior(s)))]
         )
-    key = "The dots are the readings, and the diamond is their mean." if len(values) else ""
-    return replace(scene, facts=facts, notes=[" ".join(filter(None, [key, *scene.notes]))])
+    return replace(scene, alerts=[*scene.alerts, misfit_alert(model, s)])
 
 
-def update(s: Settings) -> Scene:
-    chosen = model(s)
-    if chosen is None:
-        return shares.update(s)
-    if chosen.data.kind == "measurement":
-        return _measurements(chosen, s)
-    between = []
-    if s[MODEL] == "beta" and s[SECOND]:
-        between = [
-            Curve("After batch 1", BY_SHAPES.posterior(s), styles.Style(styles.PURPLE, "dashdot"))
-        ]
-    scene = update_scene(chosen, s, between)
-    return replace(scene, facts=[*scene.facts, Fact("Posterior", notation(chosen.posterior(s)))])
-
-
-def working(s: Settings) -> Scene:
-    chosen = model(s)
-    if chosen is None:
-        return shares.steps(s)
+def working(model: Model, s: Settings) -> Scene:
     more = []
-    if s[MODEL] == "beta" and s[SECOND]:
-        path = [chosen.prior(s), BY_SHAPES.posterior(s), chosen.posterior(s)]
+    if _in_two_batches(s):
+        path = [model.prior(s), BY_SHAPES.posterior(s), model.posterior(s)]
         more = [("Batch by batch gives the same", " → ".join(map(notation, path)))]
-    return working_scene(chosen, s, *more)
+    return working_scene(model, s, *more)

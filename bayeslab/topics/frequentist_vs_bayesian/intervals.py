@@ -7,16 +7,26 @@ import numpy as np
 
 from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart
-from bayeslab.core.controls import Choice, Settings, share
+from bayeslab.core.controls import Choice, share
 from bayeslab.core.densities import Curve, density_chart, rate_axis, window
-from bayeslab.core.formats import PERCENT, chance, counted, exact_percent, number, odds, percent
+from bayeslab.core.formats import (
+    PERCENT,
+    brief,
+    chance,
+    counted,
+    exact_percent,
+    number,
+    odds,
+    percent,
+)
 from bayeslab.core.scene import Fact, Scene, Table, strong
+from bayeslab.core.settings import Settings
+from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
 from bayeslab.inference import classical, sequences
-from bayeslab.models.model import LEVEL, level, plausible
-from bayeslab.models.priors import notation
+from bayeslab.models.intervals import LEVEL, level, plausible
 from bayeslab.models.rate import BY_GUESS as MODEL
-from bayeslab.models.rate import TRIALS
+from bayeslab.models.rate import TRIALS, counts_of
 from bayeslab.models.simulation import SEED, TRUE_RATE
 from bayeslab.models.updating import alerts, mark, notes, working_scene
 
@@ -37,12 +47,18 @@ def _method(s: Settings) -> classical.Method:
 
 def _trials(s: Settings) -> int:
     if not s[TRIALS]:
-        raise InputError(f"This needs some data. Raise the {MODEL.story(s).sizes} above 0.")
+        raise InputError(f"This needs some data. Raise the {MODEL.words(s).sizes} above 0.")
     return s[TRIALS]
 
 
+def _worth(s: Settings) -> tuple[float, float]:
+    """The successes and trials that the data count as, allowing for how their rows vary."""
+    seen = MODEL.seen(s)
+    return seen.outcome / seen.variation, seen.size / seen.variation
+
+
 def _confidence(s: Settings) -> tuple[float, float]:
-    successes, trials = MODEL.counts(s)
+    successes, trials = _worth(s)
     return classical.confidence_interval(
         _method(s), successes=successes, trials=trials, level=s[LEVEL]
     )
@@ -54,17 +70,17 @@ def _bracket(chart: Chart, name: str, span: tuple[float, float], style: styles.S
 
 
 def side_by_side(s: Settings) -> Scene:
-    successes, trials = MODEL.counts(s)
-    posterior, likelihood = MODEL.posterior(s), MODEL.likelihood(s)
+    successes, trials = counts_of(MODEL.seen(s))
+    posterior, likelihood = MODEL.posterior(s), MODEL.seen(s).likelihood()
     credible = plausible(posterior, s)
     bayesian = [
         Curve("", posterior, styles.POSTERIOR, credible, True),
         Curve("Prior", MODEL.prior(s), styles.PRIOR),
     ]
     classic = [Curve("", likelihood, styles.LIKELIHOOD, lead=True)] if likelihood else []
-    axis = rate_axis(MODEL.story(s).axis, PERCENT, bayesian + classic)
+    axis = rate_axis(MODEL.words(s).axis, PERCENT, bayesian + classic)
     between = PERCENT.span(*credible)
-    claim = f"a {level(s)} chance that {MODEL.story(s).subject} is {strong(between)}"
+    claim = f"a {level(s)} chance that {MODEL.words(s).subject} is {strong(between)}"
     right = density_chart(
         "Bayesian: the posterior", f"The posterior gives {claim}.", axis, bayesian, "half", 0.14
     )
@@ -105,7 +121,7 @@ def side_by_side(s: Settings) -> Scene:
 
 
 def working(s: Settings) -> Scene:
-    successes, trials = MODEL.counts(s)
+    successes, trials = _worth(s)
     if not trials:
         return working_scene(MODEL, s)
     rate = successes / trials
@@ -114,10 +130,13 @@ def working(s: Settings) -> Scene:
     )
     error = math.sqrt(rate * (1 - rate) / trials)
     steps = [
-        ("Frequentist: the best fit (MLE)", f"{successes:,} / {trials:,} = {percent(rate)}"),
+        (
+            "Frequentist: the best fit (MLE)",
+            f"{brief(successes)} / {brief(trials)} = {percent(rate)}",
+        ),
         (
             "Its standard error",
-            f"√({number(rate)} × {number(1 - rate)} / {trials:,}) = {number(error)}",
+            f"√({number(rate)} × {number(1 - rate)} / {brief(trials)}) = {number(error)}",
         ),
         (
             "Wald interval",
@@ -140,7 +159,7 @@ def repeated(s: Settings) -> Scene:
     ]
     low, high = min(truth, np.min(ends)), max(truth, np.max(ends))
     reach = (0.0, 1.0) if high - low > 0.1 else (low - 1e-9, high + 1e-9)
-    axis = Axis(MODEL.story(s).axis, *reach, PERCENT)
+    axis = Axis(MODEL.words(s).axis, *reach, PERCENT)
     order = np.arange(1, REPEATS + 1)
     charts, caught, facts = [], [], []
     for (name, rule, style), (lows, highs) in zip(rules, ends, strict=True):
@@ -162,7 +181,7 @@ def repeated(s: Settings) -> Scene:
         exact = classical.coverage(rule, trials=trials, true_rate=truth, level=s[LEVEL])
         facts.append(Fact(f"{name}, in the long run", percent(float(exact)), style))
     return Scene(
-        f"In {REPEATS} experiments of {counted(trials, MODEL.story(s).sizes)}, the confidence "
+        f"In {REPEATS} experiments of {counted(trials, MODEL.words(s).sizes)}, the confidence "
         f"interval caught the true rate {strong(f'{caught[0]} times')} and the credible interval "
         f"{strong(f'{caught[1]} times')}. A cross marks each miss.",
         facts,
@@ -212,7 +231,9 @@ def coverage(s: Settings) -> Scene:
 
 
 def p_value_and_bayes_factor(s: Settings) -> Scene:
-    successes, trials = MODEL.counts(s)[0], _trials(s)
+    _trials(s)
+    successes, trials = map(round, _worth(s))
+    trials = max(trials, 1)
     null, prior = s[NULL_RATE], MODEL.prior(s)
     p = classical.p_value(successes=successes, trials=trials, null_rate=null)
     log_factor = classical.log_bayes_factor(
@@ -231,7 +252,7 @@ def p_value_and_bayes_factor(s: Settings) -> Scene:
         Curve("Posterior", posterior, styles.POSTERIOR, lead=True),
         Curve("Prior", prior, styles.PRIOR),
     ]
-    axis = Axis(MODEL.story(s).axis, *window(drawn, [null]), PERCENT)
+    axis = Axis(MODEL.words(s).axis, *window(drawn, [null]), PERCENT)
     chart = density_chart(
         "The Bayes factor is the ratio of the two heights at the line", answer, axis, drawn
     )

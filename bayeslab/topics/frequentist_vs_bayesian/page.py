@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from bayeslab.core.controls import Member
 from bayeslab.core.page import IDEA, Action, Example, Page, Panel
-from bayeslab.models.model import INTERVAL_SETTINGS, LEVEL
-from bayeslab.models.priors import GUESS, WORTH
-from bayeslab.models.rate import BY_GUESS, RATE_DATA, SUCCESSES, TRIALS
+from bayeslab.core.settings import Member
+from bayeslab.models.allowance import EXTRA_VARIANCE
+from bayeslab.models.intervals import INTERVAL_SETTINGS, LEVEL
+from bayeslab.models.rate import BY_GUESS, GUESS, SUCCESSES, TRIALS, WORTH
 from bayeslab.models.sensitivity import prior_matters, prior_tab
 from bayeslab.models.simulation import SEED, TRUE_RATE, next_seed
 from bayeslab.models.stories import STORY
@@ -25,7 +25,7 @@ PAGE = Page(
         "Two intervals",
         intervals.side_by_side,
         [SUCCESSES, TRIALS, GUESS, WORTH, METHOD],
-        INTERVAL_SETTINGS,
+        [EXTRA_VARIANCE, *INTERVAL_SETTINGS],
     ),
     [
         IDEA,
@@ -69,6 +69,5 @@ PAGE = Page(
         ),
     ],
     unseen=[STORY],
-    model=lambda _: BY_GUESS,
-    data=lambda _: RATE_DATA,
+    models=[BY_GUESS],
 )

@@ -3,9 +3,9 @@
 from functools import partial
 
 from bayeslab.core.page import Example, Page, Panel
-from bayeslab.models.model import INTERVAL_SETTINGS
-from bayeslab.models.priors import GUESS, WORTH
-from bayeslab.models.rate import BY_GUESS, SUCCESSES, TRIALS
+from bayeslab.models.intervals import INTERVAL_SETTINGS
+from bayeslab.models.rate import BY_GUESS, GUESS, SUCCESSES, TRIALS, WORTH
+from bayeslab.models.stories import STORY
 from bayeslab.models.updating import update_scene
 
 PAGE = Page(
@@ -22,5 +22,7 @@ PAGE = Page(
         question="How does data change a belief?",
     ),
     examples=[Example("A coin", {WORTH: 10.0})],
-    model=lambda _: BY_GUESS,
+    models=[BY_GUESS],
+    unseen=[STORY],
+    takes_rows=False,
 )

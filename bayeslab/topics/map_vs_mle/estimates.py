@@ -5,20 +5,20 @@ from contextlib import suppress
 
 import numpy as np
 
-from bayeslab import Beta
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, from_zero, snapped
-from bayeslab.core.controls import Settings
 from bayeslab.core.densities import density_chart
 from bayeslab.core.formats import PERCENT, brief, counted, exact_percent, percent
 from bayeslab.core.scene import Fact, Scene, Table, strong
+from bayeslab.core.settings import Settings
+from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
+from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.estimators import Estimator, rate_error
-from bayeslab.models.priors import notation
 from bayeslab.models.rate import BY_SHAPES as MODEL
-from bayeslab.models.rate import TRIALS
+from bayeslab.models.rate import TRIALS, counts_of
 from bayeslab.models.simulation import TRUE_RATE
-from bayeslab.models.updating import after, alerts, axis_for, curves, mark, working_scene
+from bayeslab.models.updating import after, alerts, axis_for, curves, mark, notes, working_scene
 
 MEAN_STYLE = styles.Style(styles.PURPLE, "dashdot", "square")
 _ESTIMATORS: dict[Estimator, tuple[str, styles.Style]] = {
@@ -35,8 +35,8 @@ def _shown(value: float | None, spread: float = 0.0) -> str:
 
 
 def three_guesses(s: Settings) -> Scene:
-    successes, trials = MODEL.counts(s)
-    posterior, likelihood = MODEL.posterior(s), MODEL.likelihood(s)
+    successes, trials = counts_of(MODEL.seen(s))
+    posterior, likelihood = MODEL.posterior(s), MODEL.seen(s).likelihood()
     mle, peak = successes / trials if trials else None, posterior.mode
     show = [_shown(x, 4 * posterior.sd) for x in (mle, peak, posterior.mean)]
     data_say = f"the data alone say {strong(show[0])} (MLE)" if trials else "there is no MLE"
@@ -60,7 +60,7 @@ def three_guesses(s: Settings) -> Scene:
     )
     note = "The MLE is the peak of the dotted likelihood, and the MAP that of the solid posterior."
     if trials and successes in (0, trials):
-        words = MODEL.story(s)
+        words = MODEL.words(s)
         never = (
             f"{words.events} never happen"
             if not successes
@@ -75,13 +75,13 @@ def three_guesses(s: Settings) -> Scene:
         for (name, style), text in zip(_ESTIMATORS.values(), show, strict=True)
     ]
     return Scene(
-        answer, facts, [chart], notes=[note, MODEL.data.provenance(s)], alerts=alerts(MODEL, s)
+        answer, facts, [chart], notes=[note, *notes(MODEL, s, posterior)], alerts=alerts(MODEL, s)
     )
 
 
 def working(s: Settings) -> Scene:
-    successes, trials = MODEL.counts(s)
-    posterior = MODEL.learn(MODEL.prior(s), s)
+    successes, trials = counts_of(MODEL.seen(s))
+    posterior = MODEL.seen(s).update(MODEL.prior(s))
     peak = (
         f"{_shown(posterior.mode)}: with α or β at 1 or less, the peak is at an end, or there is"
         " none"
@@ -116,7 +116,7 @@ def comparison(_: Settings) -> Scene:
 
 
 def converging(s: Settings) -> Scene:
-    successes, trials = MODEL.counts(s)
+    successes, trials = counts_of(MODEL.seen(s))
     if not trials:
         raise InputError(
             "This keeps your share of successes as the data grow, so it needs at least 1 trial."
@@ -130,7 +130,7 @@ def converging(s: Settings) -> Scene:
     needed = max(0, math.ceil(prior.worth * (abs(prior.mean - rate) / 0.01 - 1) - 1e-9))
     answer = (
         f"Keep the share at {percent(rate)} and add data: after"
-        f" {strong(counted(needed, MODEL.story(s).sizes))} the posterior mean is within 1 point of"
+        f" {strong(counted(needed, MODEL.words(s).sizes))} the posterior mean is within 1 point of"
         " the MLE."
     )
     chart = Chart(

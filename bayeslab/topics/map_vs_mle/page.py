@@ -3,9 +3,10 @@
 from functools import partial
 
 from bayeslab.core.page import IDEA, Example, Page, Panel
-from bayeslab.models.model import INTERVAL_SETTINGS
-from bayeslab.models.priors import ALPHA, BETA
-from bayeslab.models.rate import BY_SHAPES, RATE_DATA, SUCCESSES, TRIALS
+from bayeslab.core.settings import Changes
+from bayeslab.models.allowance import EXTRA_VARIANCE
+from bayeslab.models.intervals import INTERVAL_SETTINGS
+from bayeslab.models.rate import ALPHA, BETA, BY_SHAPES, SUCCESSES, TRIALS
 from bayeslab.models.sensitivity import prior_matters, prior_tab
 from bayeslab.models.simulation import SEED, TRUE_RATE
 from bayeslab.models.stories import STORY
@@ -13,7 +14,7 @@ from bayeslab.models.updating import working_tab
 from bayeslab.topics.map_vs_mle import estimates, penalties
 from bayeslab.topics.map_vs_mle.penalties import NOISE_SD, PRIOR_MEAN, PRIOR_SD, SCALE, SHAPE
 
-MILD = {ALPHA: 2.0, BETA: 2.0}
+MILD: Changes = {ALPHA: 2.0, BETA: 2.0}
 
 PAGE = Page(
     "map_vs_mle",
@@ -24,7 +25,7 @@ PAGE = Page(
         "Three best guesses",
         estimates.three_guesses,
         [SUCCESSES, TRIALS, ALPHA, BETA],
-        INTERVAL_SETTINGS,
+        [EXTRA_VARIANCE, *INTERVAL_SETTINGS],
     ),
     [
         IDEA,
@@ -77,6 +78,5 @@ PAGE = Page(
         ),
     ],
     unseen=[STORY],
-    model=lambda _: BY_SHAPES,
-    data=lambda _: RATE_DATA,
+    models=[BY_SHAPES],
 )

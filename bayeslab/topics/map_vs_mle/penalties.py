@@ -7,14 +7,15 @@ import numpy as np
 from bayeslab import Normal
 from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart, snapped
-from bayeslab.core.controls import Choice, Settings, amount
+from bayeslab.core.controls import Choice, amount
 from bayeslab.core.densities import Curve, density_chart, window
 from bayeslab.core.formats import brief, number, percent
 from bayeslab.core.scene import Fact, Scene, Table, strong
+from bayeslab.core.settings import Settings
+from bayeslab.core.wording import notation
 from bayeslab.inference import regression, sequences
 from bayeslab.inference.distributions.distribution import Floats
 from bayeslab.inference.estimators import optimised_map
-from bayeslab.models.priors import notation
 from bayeslab.models.simulation import SEED
 
 PRIOR_MEAN = amount("prior_mean", "Prior mean", 0, spacing.fixed(-5, 15, 0.2), low=-1e6, high=1e6)

@@ -2,8 +2,9 @@
 
 import random
 
-from bayeslab.core.controls import Choice, Settings, count
+from bayeslab.core.controls import Choice, count
 from bayeslab.core.page import Page, Panel
+from bayeslab.core.settings import Settings
 from bayeslab.topics.practice.marking import Part
 from bayeslab.topics.practice.problems import KINDS, Numbers, Problem
 

@@ -4,20 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayeslab import Beta
 from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart, from_zero
-from bayeslab.core.controls import Settings, count, share
+from bayeslab.core.controls import count, share
 from bayeslab.core.densities import Curve, density_chart, rate_axis
 from bayeslab.core.formats import PERCENT, chance, counted, exact_percent, number, percent
 from bayeslab.core.scene import Scene, strong
+from bayeslab.core.settings import Settings
+from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
 from bayeslab.inference.classical import log_likelihood
+from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.mixture import Mixture
 from bayeslab.inference.distributions.truncated import TruncatedBeta
-from bayeslab.models.model import LEVEL
-from bayeslab.models.priors import FLAT, guess_of, guessed_beta, notation, worth_of
+from bayeslab.models.intervals import LEVEL
+from bayeslab.models.priors import guess_of, worth_of
 from bayeslab.models.rate import BY_SHAPES as MODEL
+from bayeslab.models.rate import FLAT, counts_of, guessed_beta
 from bayeslab.models.simulation import TRUE_RATE
 from bayeslab.models.updating import beliefs_table, update_scene
 
@@ -49,7 +52,7 @@ def own_prior(s: Settings) -> Scene:
     scene, prior = update_scene(MODEL, s), MODEL.prior(s)
     believes = f"{PERCENT.span(*prior.interval(s[LEVEL]))}"
     answer = (
-        f"{notation(prior)} is worth {counted(prior.worth, MODEL.story(s).sizes)} and says"
+        f"{notation(prior)} is worth {counted(prior.worth, MODEL.words(s).sizes)} and says"
         f" {believes}. {scene.answer}"
     )
     return replace(scene, answer=answer)
@@ -67,7 +70,7 @@ def cards(_: Settings) -> Scene:
 
 
 def same_data(s: Settings) -> Scene:
-    posteriors = {notation(prior): MODEL.learn(prior, s) for prior in _COMPARED}
+    posteriors = {notation(prior): MODEL.seen(s).update(prior) for prior in _COMPARED}
     drawn = [
         Curve(name, belief, styles.series(i), lead=True)
         for i, (name, belief) in enumerate(posteriors.items())
@@ -80,7 +83,7 @@ def same_data(s: Settings) -> Scene:
     chart = density_chart(
         "Each posterior, named by its prior",
         answer,
-        rate_axis(MODEL.story(s).axis, PERCENT, drawn),
+        rate_axis(MODEL.words(s).axis, PERCENT, drawn),
         drawn,
     )
     rows = {f"From {name}": belief for name, belief in posteriors.items()}
@@ -92,15 +95,16 @@ def same_data(s: Settings) -> Scene:
 
 
 def likelihood(s: Settings) -> Scene:
-    successes, trials = MODEL.counts(s)
-    shape = MODEL.likelihood(s)
+    successes, trials = counts_of(MODEL.seen(s))
+    shape = MODEL.seen(s).likelihood()
     if shape is None:
         raise InputError("With no data, every rate fits equally well. Add some trials.")
     best = successes / trials
     curve = Curve("", shape, styles.LIKELIHOOD, lead=True)
-    axis = rate_axis(MODEL.story(s).axis, PERCENT, [curve])
+    axis = rate_axis(MODEL.words(s).axis, PERCENT, [curve])
     rates = np.union1d(np.linspace(axis.low, axis.high, 150), [best, *curve.points[0]])
-    logs = log_likelihood(rates, successes=successes, trials=trials)
+    weight = 1 / MODEL.seen(s).variation
+    logs = log_likelihood(rates, successes=weight * successes, trials=weight * trials)
     top = float(logs.max())
     answer = (
         f"The rate that makes {MODEL.evidence(s)} most likely is {strong(percent(best, shape.sd))},"

@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from bayeslab.core.controls import Member
 from bayeslab.core.page import IDEA, Example, Page, Panel
-from bayeslab.models.model import INTERVAL_SETTINGS
-from bayeslab.models.priors import ALPHA, BETA, notation
-from bayeslab.models.rate import BY_SHAPES, RATE_DATA, SUCCESSES, TRIALS
+from bayeslab.core.settings import Member
+from bayeslab.core.wording import notation
+from bayeslab.models.allowance import EXTRA_VARIANCE
+from bayeslab.models.intervals import INTERVAL_SETTINGS
+from bayeslab.models.rate import ALPHA, BETA, BY_SHAPES, SUCCESSES, TRIALS
 from bayeslab.models.sensitivity import prior_matters, prior_tab
 from bayeslab.models.simulation import TRUE_RATE
 from bayeslab.models.stories import STORY
@@ -29,7 +30,11 @@ PAGE = Page(
     "Prior gallery",
     "What does a prior believe, and how much does it sway the result?",
     Panel(
-        "main", "Your prior", gallery.own_prior, [ALPHA, BETA, SUCCESSES, TRIALS], INTERVAL_SETTINGS
+        "main",
+        "Your prior",
+        gallery.own_prior,
+        [ALPHA, BETA, SUCCESSES, TRIALS],
+        [EXTRA_VARIANCE, *INTERVAL_SETTINGS],
     ),
     [
         Panel("cards", "Six priors", gallery.cards, live=False),
@@ -91,6 +96,5 @@ PAGE = Page(
         ),
     ],
     unseen=[STORY],
-    model=lambda _: BY_SHAPES,
-    data=lambda _: RATE_DATA,
+    models=[BY_SHAPES],
 )

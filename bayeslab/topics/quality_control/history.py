@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from bayeslab import Beta, Gamma
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, from_zero
-from bayeslab.core.controls import Changes, Settings, flatten
 from bayeslab.core.formats import brief, capital, listed, number
+from bayeslab.core.groups import flatten
 from bayeslab.core.scene import Fact, Scene, Table, strong
+from bayeslab.core.settings import Changes, Settings
 from bayeslab.errors import InputError
+from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.lots.control_chart import Kind, Limits, control_limits, fit_lots
 from bayeslab.topics.quality_control import lots
 from bayeslab.topics.quality_control.lots import BASE_FROM, BASE_TO, MEASURE, History
@@ -44,7 +46,7 @@ def start_next_lot(s: Settings) -> Changes:
     past, chosen = lots.present_history(s), model(s)
     assert past
     nothing_seen = {c: type(c.default)(0) for c in flatten(chosen.data.summary)}
-    return {**chosen.form.changes(_fitted(past, lots.kind_of(s)), s), **nothing_seen}
+    return {**chosen.prior_form.changes(_fitted(past, lots.kind_of(s)), s), **nothing_seen}
 
 
 def _chart(
@@ -56,7 +58,7 @@ def _chart(
     drawn = np.arange(0, len(rates), len(rates) // _MOST_DRAWN + 1)
     marked = odd[:: len(odd) // _MOST_DRAWN + 1]
     y = from_zero(
-        chosen.story(s).axis, 1.1 * max(rates.max(), np.median(limits.highs)), chosen.unit(s)
+        chosen.words(s).axis, 1.1 * max(rates.max(), np.median(limits.highs)), chosen.unit(s)
     )
     y = replace(y, low=-0.03 * y.high, high=min(y.high, 1.15) if s[MEASURE] == "items" else y.high)
     chart = Chart("", "", Axis(capital(past.noun), 0, len(rates) + 1, kind="whole"), y)
@@ -124,7 +126,7 @@ def control_chart(s: Settings) -> Scene:
         ),
         Fact(
             f"Prior for the next lot, from {lots.stretch(past, past.cuts[-2], len(rates))}",
-            f"{unit.show(prior.mean)}, worth {number(prior.worth)} {model(s).story(s).sizes}",
+            f"{unit.show(prior.mean)}, worth {number(prior.worth)} {model(s).words(s).sizes}",
             styles.PRIOR,
         ),
     ]

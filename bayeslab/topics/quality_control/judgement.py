@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from bayeslab import Beta, Distribution, Gamma
-from bayeslab.core import spacing, styles
+from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart
-from bayeslab.core.controls import Settings
 from bayeslab.core.densities import Curve, density_chart, shade, window
 from bayeslab.core.formats import (
     PERCENT,
@@ -17,12 +15,18 @@ from bayeslab.core.formats import (
     listed,
     number,
 )
+from bayeslab.core.rounding import round_up
 from bayeslab.core.scene import Fact, Scene, Table, strong
+from bayeslab.core.settings import Settings
+from bayeslab.core.wording import likely
+from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.lots import decision as rules
 from bayeslab.models import sensitivity
-from bayeslab.models.model import LEVEL, level, plausible
-from bayeslab.models.priors import FLAT
-from bayeslab.models.questions import forecast_chart, likely
+from bayeslab.models.forecasts import forecast_chart
+from bayeslab.models.intervals import LEVEL, level, plausible
+from bayeslab.models.rate import FLAT
 from bayeslab.models.updating import after, centre, surprise_alert, working_scene
 from bayeslab.topics.quality_control import lots
 from bayeslab.topics.quality_control.rule import (
@@ -90,7 +94,7 @@ def verdict(s: Settings) -> Scene:
             styles.POSTERIOR,
         )
     ]
-    if not chosen.form.is_vague(s):
+    if not chosen.prior_form.is_vague(s):
         prior: Distribution = chosen.prior(s)
         before, alone = plausible(prior, s), prior.prob_above(bound)
         drawn.append(Curve("Prior", prior, styles.PRIOR))
@@ -104,7 +108,7 @@ def verdict(s: Settings) -> Scene:
         )
         already = ", already an alarm" if alone > s[ALARM] and prior != FLAT else ""
         facts.append(Fact("Over the limit, by the prior alone", chance(alone) + already))
-    axis = Axis(chosen.story(s).axis, *window(drawn, [bound]), unit)
+    axis = Axis(chosen.words(s).axis, *window(drawn, [bound]), unit)
     chart = density_chart("", answer, axis, drawn)
     shade(chart, *drawn[0].points, (bound, np.inf), styles.ALERT)
     beyond = " →" if bound > axis.high else " ←" if bound < axis.low else ""
@@ -116,8 +120,9 @@ def verdict(s: Settings) -> Scene:
         notes=[chosen.data.provenance(s)],
         alerts=[
             *([_shift(s), _strays(s)] if chosen.data.rows(s) else []),
-            surprise_alert(chosen, s),
+            surprise_alert(chosen.prior(s), chosen.seen(s)),
         ],
+        verdict=action.split()[0].lower(),
     )
 
 
@@ -134,7 +139,7 @@ def working(s: Settings) -> Scene:
 def next_step(s: Settings) -> Scene:
     belief, chosen, left = posterior(s), model(s), items_left(s)
     action, why = decision(belief, s)
-    items, unit = chosen.story(s).sizes, chosen.unit(s)
+    items, unit = chosen.words(s).sizes, chosen.unit(s)
     if settled_by_counting(s):
         return Scene(f"{strong(action + '.')} {why}.")
     clean = rules.clean_items_needed(belief, limit=limit(s), risk=s[ALARM])
@@ -170,7 +175,7 @@ def next_step(s: Settings) -> Scene:
         )
     if even := rules.items_to_settle(belief, **risks(s), chance=0.5, most=left):
         facts.insert(0, Fact("For an even chance of settling it", f"{even:,} more"))
-    last = max(10, min(left or 10**9, spacing.round_up(1.5 * (needed or 10**6))))
+    last = max(10, min(left or 10**9, round_up(1.5 * (needed or 10**6))))
     more = np.unique(np.round(np.linspace(1, last**0.5, 30) ** 2))
     chart = Chart(
         "",
@@ -199,7 +204,7 @@ def rest_of_the_lot(s: Settings) -> Scene:
     forecast = posterior(s).predictive(left)
     answer = (
         f"Expect about {strong(number(forecast.mean))} defects in the {left:,} uninspected"
-        f" {chosen.story(s).sizes}: {likely(forecast, PLAIN, s[LEVEL])}, with a chance of at least"
+        f" {chosen.words(s).sizes}: {likely(forecast, PLAIN, s[LEVEL])}, with a chance of at least"
         f" {level(s)}."
     )
     chart = forecast_chart(
@@ -226,7 +231,7 @@ def any_limit(s: Settings) -> Scene:
     chart = Chart("", answer, axis, Axis("Chance of being over it", 0, 1.1, PERCENT))
     limits = np.union1d(np.linspace(axis.low, axis.high, 60), belief.curve()[0][::2])
     beliefs = {"Posterior": (belief, styles.POSTERIOR)}
-    if not chosen.form.is_vague(s):
+    if not chosen.prior_form.is_vague(s):
         beliefs["Prior"] = chosen.prior(s), styles.PRIOR
     for name, (each, style) in beliefs.items():
         chart.line(name, limits, each.sf(limits), style)

@@ -7,10 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayeslab.core import spacing
-from bayeslab.core.controls import Changes, Choice, Number, Settings, amount, share
-from bayeslab.core.rows import DataForm, Rows
-from bayeslab.data.sample import Floats, Sample
+from bayeslab.core.controls import Choice, Number, amount, share
+from bayeslab.core.data_form import DataForm
+from bayeslab.core.rounding import tidy
+from bayeslab.core.rows import Rows
+from bayeslab.core.settings import Changes, Settings
+from bayeslab.data.sample import Sample
 from bayeslab.inference.lots.control_chart import Kind, control_limits, phases
+from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.models.events import COUNT_DATA, EVENTS, EXPOSURE
 from bayeslab.models.rate import RATE_DATA, SUCCESSES, TRIALS
 from bayeslab.models.stories import STORY
@@ -42,7 +46,7 @@ class History:
     strays: list[int]
 
     def totals(self, start: int = 0, stop: int | None = None) -> tuple[int, float]:
-        return int(self.defects[start:stop].sum()), spacing.tidy(self.sizes[start:stop].sum())
+        return int(self.defects[start:stop].sum()), tidy(self.sizes[start:stop].sum())
 
     def rate(self, start: int = 0, stop: int | None = None) -> float:
         defects, size = self.totals(start, stop)
@@ -66,9 +70,10 @@ def _recorded_cuts(sample: Sample) -> list[int]:
     )
 
 
-def history(sample: Sample, kind: Kind) -> History:
+def history(data: Rows) -> History:
+    sample, kind = data.sample, data.sample.kind
     rows = len(sample.values)
-    single = kind == "binomial" and sample.sizes.max() == 1
+    single = kind == "rate" and sample.sizes.max() == 1
     lot_of_row: NDArray[np.intp] = np.arange(rows)
     noun = "lot"
     if single and sample.days is not None and sample.days.min() < sample.days.max():
@@ -98,7 +103,7 @@ def history(sample: Sample, kind: Kind) -> History:
 
 
 def kind_of(s: Settings) -> Kind:
-    return "binomial" if s[MEASURE] == "items" else "poisson"
+    return "rate" if s[MEASURE] == "items" else "count"
 
 
 def past_rows(s: Settings) -> Rows | None:
@@ -108,7 +113,7 @@ def past_rows(s: Settings) -> Rows | None:
 
 def present_history(s: Settings) -> History | None:
     rows = past_rows(s)
-    past = rows.once(history, kind_of(s)) if rows else None
+    past = rows.once(history) if rows else None
     return past if past and len(past.sizes) > 1 else None
 
 
@@ -124,33 +129,39 @@ BASE_TO: Number[int] = Number("baseline_to", "Baseline ends at", 30, 1, 10**7, p
 
 
 def _form(base: DataForm, kind: Kind, story: str, hint: str) -> DataForm:
-    def totals(sample: Sample) -> Changes:
-        past = history(sample, kind)
+    def totals(rows: Rows) -> Changes:
+        past = rows.once(history)
         defects, size = past.totals(past.judged_from)
         return (
             {SUCCESSES: defects, TRIALS: int(size)}
-            if kind == "binomial"
+            if kind == "rate"
             else {EVENTS: defects, EXPOSURE: size}
         )
 
-    def fresh(sample: Sample) -> Changes:
-        return {STORY: story, BASE_FROM: 1, BASE_TO: history(sample, kind).cuts[1]}
+    def fresh(rows: Rows) -> Changes:
+        return {STORY: story, BASE_FROM: 1, BASE_TO: rows.once(history).cuts[1]}
 
-    asks = [LIMIT if kind == "binomial" else UNIT_LIMIT]
+    asks = [LIMIT if kind == "rate" else UNIT_LIMIT]
     return replace(
-        base, hint=hint, totals=totals, fresh=fresh, asks=asks, prefer="defect", phased=True
+        base,
+        hint=hint,
+        totals=totals,
+        fresh=fresh,
+        asks=asks,
+        purpose="lots",
+        findings=replace(base.findings, of=lambda _: {}),
     )
 
 
 ITEMS_DATA = _form(
     RATE_DATA,
-    "binomial",
+    "rate",
     "defects",
     "A row for each lot, with its defects and its size; or a pass/fail row for each item.",
 )
 UNITS_DATA = _form(
     COUNT_DATA,
-    "poisson",
+    "count",
     "flaws",
     "A row for each lot, with its defects and the units (or area, or hours) inspected.",
 )

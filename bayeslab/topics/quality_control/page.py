@@ -1,15 +1,15 @@
 """Accept the lot, reject it, or inspect more."""
 
-from bayeslab.core.controls import is_, only
+from bayeslab.core.groups import is_, only
 from bayeslab.core.page import IDEA, Action, Example, Page, Panel
-from bayeslab.models.events import EVENTS, EXPOSURE
-from bayeslab.models.model import INTERVAL_SETTINGS
-from bayeslab.models.priors import COUNT_PRIOR, RATE_GUESS, RATE_WORTH, WORTH
-from bayeslab.models.rate import SUCCESSES, TRIALS
+from bayeslab.core.settings import Changes
+from bayeslab.models.events import COUNT_PRIOR, EVENTS, EXPOSURE, RATE_GUESS, RATE_WORTH
+from bayeslab.models.intervals import INTERVAL_SETTINGS
+from bayeslab.models.rate import SUCCESSES, TRIALS, WORTH
 from bayeslab.models.sensitivity import prior_tab
 from bayeslab.models.stories import STORY
 from bayeslab.models.updating import working_tab
-from bayeslab.topics.quality_control import history, judgement, lots, rule, sampling
+from bayeslab.topics.quality_control import history, judgement, rule, sampling
 from bayeslab.topics.quality_control.lots import BASE_FROM, BASE_TO, LIMIT, MEASURE, UNIT_LIMIT
 from bayeslab.topics.quality_control.rule import (
     ALARM,
@@ -47,7 +47,7 @@ PLAN = [
     only(is_(OWN_PLAN, True), SAMPLE_SIZE, ACCEPT_UP_TO, GOOD_RATE, BAD_RATE),
     OWN_PLAN,
 ]
-START = {
+START: Changes = {
     STORY: "defects",
     SUCCESSES: 8,
     TRIALS: 100,
@@ -162,8 +162,7 @@ PAGE = Page(
         ),
     ],
     unseen=[STORY],
-    model=rule.model,
-    data=lots.data,
+    models=[rule.ITEMS, rule.UNITS],
     consequences=rule.suit_unit,
-    data_kind=MEASURE,
+    model_menu=MEASURE,
 )

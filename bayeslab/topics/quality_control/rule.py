@@ -2,18 +2,20 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
-from bayeslab import Beta, Gamma
 from bayeslab.core import spacing
-from bayeslab.core.controls import Changes, Choice, Settings, amount, count, share
+from bayeslab.core.controls import Choice, amount, count, share
 from bayeslab.core.formats import PERCENT, Unit, brief, chance, exact_percent, number
+from bayeslab.core.model import Model
+from bayeslab.core.settings import Changes, Settings
 from bayeslab.errors import InputError
+from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.lots import decision as rules
 from bayeslab.models.events import COUNTS
-from bayeslab.models.model import Model
-from bayeslab.models.priors import beta_form, guess_of
-from bayeslab.models.rate import RateModel
+from bayeslab.models.priors import guess_of
+from bayeslab.models.rate import beta_form
+from bayeslab.models.stories import story
 from bayeslab.topics.quality_control import lots
 from bayeslab.topics.quality_control.lots import LIMIT, MEASURE, UNIT_LIMIT
 
@@ -55,15 +57,15 @@ SHOWN_AS = Choice(
 ACTIONS = {"accept": "Accept", "reject": "Reject", "inspect": "Inspect more"}
 
 
-ITEMS = RateModel(
+ITEMS = Model(
     beta_form(GUESS),
     lots.ITEMS_DATA,
-    units=lambda s: Unit("ppm") if s[SHOWN_AS] == "ppm" else PERCENT,
+    lambda s: replace(story(s, "rate"), rates=Unit("ppm") if s[SHOWN_AS] == "ppm" else PERCENT),
 )
 UNITS = replace(COUNTS, data=lots.UNITS_DATA)
 
 
-def model(s: Settings) -> Model[Any]:
+def model(s: Settings) -> Model:
     return ITEMS if s[MEASURE] == "items" else UNITS
 
 
@@ -72,13 +74,13 @@ def limit(s: Settings) -> float:
 
 
 def posterior(s: Settings) -> Beta | Gamma:
-    belief: Beta | Gamma = model(s).learn(model(s).prior(s), s)
+    belief: Beta | Gamma = model(s).seen(s).update(model(s).prior(s))
     return belief
 
 
 def items_left(s: Settings) -> int | None:
     """The items of a finite lot that have not been inspected."""
-    seen = model(s).observed(s)[0]
+    seen = model(s).seen(s).size
     if 0 < s[LOT_SIZE] < seen:
         raise InputError(
             f"A lot of {s[LOT_SIZE]:,} cannot have {brief(seen)} inspected. Raise its size, or set"
@@ -104,7 +106,7 @@ def expected_costs(belief: Beta | Gamma, s: Settings) -> rules.Costs:
 
 def _allowed(s: Settings) -> int:
     """The further defects that a finite lot can hold and still be within the limit."""
-    return math.floor(limit(s) * s[LOT_SIZE] * (1 + 1e-12) - model(s).observed(s)[1])
+    return math.floor(limit(s) * s[LOT_SIZE] * (1 + 1e-12) - model(s).seen(s).outcome)
 
 
 def settled_by_counting(s: Settings) -> tuple[str, str] | None:

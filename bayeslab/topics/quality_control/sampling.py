@@ -4,9 +4,10 @@ import numpy as np
 
 from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart, snapped
-from bayeslab.core.controls import Settings, Switch, count, share
+from bayeslab.core.controls import Switch, count, share
 from bayeslab.core.formats import PERCENT, chance, counted, exact_percent
 from bayeslab.core.scene import Fact, Scene, strong
+from bayeslab.core.settings import Settings
 from bayeslab.errors import InputError
 from bayeslab.inference.plans import Plan, acceptance, lot_acceptance, smallest_plan
 from bayeslab.topics.quality_control.rule import ITEMS, LOT_SIZE

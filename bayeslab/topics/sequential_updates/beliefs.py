@@ -4,18 +4,26 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bayeslab import Beta
 from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart, snapped
-from bayeslab.core.controls import Settings, count
+from bayeslab.core.controls import count
 from bayeslab.core.densities import Curve, density_chart, rate_axis
 from bayeslab.core.formats import PERCENT, capital, counted, exact_percent, percent
 from bayeslab.core.scene import Fact, Scene, Table, strong
+from bayeslab.core.settings import Settings
+from bayeslab.core.wording import notation
 from bayeslab.inference import sequences
-from bayeslab.models.model import LEVEL, level, plausible
-from bayeslab.models.priors import notation
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.models.intervals import LEVEL, level, plausible
 from bayeslab.models.updating import alerts, notes, range_sentence, working_scene
-from bayeslab.topics.sequential_updates.flips import MODEL, SHUFFLE, history, known_rate, step
+from bayeslab.topics.sequential_updates.flips import (
+    MODEL,
+    SHUFFLE,
+    history,
+    known_rate,
+    seen_by,
+    step,
+)
 
 CELLS = count("cells", "Cells in the grid", 50, spacing.ratios(5, 1000), low=2, high=2000)
 _FADES = (0.45, 0.3, 0.2, 0.12)
@@ -24,18 +32,17 @@ _TABLE_ROWS = 40
 _PATH_POINTS = 200
 
 
-def _belief(s: Settings, at: int) -> Beta:
-    successes, trials = history(s).at(at)
-    return MODEL.prior(s).update(successes=successes, trials=trials)
+def _belief(s: Settings, at: int) -> Distribution:
+    return seen_by(s, at).posterior(MODEL.prior(s))
 
 
-def _spread_out(last: int, most: int) -> list[int]:
+def _evenly_spaced(last: int, most: int) -> list[int]:
     return sorted({round(x) for x in np.linspace(0, last, min(last, most) + 1)})
 
 
 def _outcomes(s: Settings, steps: Iterable[int]) -> list[str]:
     past, words = history(s), []
-    faces = "TH" if MODEL.story(s).events == "heads" else "01"
+    faces = "TH" if MODEL.words(s).events == "heads" else "01"
     for i in steps:
         successes, trials = np.subtract(past.at(i), past.at(i - 1))
         words.append(faces[successes] if trials == 1 else f"{successes:,}/{trials:,}")
@@ -56,7 +63,7 @@ def scrub(s: Settings) -> Scene:
         Curve("Prior", MODEL.prior(s), styles.PRIOR),
     ]
     answer = range_sentence(MODEL, s, span)
-    axis = rate_axis(MODEL.story(s).axis, PERCENT, main)
+    axis = rate_axis(MODEL.words(s).axis, PERCENT, main)
     if past.trials[-1] <= 20_000:
         axis = (
             Axis(axis.title, 0, 1, PERCENT)
@@ -87,8 +94,8 @@ def scrub(s: Settings) -> Scene:
 
 
 def snapshots(s: Settings) -> Scene:
-    past, words = history(s), MODEL.story(s)
-    steps = sorted({min(1, past.last), *_spread_out(past.last, 4)})
+    past, words = history(s), MODEL.words(s)
+    steps = sorted({min(1, past.last), *_evenly_spaced(past.last, 4)})
     curves = [
         Curve(
             "",
@@ -120,16 +127,20 @@ def snapshots(s: Settings) -> Scene:
 
 def over_time(s: Settings) -> Scene:
     past = history(s)
-    steps = np.array(_spread_out(past.last, _PATH_POINTS))
+    steps = np.array(_evenly_spaced(past.last, _PATH_POINTS))
+    weight = 1 / MODEL.seen(s).variation
     means, lows, highs = sequences.beta_path(
-        MODEL.prior(s), successes=past.successes[steps], trials=past.trials[steps], level=s[LEVEL]
+        MODEL.prior(s),
+        successes=weight * past.successes[steps],
+        trials=weight * past.trials[steps],
+        level=s[LEVEL],
     )
     answer = (
         f"The {level(s)} range (equal tails) began as {PERCENT.span(lows[0], highs[0])} and ends as"
         f" {strong(PERCENT.span(lows[-1], highs[-1]))}."
     )
     y = Axis(
-        MODEL.story(s).axis,
+        MODEL.words(s).axis,
         0,
         min(1, snapped(0, highs[len(highs) // 10 :].max() * 1.2)[1]),
         PERCENT,
@@ -145,7 +156,8 @@ def over_time(s: Settings) -> Scene:
 
 
 def on_a_grid(s: Settings) -> Scene:
-    successes, trials = MODEL.counts(s)
+    seen = MODEL.seen(s)
+    successes, trials = seen.outcome / seen.variation, seen.size / seen.variation
     middles, chances = sequences.grid_posterior(
         MODEL.prior(s), successes=successes, trials=trials, cells=s[CELLS]
     )
@@ -155,7 +167,7 @@ def on_a_grid(s: Settings) -> Scene:
         f"the exact one is {percent(exact.mean, exact.sd / 30)}."
     )
     drawn = [Curve("Exact", exact, styles.POSTERIOR, lead=True)]
-    axis = rate_axis(MODEL.story(s).axis, PERCENT, drawn)
+    axis = rate_axis(MODEL.words(s).axis, PERCENT, drawn)
     reach = 0.5 / s[CELLS]
     peak = middles[chances.argmax()]
     axis = Axis(axis.title, min(axis.low, peak - reach), max(axis.high, peak + reach), PERCENT)
@@ -171,8 +183,8 @@ def on_a_grid(s: Settings) -> Scene:
 
 
 def table_of_steps(s: Settings) -> Scene:
-    past, words, now = history(s), MODEL.story(s), step(s)
-    steps = _spread_out(now, _TABLE_ROWS)
+    past, words, now = history(s), MODEL.words(s), step(s)
+    steps = _evenly_spaced(now, _TABLE_ROWS)
     rows = []
     for at in steps:
         belief, (successes, trials) = _belief(s, at), past.at(at)

@@ -9,12 +9,15 @@ from itertools import groupby
 import numpy as np
 
 from bayeslab.core import spacing
-from bayeslab.core.controls import Changes, Choice, Number, Settings, Switch, Text, count
-from bayeslab.data.sample import Floats, Sample
+from bayeslab.core.controls import Choice, Number, Switch, Text, count
+from bayeslab.core.rows import Rows
+from bayeslab.core.settings import Changes, Settings
 from bayeslab.errors import InputError, quoted
 from bayeslab.inference import sequences
-from bayeslab.models.priors import GUESS, beta_form
-from bayeslab.models.rate import RATE_DATA, RateModel
+from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.observations import Trials
+from bayeslab.models.allowance import findings, trust
+from bayeslab.models.rate import BY_GUESS, RATE_DATA
 from bayeslab.models.simulation import SEED, TRUE_RATE
 from bayeslab.models.stories import OWN, STORY
 
@@ -88,15 +91,23 @@ STEP: Number[int] = Number(
 )
 
 
-def _totals(sample: Sample) -> Changes:
+def _totals(rows: Rows) -> Changes:
+    sample = rows.sample
     return {SOURCE: "entered", ENTERED: f"{sample.values.sum():.0f}/{sample.sizes.sum():.0f}"}
+
+
+def seen_by(s: Settings, at: int) -> Trials:
+    """The data up to a step."""
+    return Trials(*history(s).at(at), **trust(s))
 
 
 DATA = replace(
     RATE_DATA,
     summary=[ENTERED],
+    observations=lambda s: [seen_by(s, step(s))],
     totals=_totals,
-    fresh=lambda sample: {STORY: OWN, STEP: len(sample.values), SHUFFLE: 0},
+    findings=findings(SOURCE, ENTERED),
+    fresh=lambda rows: {STORY: OWN, STEP: len(rows.sample.values), SHUFFLE: 0},
     in_a_link="The link cannot show the steps: it carries the totals, and opens at the last one.",
 )
 
@@ -122,8 +133,8 @@ def _history(steps: Steps, shuffle: int) -> History:
     return History(successes, trials)
 
 
-def _uploaded(sample: Sample, shuffle: int) -> History:
-    return _history((sample.values, sample.sizes), shuffle)
+def _uploaded(rows: Rows, shuffle: int) -> History:
+    return _history((rows.sample.values, rows.sample.sizes), shuffle)
 
 
 @lru_cache(maxsize=8)
@@ -169,7 +180,7 @@ def keep_step(before: Settings, after: Settings) -> Changes:
     return {STEP: history(after).last if at_end else step(after)}
 
 
-MODEL = RateModel(beta_form(GUESS), DATA, lambda s: history(s).at(step(s)))
+MODEL = replace(BY_GUESS, data=DATA)
 
 
 def takes_presses(s: Settings) -> bool:

@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from bayeslab.core.controls import is_, only
+from bayeslab.core.groups import is_, only
 from bayeslab.core.page import IDEA, Action, Example, Page, Panel
-from bayeslab.models.model import INTERVAL_SETTINGS
-from bayeslab.models.priors import GUESS, WORTH
+from bayeslab.models.allowance import EXTRA_VARIANCE
+from bayeslab.models.intervals import INTERVAL_SETTINGS
+from bayeslab.models.rate import GUESS, WORTH
 from bayeslab.models.sensitivity import prior_matters, prior_tab
 from bayeslab.models.simulation import SEED, TRUE_RATE, next_seed
 from bayeslab.models.stories import STORY
 from bayeslab.models.updating import working_tab
 from bayeslab.topics.sequential_updates import beliefs
 from bayeslab.topics.sequential_updates.flips import (
-    DATA,
     ENTERED,
     FLIPS,
     MODEL,
@@ -39,6 +39,7 @@ PAGE = Page(
             GUESS,
             only(entered, ENTERED),
             only(lambda s: not entered(s), FLIPS, SEED),
+            EXTRA_VARIANCE,
             *INTERVAL_SETTINGS,
         ],
         actions=[
@@ -86,7 +87,6 @@ PAGE = Page(
         ),
     ],
     unseen=[STORY, SHUFFLE, REVEALED],
-    model=lambda _: MODEL,
-    data=lambda _: DATA,
+    models=[MODEL],
     consequences=keep_step,
 )

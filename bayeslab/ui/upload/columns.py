@@ -1,181 +1,159 @@
-"""Which column is what: the app proposes, shows the table, and the user corrects."""
+"""The table with its columns marked, and the menus that correct which is what."""
 
-from dataclasses import replace
-from pathlib import PurePath
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from bayeslab.core import markup
-from bayeslab.core.formats import listed
-from bayeslab.core.rows import DataForm, Rows
-from bayeslab.core.scene import Table
-from bayeslab.data.mapping.columns import Columns, labels, outcome_labels, propose
-from bayeslab.data.mapping.extract import AmbiguousDate, extract
-from bayeslab.errors import InputError, quoted
-from bayeslab.ui.upload.store import Desk, Tables
+from bayeslab.core.formats import capital
+from bayeslab.core.intake import KIND_NAMES, Reading
+from bayeslab.core.scene import Table, strong
+from bayeslab.data.mapping.proposal import labels, outcome_labels
+from bayeslab.data.reading.cells import as_typed
+from bayeslab.inference.kinds import Kind
+from bayeslab.ui.upload.store import ROLES, UploadStore
 
-_ROLES = {
+_LABELS = {
     "rate": ("Outcome, or count of successes", "Out of how many (for rows of totals)"),
     "count": ("Count of events", "Exposure (if it varies)"),
     "wait": ("Waiting time", ""),
     "measurement": ("Measurement, or mean", "How many (for rows of means)"),
     "category": ("Category", "Count (for rows of totals)"),
 }
-_ORDERS = {"Day first: 31/12": True, "Month first: 12/31": False}
+_SEPARATORS = {
+    None: "Find it",
+    ",": "Comma",
+    ";": "Semicolon",
+    "\t": "Tab",
+    " ": "Spaces",
+    "": "None",
+}
+# What was chosen about a column lapses when another takes its place.
+_DEPENDENTS = {
+    "kind": (*ROLES, "positive", "missing", "counts", "empty"),
+    "value": ("positive", "missing", "counts", "empty"),
+    "positive": ("counts",),
+    "size": ("others", "total"),
+    "others": ("size",),
+    "group": ("control", "shared_ids"),
+    "unit": ("shared_ids",),
+    "date": ("day_first",),
+    "filter_column": ("filter_values",),
+}
+# Stands for None in a menu, where None itself would mean that nothing is selected.
+_NONE = "\0"
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 4, 30
 _WIDTH = 235
 
 
-def _preview(name: str, table: pd.DataFrame) -> None:
-    corner = table.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
+def preview(reading: Reading) -> None:
+    name, table = next(iter(reading.tables.items()))
+    marks = {getattr(reading.columns, role): word for role, word in _role_words(reading).items()}
+    # In a wide table, the columns in use must not fall off the end.
+    names = [c for at, c in enumerate(table.columns) if at < _PREVIEW_COLUMNS or c in marks]
+    names.sort(key=lambda column: len(names) > 8 and column not in marks)
+    cells = [map(_shown, as_typed(table, column).iloc[:_PREVIEW_ROWS]) for column in names]
     rows = [
-        [
-            str(number),
-            *(
-                (
-                    ""
-                    if pd.isna(cell)
-                    else f"{cell:.10g}"
-                    if isinstance(cell, float)
-                    else str(cell)[:30]
-                )
-                for cell in cells
-            ),
-        ]
-        for number, *cells in corner.itertuples()
+        ["Used as", *(strong(marks[column]) if column in marks else "" for column in names)],
+        *zip(map(str, table.index[:_PREVIEW_ROWS]), *cells, strict=True),
     ]
-    title = f"The start of {name} ({len(table):,} rows)"
-    st.html(
-        "<div"
-        f' class="bl-preview">{markup.table(Table(title, ["Row", *corner.columns], rows))}</div>'
+    shown = Table(f"The start of {name} ({len(table):,} rows)", ["Row", *names], rows)
+    st.html(f'<div class="bl-preview">{markup.table(shown)}</div>')
+
+
+def _role_words(reading: Reading) -> Mapping[str, str]:
+    data = reading.model.data
+    words = ROLES | {"size": {"count": "Exposure", "rate": "Out of"}.get(data.kind, "How many")}
+    if data.purpose == "lots":
+        counted = "Good items" if reading.columns.counts == "good" else "Defects"
+        words |= {"value": counted, "unit": "Lot", "segment": "Phase"}
+    return words
+
+
+def _shown(cell: Any) -> str:
+    return "" if pd.isna(cell) else f"{cell:.10g}" if isinstance(cell, float) else str(cell)[:30]
+
+
+def choose(
+    store: UploadStore,
+    keyword: str,
+    widget: Callable[..., object],
+    label: str,
+    value: Any,
+    *options: Sequence[Any],
+    **more: Any,
+) -> None:
+    """A widget that shows what is in force, proposed or not, and records a change as a choice."""
+    key = f"upload-{keyword}"
+
+    def chosen() -> None:
+        for dependent in _DEPENDENTS.get(keyword, ()):
+            store.choices.pop(dependent, None)
+            store.questions.pop(dependent, None)
+        store.choices[keyword] = None if (now := st.session_state[key]) == _NONE else now
+
+    st.session_state[key] = _NONE if value is None else value
+    shown = [[_NONE if option is None else option for option in each] for each in options]
+    names = more.pop("names", {})
+    if options:
+        more["format_func"] = lambda option: names.get(None if option == _NONE else option, option)
+    widget(label, *shown, key=key, on_change=chosen, width=_WIDTH, **more)
+
+
+def separator_menu(store: UploadStore) -> None:
+    chosen = store.choices.get("separator")
+    choose(
+        store, "separator", st.selectbox, "Separator", chosen, list(_SEPARATORS), names=_SEPARATORS
     )
 
 
-def _described(columns: Columns) -> str:
-    counted = f" = {quoted(columns.positive)}" if columns.positive else ""
-    per = f" over {quoted(columns.size)}" if columns.size else ""
-    return f"From {quoted(columns.value)}{counted}{per}"
+def menus(store: UploadStore, reading: Reading, kinds: list[Kind]) -> None:
+    table, columns, data = next(iter(reading.tables.values())), reading.columns, reading.model.data
 
-
-def _proposal(tables: Tables, form: DataForm) -> Columns:
-    table = next(iter(tables.values()))
-    guess = propose(table, form.kind, grouped=form.grouped or form.phased, prefer=form.prefer)
-    if form.phased:
-        return replace(guess, group=None, segment=guess.group)
-    return replace(guess, group=None) if len(tables) > 1 else guess
-
-
-def choose_columns(desk: Desk, tables: Tables, form: DataForm) -> Rows:
-    name, table = next(iter(tables.items()))
-    about = (tuple(tables), tuple(table.columns), desk.parses, form.kind, form.grouped, form.phased)
-    guess = desk.once("proposal", about, lambda: _proposal(tables, form))
-
-    def ask(role: str, widget: Any, label: str, *options: Any, start: Any, **more: Any) -> Any:
-        # Choices last as long as the columns do, so a corrected file keeps them.
-        kept = f"{role}-{hash((about[1], about[3:], len(tables)))}"
-        return desk.keep(kept, widget, label, *options, start=start, width=_WIDTH, **more)
-
-    def column(role: str, label: str, wanted: object = True) -> Any:
-        if not wanted:
-            return None
-        options = [*([] if role == "value" else [""]), *table.columns]
-        return (
-            ask(
+    def column(role: str, label: str, wanted: object = True) -> None:
+        if wanted:
+            options = [*([] if role == "value" else [None]), *table.columns]
+            choose(
+                store,
                 role,
                 st.selectbox,
                 label,
+                getattr(columns, role),
                 options,
-                start=getattr(guess, role) or "",
-                format_func=lambda c: c or "None",
+                names={None: "None"},
             )
-            or None
-        )
 
-    value_label, size_label = _ROLES[form.kind]
-    if form.prefer == "defect":
+    def labels_in(name: str, find: Callable[[pd.DataFrame, str], list[str]]) -> list[str]:
+        return store.once(find.__name__, (store.parses, name), lambda: find(table, name))
+
+    if len(kinds) > 1:
+        names = {kind: capital(KIND_NAMES[kind]) for kind in kinds}
+        choose(store, "kind", st.selectbox, "Kind of data", data.kind, kinds, names=names)
+    lots, (value_label, size_label) = data.purpose == "lots", _LABELS[data.kind]
+    if lots:
         value_label = value_label.replace("successes", "defects").replace("events", "defects")
-    with st.container(horizontal=True):
-        value = column("value", value_label)
-        size = column("size", size_label, size_label)
-        outcomes = (
-            desk.once("outcomes", (about, value), lambda: outcome_labels(table, value))
-            if form.kind == "rate"
-            else []
-        )
-        positive = None
-        if outcomes and not (size and pd.api.types.is_numeric_dtype(table[value])):
-            proposed = desk.once(
-                "positive",
-                (about, value),
-                lambda: propose(table[[value]], "rate", prefer=form.prefer).positive,
-            )
-            options = list(dict.fromkeys([*outcomes, *filter(None, [proposed])]))
-            label = "Which label is a defect?" if form.prefer == "defect" else "Which label counts?"
-            positive = ask(
-                f"positive-{value}", st.selectbox, label, options, start=proposed or outcomes[0]
-            )
-        sd = column("sd", "Their sd", form.kind == "measurement" and size)
-        group = column("group", "Arm", form.grouped)
-        date = column("date", "Date", form.grouped or form.phased)
-        segment = column(
-            "segment",
-            "Segment" if form.grouped else "Phase (before, after)",
-            form.grouped or form.phased,
-        )
-        code = (
-            guess.missing
-            if value == guess.value
-            else desk.once(
-                "code", (about, value), lambda: propose(table[[value]], form.kind).missing
-            )
-        )
-        missing = ask(
-            f"missing-{value}",
-            st.text_input,
-            "Code that means missing",
-            start=code,
-            placeholder="such as -999",
-        )
-        filter_column, kept = column("filter_column", "Keep only rows where"), []
-        if filter_column:
-            options = desk.once(
-                "labels", (about, filter_column), lambda: labels(table, filter_column, 200)
-            )
-            kept = ask(f"filter-{filter_column}", st.multiselect, "is one of", options, start=[])
-    _preview(name, table)
-    columns = Columns(
-        value, size, sd, positive, group, date, segment, filter_column, tuple(kept), missing
-    )
-
-    def rows(chosen: Columns) -> Rows:
-        # A file's name serves as its arm's name, without its ending.
-        stems = [
-            PurePath(key).stem if len(tables) > 1 and PurePath(key).suffix[1:].isalpha() else key
-            for key in tables
-        ]
-        named = (
-            dict(zip(stems, tables.values(), strict=True))
-            if len(set(stems)) == len(tables)
-            else tables
-        )
-        return Rows(
-            form.kind, extract(named, form.kind, chosen), listed(list(tables)), _described(chosen)
-        )
-
-    try:
-        return desk.once("rows", (about, columns), lambda: rows(columns))
-    except AmbiguousDate as doubt:
-        order = ask(
-            "order",
-            st.radio,
-            "How are the dates written?",
-            ["", *_ORDERS],
-            start="",
-            format_func=lambda o: o or "Choose one",
-        )
-        if not order:
-            raise InputError(str(doubt)) from doubt
-        settled = replace(columns, day_first=_ORDERS[order])
-        return desk.once("dated rows", (about, settled), lambda: rows(settled))
+    column("value", value_label)
+    column("size", size_label, size_label)
+    column("others", "Or the count of the others", data.kind == "rate")
+    if columns.positive:
+        options = list(dict.fromkeys([*labels_in(columns.value, outcome_labels), columns.positive]))
+        label = "Which label is a defect?" if lots else "Which label counts?"
+        choose(store, "positive", st.selectbox, label, columns.positive, options)
+    elif lots and data.kind == "rate" and "counts" not in store.questions:
+        sorts = {"defects": "Defective items", "good": "Good items"}
+        now = columns.counts or "defects"
+        choose(store, "counts", st.selectbox, "That column counts", now, list(sorts), names=sorts)
+    column("sd", "Their sd", data.kind == "measurement" and columns.size)
+    column("group", "Arm", data.purpose == "arms")
+    column("unit", "Lot" if lots else "Unit (user, store, batch)")
+    column("date", "Date")
+    column("segment", "Phase (before, after)" if lots else "Segment", data.purpose != "estimate")
+    label = "Code that means missing"
+    choose(store, "missing", st.text_input, label, columns.missing, placeholder="such as -999")
+    column("filter_column", "Keep only rows where")
+    if columns.filter_column:
+        options = labels_in(columns.filter_column, labels)
+        kept = list(columns.filter_values)
+        choose(store, "filter_values", st.multiselect, "is one of", kept, options)

@@ -2,13 +2,17 @@
 
 import streamlit as st
 
+from bayeslab.core import intake, markup
+from bayeslab.core.data_form import DataForm
 from bayeslab.core.display import prior_in_words
-from bayeslab.core.rows import DataForm
+from bayeslab.core.rows import Rows
 from bayeslab.core.scene import strong
-from bayeslab.errors import InputError
+from bayeslab.core.settings import Settings
+from bayeslab.errors import InputError, Question
 from bayeslab.ui import widgets
-from bayeslab.ui.upload.columns import choose_columns
-from bayeslab.ui.upload.store import Desk, desk_of
+from bayeslab.ui.upload import columns
+from bayeslab.ui.upload.questions import show_questions
+from bayeslab.ui.upload.store import ROLES, Tables, UploadStore, store_of
 from bayeslab.ui.upload.tables import file_tables, pasted_table
 from bayeslab.ui.visit import Visit
 
@@ -16,7 +20,7 @@ _SOURCES = ["A file", "Paste", "Summary figures", "An example"]
 
 
 def data_button(visit: Visit) -> None:
-    if visit.page.data(visit.settings):
+    if visit.page.models and visit.page.takes_rows:
         st.button("Your data", on_click=visit.open_dialog, args=("data",))
 
 
@@ -31,24 +35,26 @@ def _close(visit: Visit) -> None:
 
 
 def _dialog(visit: Visit) -> None:
-    desk = desk_of(visit)
+    store = store_of(visit)
+    if store.page != visit.page.address:
+        # Another page asks other questions of the same file.
+        store.page, store.choices, store.questions = visit.page.address, {}, {}
     real = [example for example in visit.page.examples if example.real]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if visit.page.data_kind:
-            with st.container(width=300):
-                widgets.entry(visit, "data", visit.page.data_kind)
-        source = desk.keep(
-            "source",
-            st.radio,
-            "Where from?",
-            _SOURCES if real else _SOURCES[:-1],
-            horizontal=True,
-            start=_SOURCES[0],
-        )
-    form = visit.page.data(visit.settings)
-    assert form
+    source = store.keep(
+        "source",
+        st.radio,
+        "Where from?",
+        _SOURCES if real else _SOURCES[:-1],
+        horizontal=True,
+        start=_SOURCES[0],
+        on_change=store.renew,
+        label_visibility="collapsed",
+    )
     if source == "Summary figures":
-        widgets.entries(visit, "data", form.summary)
+        if visit.page.model_menu:
+            with st.container(width=300):
+                widgets.entry(visit, "data", visit.page.model_menu)
+        widgets.entries(visit, "data", _data_form(visit).summary)
         if st.button("Done", type="primary"):
             _close(visit)
     elif source == "An example":
@@ -57,44 +63,101 @@ def _dialog(visit: Visit) -> None:
                 visit.choose(example)
                 _close(visit)
     else:
-        _from_table(visit, form, desk, pasted=source == "Paste")
+        _from_table(visit, store, pasted=source == "Paste")
     if visit.settings.upload and st.button("Forget my data and go back to the sliders"):
-        desk.clear()
-        for each in desk.visits.values():
+        store.clear()
+        for each in store.visits.values():
             each.forget_rows()
         _close(visit)
 
 
-def _from_table(visit: Visit, form: DataForm, desk: Desk, pasted: bool) -> None:
-    widgets.remark(f"{form.hint} Your rows stay in this visit: they go into no file and no link.")
-    if desk.cleared:
+def _data_form(visit: Visit) -> DataForm:
+    model = visit.page.model(visit.settings)
+    assert model
+    return model.data
+
+
+def _from_table(visit: Visit, store: UploadStore, pasted: bool) -> None:
+    hint = st.empty()
+    if store.cleared:
         widgets.message(
             "Your large file was closed to free memory. Its totals stay; upload it again for more."
         )
-    outcome = None
+    source, asked, outcome = st.container(), st.container(gap="xsmall"), st.empty()
+    reading = None
     try:
-        tables = pasted_table(desk) if pasted else file_tables(desk, several=form.grouped)
+        with source:
+            form = _data_form(visit)
+            tables = pasted_table(store) if pasted else file_tables(store, form.purpose == "arms")
         if not tables:
+            with hint:
+                widgets.remark(f"{form.hint} Your rows stay in this visit, and go into no link.")
             return
-        # What comes of the choices stands above them, where it is seen without scrolling.
-        outcome = st.container(border=True)
-        rows = choose_columns(desk, tables, form)
-        settings = form.taking(rows, visit.settings, visit.start)
+        reading = _reading(visit, store, tables)
+        about = (
+            store.parses,
+            reading.model.data.kind,
+            form.purpose,
+            reading.columns,
+            str(reading.doubt),
+        )
+        rows = store.once("rows", about, reading.rows)
+        settings = reading.model.taking(rows, reading.settings, visit.set_by_user)
+        with outcome.container(border=True):
+            _offer(visit, store, rows, settings)
+    except Question as question:
+        store.questions[question.keyword] = question
     except InputError as error:
-        with outcome or st.container():
+        with outcome:
             widgets.message(str(error))
-            if outcome and (kind := visit.page.data_kind):
-                widgets.remark(f"If these are another kind of data, change “{kind.label}” above.")
-        return
-    with outcome, st.container(horizontal=True, vertical_alignment="bottom"):
-        with st.container(gap=None):
-            widgets.remark(form.provenance(settings))
-            widgets.remark(strong(form.figures(settings)))
-            widgets.remark(prior_in_words(visit.page, settings))
-        for control in form.asks:
+    with asked:
+        show_questions(store)
+    if reading:
+        columns.preview(reading)
+    if reading or not pasted:
+        with st.expander("Change"), st.container(horizontal=True):
+            if reading:
+                columns.menus(store, reading, intake.kinds_of(visit.page))
+            if not pasted:
+                columns.separator_menu(store)
+
+
+def _reading(visit: Visit, store: UploadStore, tables: Tables) -> intake.Reading:
+    page, names = visit.page, next(iter(tables.values())).columns
+    looked_over = store.once(
+        "survey", (store.parses, page.address), lambda: intake.survey(page, tables)
+    )
+    # The columns chosen for an earlier file count only if this one has them all.
+    if any(store.choices.get(role) not in (None, *names) for role in ROLES):
+        store.choices = {key: value for key, value in store.choices.items() if key not in ROLES}
+    choices = {key: value for key, value in store.choices.items() if key in intake.KEYWORDS}
+    return intake.reading(
+        page,
+        visit.settings,
+        tables,
+        looked_over,
+        choices,
+        kind_is_set=page.model_menu in visit.typed,
+    )
+
+
+def _offer(visit: Visit, store: UploadStore, rows: Rows, settings: Settings) -> None:
+    """What the table was taken to say, and the button that uses it."""
+    model = visit.page.model(settings)
+    assert model
+    data, arms = model.data, rows.sample.groups
+    with st.container(gap=None):
+        read_as = f"Read as {intake.KIND_NAMES[data.kind]}: {rows.columns}."
+        st.html(f'<p class="bl-answer">{markup.words(read_as)}</p>')
+        widgets.remark(strong(data.figures(settings)))
+        widgets.remark(f"{rows.sample.account} {prior_in_words(visit.page, settings)}")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if arms and data.purpose == "arms":
+            columns.choose(store, "control", st.selectbox, "The control", arms.names[0], arms.names)
+        for control in data.asks:
             with st.container(width=200):
-                widgets.entries(visit, "data", [control])
+                widgets.entries(visit, "data", [control], shown=settings)
         if st.button("Use these data", type="primary"):
             visit.take_rows(settings)
-            desk.drop_large_rows(keep=visit)
+            store.drop_large_rows(keep=visit)
             _close(visit)

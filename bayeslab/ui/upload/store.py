@@ -3,6 +3,7 @@
 import gc
 import threading
 from collections.abc import Callable, Hashable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar, cast
@@ -13,11 +14,22 @@ import pyarrow as pa
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, Question
 from bayeslab.ui.visit import Visit
 
 T = TypeVar("T")
 Tables = dict[str, pd.DataFrame]
+#: The keywords that name a column, and what the preview calls each.
+ROLES = {
+    "value": "Result",
+    "size": "Out of",
+    "others": "The others",
+    "sd": "Sd",
+    "group": "Arm",
+    "unit": "Unit",
+    "date": "Date",
+    "segment": "Segment",
+}
 BUDGET_BYTES = 250_000_000
 # The most that reading takes for each byte of a file, which is for a well-packed workbook.
 _PEAK_PER_BYTE = 50
@@ -27,15 +39,20 @@ _MANY_ROWS = 50_000
 
 
 @dataclass(eq=False)
-class Desk:
+class UploadStore:
     """What the dialog must remember while it is closed, when Streamlit forgets its widgets."""
 
     files: dict[str, bytes] = field(default_factory=dict)
     # Counts up with each new file or paste, so that choices about the last one lapse.
     version: int = 0
+    entries: dict[str, Any] = field(default_factory=dict)
+    # The keywords that the user has set about the present tables, and the questions put to them.
     choices: dict[str, Any] = field(default_factory=dict)
+    questions: dict[str, Question] = field(default_factory=dict)
+    # The page for which those were set.
+    page: str = ""
     results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
-    # The visits that may hold rows from this desk, by page.
+    # The visits that may hold rows from this store, by page.
     visits: dict[str, Visit] = field(default_factory=dict)
     # Roughly the bytes held, and whether they were given up for another visitor's file.
     bytes_held: int = 0
@@ -48,16 +65,19 @@ class Desk:
     release: Callable[[], None] = lambda: None
 
     def once(self, name: str, inputs: Hashable, work: Callable[[], T]) -> T:
-        """The result of `work`, or its complaint, worked out again only when the inputs change."""
+        """The result of `work`, or its complaint, worked out again only when the inputs change.
+
+        A complaint is kept as a copy, whose lack of a traceback lets the tables be freed.
+        """
         if name not in self.results or self.results[name][0] != (self.version, inputs):
             self.results.pop(name, None)
             try:
                 self.results[name] = (self.version, inputs), work()
             except InputError as error:
-                self.results[name] = (self.version, inputs), type(error)(str(error))
+                self.results[name] = (self.version, inputs), copy(error)
         result = self.results[name][1]
         if isinstance(result, InputError):
-            raise type(result)(str(result))
+            raise copy(result)
         return cast(T, result)
 
     def keep(
@@ -70,7 +90,7 @@ class Desk:
         **more: Any,
     ) -> Any:
         """A widget that reopens as it was left."""
-        key, value = f"desk-{name}", self.choices.get(name, start)
+        key, value = f"upload-{name}", self.entries.get(name, start)
         if options and not all(
             v in options[0] for v in (value if isinstance(value, list) else [value])
         ):
@@ -81,11 +101,14 @@ class Desk:
             more["default"] = value
         else:
             more |= {"index": options[0].index(value)} if options else {"value": value}
-        self.choices[name] = widget(label, *options, key=key, **more)
-        return self.choices[name]
+        self.entries[name] = widget(label, *options, key=key, **more)
+        return self.entries[name]
 
     def renew(self) -> None:
+        """For a new file or text. Only the chosen columns stay, for a file that was corrected."""
         self.version += 1
+        self.choices = {key: self.choices[key] for key in ROLES if key in self.choices}
+        self.questions.clear()
         self.results.clear()
 
     def drop_large_rows(self, keep: Visit | None = None) -> None:
@@ -98,7 +121,7 @@ class Desk:
     def clear(self) -> None:
         self.files, self.bytes_held = {}, 0
         self.clearings += 1
-        self.choices.pop("text", None)
+        self.entries.pop("text", None)
         self.renew()
         self.release()
 
@@ -106,7 +129,7 @@ class Desk:
         """Read `size` bytes of tables, one visitor at a time, after making room for them."""
         with _parsing:
             needed = min(_PEAK_PER_BYTE * size, BUDGET_BYTES)
-            others = sorted(_desks - {self}, key=lambda desk: desk.bytes_held)
+            others = sorted(_stores - {self}, key=lambda store: store.bytes_held)
             while (
                 others
                 and others[-1].bytes_held > _SLIGHT
@@ -120,7 +143,7 @@ class Desk:
                 self.drop_large_rows()
                 _return_memory()
             self.bytes_held, self.cleared = size, False
-            _desks.add(self)
+            _stores.add(self)
             self.parses += 1
             tables = read()
             self.bytes_held += 2 * sum(
@@ -132,7 +155,7 @@ class Desk:
 # Arrow's own allocator keeps freed memory for the thread that used it, and every run has a new one.
 pa.set_memory_pool(pa.system_memory_pool())
 _parsing = threading.Lock()
-_desks: WeakSet[Desk] = WeakSet()
+_stores: WeakSet[UploadStore] = WeakSet()
 
 
 def _return_memory() -> None:
@@ -140,9 +163,9 @@ def _return_memory() -> None:
     pa.default_memory_pool().release_unused()
 
 
-def desk_of(visit: Visit) -> Desk:
-    desk: Desk = st.session_state.setdefault("desk", Desk())
-    desk.visits[visit.page.address] = visit
+def store_of(visit: Visit) -> UploadStore:
+    store: UploadStore = st.session_state.setdefault("uploads", UploadStore())
+    store.visits[visit.page.address] = visit
     if context := get_script_run_ctx():
-        desk.release = partial(context.uploaded_file_mgr.remove_session_files, context.session_id)
-    return desk
+        store.release = partial(context.uploaded_file_mgr.remove_session_files, context.session_id)
+    return store

@@ -1,11 +1,16 @@
 import pytest
 
 from bayeslab.data import read_table
-from bayeslab.data.mapping.columns import Columns, labels, outcome_labels, propose
+from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.mapping.proposal import Survey, labels, outcome_labels
 
 
 def table(text):
     return read_table(text.replace(" / ", "\n").encode(), "data.csv")
+
+
+def propose(table, kind, purpose="estimate"):
+    return Survey(table, purpose).columns(kind, {})
 
 
 @pytest.mark.parametrize(
@@ -40,19 +45,21 @@ def table(text):
         ("Hour,Rain,Bike Count / 0,0,254 / 1,2,204", "count", Columns("Bike Count")),
         ("hours,failures / 100,2 / 250,3", "count", Columns("failures", "hours")),
         ("part id,mm / 101,74.5 / 107,74.25", "measurement", Columns("mm")),
-        ("n,mean,sd / 20,5.5,1.5 / 30,6.5,1.25", "measurement", Columns("mean", "n", "sd")),
+        ("n,mean,sd / 20,5.5,1.5 / 30,6.5,1.25", "measurement", Columns("mean", "n", sd="sd")),
         ("no,queue,wait / 1,3,2.5 / 2,1,0.5", "wait", Columns("wait")),
         ("colour,votes / red,5 / blue,7", "category", Columns("colour", "votes")),
         ("age,colour / 31,red / 45,blue / 28,red", "category", Columns("colour")),
     ],
 )
 def test_columns_are_guessed_from_names_and_contents(text, kind, expected):
-    assert propose(table(text), kind, grouped=True) == expected
+    assert propose(table(text), kind, "arms") == expected
 
 
 def test_a_lot_number_is_never_the_count():
     lots = table("Lot,Sample size,No. of defects / 1,50,12 / 2,50,15 / 3,50,8")
-    assert propose(lots, "rate", prefer="defect") == Columns("No. of defects", "Sample size")
+    assert propose(lots, "rate", "lots") == Columns(
+        "No. of defects", "Sample size", unit="Lot", counts="defects"
+    )
 
 
 @pytest.mark.parametrize(
@@ -67,7 +74,7 @@ def test_a_lot_number_is_never_the_count():
 )
 def test_the_outcome_that_counts_follows_the_purpose(text, success, defect):
     assert propose(table(text), "rate").positive == success
-    assert propose(table(text), "rate", prefer="defect").positive == defect
+    assert propose(table(text), "rate", "lots").positive == defect
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@ import pytest
 
 from bayeslab.data import read_table
 from bayeslab.data.mapping.columns import Columns
-from bayeslab.data.mapping.extract import AmbiguousDate, extract
+from bayeslab.data.mapping.extract import extract
+from bayeslab.data.reading.dates import AmbiguousDate
 from bayeslab.errors import InputError
 
 
@@ -15,7 +16,7 @@ def sample(text, kind, *columns, **choices):
 
 
 def test_an_empty_cell_is_left_out_and_accounted_for():
-    found = sample("k,n / 1,10 / ,20 / 3,30", "rate", "k", "n")
+    found = sample("k,n / 1,10 / ,20 / 3,30", "rate", "k", "n", empty="skip")
     assert (list(found.values), list(found.sizes), list(found.rows)) == ([1, 3], [10, 30], [2, 4])
     assert found.account == "2 of 3 rows; row 3 has no count."
 
@@ -91,17 +92,17 @@ def test_groups_keep_their_order_but_the_control_comes_first(arms, names):
 
 def test_several_tables_are_groups_and_are_named_in_messages():
     tables = {"test": table("k,n / 1,10 / ,5"), "control": table("K,N / 2,20")}
-    found = extract(tables, "rate", Columns("k", "n"))
+    found = extract(tables, "rate", Columns("k", "n", empty="skip"))
     assert (found.groups.names, list(found.groups.codes)) == (("control", "test"), [1, 0])
     assert found.account == '2 of 3 rows; row 3 of "test" has no count.'
     with pytest.raises(InputError, match='Row 2 of "b" has 9'):
-        extract(tables | {"b": table("k,n / 9,5")}, "rate", Columns("k", "n"))
+        extract(tables | {"b": table("k,n / 9,5")}, "rate", Columns("k", "n", empty="skip"))
     with pytest.raises(InputError, match='"b": There is no column "n"'):
         extract(tables | {"b": table("k,m / 1,5")}, "rate", Columns("k", "n"))
 
 
 def test_rows_of_means_carry_their_counts_and_spreads():
-    found = sample("m,n,s / 5.5,20,1.5 / 7,1,", "measurement", "m", "n", "s")
+    found = sample("m,n,s / 5.5,20,1.5 / 7,1,", "measurement", "m", "n", sd="s")
     assert (list(found.sizes), list(found.sds)) == ([20, 1], [1.5, 0])
 
 
@@ -136,6 +137,15 @@ def test_a_wrong_row_is_named(rows, kind, size, message):
 
 def test_a_table_with_no_usable_row_says_why():
     with pytest.raises(InputError, match="rows 2 and 3 have no count"):
+        sample(
+            "k,n / NA,1 / NA,2 / 4,3",
+            "count",
+            "k",
+            filter_column="n",
+            filter_values=("1", "2"),
+            empty="skip",
+        )
+    with pytest.raises(InputError, match='column "k" is empty'):
         sample("k,n / ,1 / ,2", "count", "k")
 
 
@@ -157,7 +167,7 @@ def test_dates_are_read_in_any_usual_spelling(days):
 def test_an_order_of_day_and_month_that_nothing_settles_is_asked_about():
     text = "d,k / 03/04/2024,1 / 05/04/2024,2"
     with pytest.raises(AmbiguousDate, match="03/04/2024"):
-        sample(text, "count", "k", date="d")
+        extract({"data": table(text)}, "count", Columns("k", date="d"), "lots")
     assert str(sample(text, "count", "k", date="d", day_first=True).days[0]) == "2024-04-03"
     assert str(sample(text, "count", "k", date="d", day_first=False).days[0]) == "2024-03-04"
 

@@ -6,22 +6,23 @@ from bayeslab.errors import InputError
 from bayeslab.inference.arms.planning import (
     more_needed,
     peeking,
+    size_needed,
     verdict_chance,
     verdict_chance_from_here,
-    visitors_needed,
 )
-from bayeslab.inference.arms.verdict import Arm, Rule, decide
+from bayeslab.inference.arms.verdict import Rule, decide
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
+from bayeslab.inference.observations import Events, Readings, Trials
 
 FLAT, RULE = Beta(1, 1), Rule()
 # Evenly spread points in the unit square (a Fibonacci lattice) stand in for random futures.
 LATTICE = (np.arange(377)[:, None] * [1, 233] % 377 + 0.5) / 377
 
 
-def share_decided(futures, metric="rate", prior=FLAT):
-    return np.mean([decide(arms, metric, prior, RULE).outcome != "wait" for arms in futures])
+def share_decided(futures, prior=FLAT):
+    return np.mean([decide(arms, prior, RULE).outcome != "wait" for arms in futures])
 
 
 @pytest.mark.parametrize(
@@ -30,8 +31,8 @@ def share_decided(futures, metric="rate", prior=FLAT):
 )
 def test_planned_chance_agrees_with_the_exact_rule(rate, lift, visitors):
     draws = stats.binom.ppf(LATTICE, visitors, [rate, rate * (1 + lift)])
-    exact = share_decided([Arm(k, visitors) for k in pair] for pair in draws)
-    planned = verdict_chance(rate=rate, lift=lift, visitors=visitors, rule=RULE)
+    exact = share_decided([Trials(k, visitors) for k in pair] for pair in draws)
+    planned = verdict_chance(base=rate, lift=lift, sizes=visitors, rule=RULE)
     assert planned == pytest.approx(exact, abs=0.03)
 
 
@@ -40,57 +41,57 @@ def test_chance_from_here_agrees_with_the_exact_rule(more):
     seen = np.array([48, 63])
     cdfs = [stats.betabinom.pmf(range(more + 1), more, 1 + k, 501 - k).cumsum() for k in seen]
     draws = seen + np.transpose([np.searchsorted(cdfs[i], LATTICE[:, i]) for i in (0, 1)])
-    exact = share_decided([Arm(k, 500 + more) for k in pair] for pair in draws)
-    planned = verdict_chance_from_here([Arm(k, 500) for k in seen], "rate", FLAT, RULE, more)
+    exact = share_decided([Trials(k, 500 + more) for k in pair] for pair in draws)
+    planned = verdict_chance_from_here([Trials(k, 500) for k in seen], FLAT, RULE, more)
     assert planned == pytest.approx(exact, abs=0.03)
 
 
 def test_chance_from_here_carries_over_to_event_rates():
     seen, prior = np.array([100, 120]), Gamma(1, 0.01)
     draws = seen + stats.nbinom.ppf(LATTICE, 1 + seen, 10.01 / 40.01)
-    exact = share_decided(([Arm(k, 40) for k in pair] for pair in draws), "count", prior)
-    planned = verdict_chance_from_here([Arm(k, 10) for k in seen], "count", prior, RULE, 30)
+    exact = share_decided(([Events(k, 40) for k in pair] for pair in draws), prior)
+    planned = verdict_chance_from_here([Events(k, 10) for k in seen], prior, RULE, 30)
     assert planned == pytest.approx(exact, abs=0.03)
 
 
 def test_chance_from_here_carries_over_to_means():
     seen, prior = np.array([50, 53]), NormalInverseGamma.reference()
     means = (seen + 3 * stats.t.ppf(LATTICE, 199, seen, 20 * np.sqrt(1 / 200 + 1 / 600))) / 4
-    exact = share_decided(([Arm(m, 800, 20) for m in pair] for pair in means), "mean", prior)
-    planned = verdict_chance_from_here([Arm(m, 200, 20) for m in seen], "mean", prior, RULE, 600)
+    exact = share_decided(([Readings(800, m, 20) for m in pair] for pair in means), prior)
+    planned = verdict_chance_from_here([Readings(200, m, 20) for m in seen], prior, RULE, 600)
     assert planned == pytest.approx(exact, abs=0.03)
 
 
 @pytest.mark.parametrize("lift", [0, 0.02, 0.1, 3])
-def test_visitors_needed_is_where_the_chance_is_first_reached(lift):
-    needed = visitors_needed(rate=0.1, lift=lift, chance=0.8, rule=RULE)
-    before, at = verdict_chance(rate=0.1, lift=lift, visitors=[needed - 1, needed], rule=RULE)
+def test_size_needed_is_where_the_chance_is_first_reached(lift):
+    needed = size_needed(base=0.1, lift=lift, chance=0.8, rule=RULE)
+    before, at = verdict_chance(base=0.1, lift=lift, sizes=[needed - 1, needed], rule=RULE)
     assert before < 0.8 <= at
 
 
 def test_equal_arms_never_settle_when_any_lift_matters():
     rule = Rule(smallest_lift=0)
-    assert visitors_needed(rate=0.1, lift=0, chance=0.8, rule=rule) is None
+    assert size_needed(base=0.1, lift=0, chance=0.8, rule=rule) is None
 
 
 def test_a_lift_past_a_rate_of_one_is_refused():
     with pytest.raises(InputError, match="smaller lift"):
-        verdict_chance(rate=0.8, lift=0.5, visitors=100, rule=RULE)
+        verdict_chance(base=0.8, lift=0.5, sizes=100, rule=RULE)
 
 
 def test_a_decided_test_needs_no_more_and_swinging_days_need_more():
     def needed(*arms):
-        return more_needed(arms, "rate", FLAT, RULE, chance=0.8)
+        return more_needed(arms, FLAT, RULE, chance=0.8)
 
-    assert needed(Arm(480, 5000), Arm(630, 5000)) == 0
-    steady = needed(Arm(48, 500), Arm(63, 500))
-    swinging = needed(Arm(480, 5000, spread=10), Arm(630, 5000, spread=10))
+    assert needed(Trials(480, 5000), Trials(630, 5000)) == 0
+    steady = needed(Trials(48, 500), Trials(63, 500))
+    swinging = needed(Trials(480, 5000, variation=10), Trials(630, 5000, variation=10))
     assert swinging == pytest.approx(10 * steady, abs=10)
 
 
 def test_a_close_second_challenger_sets_the_wait():
-    arms = [Arm(300, 5000), Arm(630, 5000), Arm(620, 5000)]
-    assert more_needed(arms, "rate", FLAT, RULE, chance=0.8) > 10_000
+    arms = [Trials(300, 5000), Trials(630, 5000), Trials(620, 5000)]
+    assert more_needed(arms, FLAT, RULE, chance=0.8) > 10_000
 
 
 @pytest.mark.parametrize("daily", [100, 1000, 10_000, 100_000])
@@ -108,7 +109,7 @@ def test_peeking_agrees_with_the_exact_rule_on_the_same_draws():
 
     def crowned(history):
         for day, pair in enumerate(history, 1):
-            outcome = decide([Arm(k, day * daily) for k in pair], "rate", FLAT, RULE).outcome
+            outcome = decide([Trials(k, day * daily) for k in pair], FLAT, RULE).outcome
             if outcome != "wait":
                 return outcome != "same"
         return False

@@ -1,18 +1,19 @@
 import pytest
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arms.verdict import Arm, Rule, decide, posterior
+from bayeslab.inference.arms.verdict import Rule, decide
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
 from bayeslab.inference.distributions.student import StudentT
+from bayeslab.inference.observations import Events, Readings, Trials
 
 FLAT = Beta(1, 1)
 REFERENCE = NormalInverseGamma.reference()
 
 
 def judge(*counts, **rule):
-    return decide([Arm(*pair) for pair in counts], "rate", FLAT, Rule(**rule))
+    return decide([Trials(*pair) for pair in counts], FLAT, Rule(**rule))
 
 
 @pytest.mark.parametrize(
@@ -72,31 +73,33 @@ def test_a_tie_with_the_control_waits_for_an_undecided_third_arm():
 
 
 def test_event_rates_and_means_reach_verdicts():
-    events = [Arm(200, 10), Arm(120, 10)]
-    assert decide(events, "count", Gamma(0.5, 0.01), Rule()).outcome == "keep"
+    events = [Events(200, 10), Events(120, 10)]
+    assert decide(events, Gamma(0.5, 0.01), Rule()).outcome == "keep"
     for count, outcome in [(2, "wait"), (29, "wait"), (30, "switch")]:
-        orders = [Arm(50, count, 5), Arm(70, count, 5)]
-        assert decide(orders, "mean", REFERENCE, Rule()).outcome == outcome
+        orders = [Readings(count, 50, 5), Readings(count, 70, 5)]
+        assert decide(orders, REFERENCE, Rule()).outcome == outcome
 
 
 def test_a_negative_control_mean_is_judged_by_its_size():
-    verdict = decide([Arm(-50, 400, 10), Arm(-45, 400, 10)], "mean", REFERENCE, Rule())
+    verdict = decide([Readings(400, -50, 10), Readings(400, -45, 10)], REFERENCE, Rule())
     assert verdict.outcome == "switch"
     assert verdict.allowed_loss == pytest.approx(50 * Rule().tolerated_loss)
 
 
-def test_spread_divides_the_weight_of_the_data():
-    assert posterior(Arm(40, 400, spread=4), "rate", FLAT) == Beta(11, 91)
-    assert posterior(Arm(40, 8, spread=4), "count", Gamma(1, 1)) == Gamma(11, 3)
-    assert posterior(Arm(50, 100, 10, spread=4), "mean", REFERENCE) == StudentT(99, 50, 2)
+def test_variation_divides_the_weight_of_the_data():
+    assert Trials(40, 400, variation=4).posterior(FLAT) == Beta(11, 91)
+    assert Events(40, 8, variation=4).posterior(Gamma(1, 1)) == Gamma(11, 3)
+    assert Readings(100, 50, 10, variation=4).posterior(REFERENCE) == StudentT(99, 50, 2)
     informed = NormalInverseGamma(40, 25, 2, 100)
-    assert posterior(Arm(50, 100, 10, spread=4), "mean", informed).mean == pytest.approx(45)
+    assert Readings(100, 50, 10, variation=4).posterior(informed).mean == pytest.approx(45)
 
 
 def test_impossible_arms_are_reported_in_the_users_numbers():
     with pytest.raises(InputError, match="600 successes"):
-        posterior(Arm(600, 500, spread=4), "rate", FLAT)
-    with pytest.raises(InputError, match="spread"):
-        Arm(1, 2, spread=0.5)
-    with pytest.raises(InputError, match="does not suit"):
-        posterior(Arm(1, 2), "count", FLAT)
+        Trials(600, 500, variation=4).posterior(FLAT)
+    with pytest.raises(InputError, match="variation"):
+        Trials(1, 2, variation=0)
+
+
+def test_a_small_arm_with_conversions_of_its_own_does_not_wait_for_data():
+    assert judge((48, 500), (63, 12_500)).outcome == "keep"

@@ -14,7 +14,7 @@ TAIL = 0.00135
 
 
 def test_limits_mark_the_new_cardboard_and_the_new_operator():
-    limits = control_limits(BEFORE, [50] * 30, [50] * 30, kind="binomial")
+    limits = control_limits(BEFORE, [50] * 30, [50] * 30, kind="rate")
     rates = np.array(BEFORE) / 50
     assert limits.centre == 347 / 1500
     assert (np.flatnonzero((rates > limits.highs) | (rates < limits.lows)) + 1).tolist() == [15, 23]
@@ -23,7 +23,7 @@ def test_limits_mark_the_new_cardboard_and_the_new_operator():
 @pytest.mark.parametrize(("defects", "items"), [(347, 1500), (0, 200), (20, 20), (3, 10)])
 def test_limits_are_beta_binomial_quantiles(defects, items):
     sizes = np.array([50, 1, 2000, 7, 50])
-    limits = control_limits([defects], [items], sizes, kind="binomial")
+    limits = control_limits([defects], [items], sizes, kind="rate")
     for size, low, high in zip(sizes, limits.lows, limits.highs, strict=True):
         chances = stats.betabinom.pmf(range(size + 1), size, defects + 0.5, items - defects + 0.5)
         assert [low, high] == list(np.searchsorted(chances.cumsum(), [TAIL, 1 - TAIL]) / size)
@@ -31,7 +31,7 @@ def test_limits_are_beta_binomial_quantiles(defects, items):
 
 def test_thousands_of_sizes_are_exact_at_small_counts_and_within_one_at_large():
     sizes = np.append(np.geomspace(0.01, 500, 3000), 1e6)
-    limits = control_limits([800], [400], sizes, kind="poisson")
+    limits = control_limits([800], [400], sizes, kind="count")
     for found, chance in [(limits.lows, TAIL), (limits.highs, 1 - TAIL)]:
         exact = stats.nbinom.ppf(chance, 800.5, 400 / (400 + sizes))
         assert (np.abs(np.round(found * sizes) - exact) <= (exact > 50)).all()
@@ -40,8 +40,8 @@ def test_thousands_of_sizes_are_exact_at_small_counts_and_within_one_at_large():
 def test_fitted_prior_recovers_the_spread_of_unequal_lots():
     random = np.random.RandomState(0)
     sizes = random.randint(20, 500, 4000)
-    beta = fit_lots(random.binomial(sizes, random.beta(4, 36, 4000)), sizes, kind="binomial")
-    gamma = fit_lots(random.poisson(sizes * random.gamma(4, 1 / 8, 4000)), sizes, kind="poisson")
+    beta = fit_lots(random.binomial(sizes, random.beta(4, 36, 4000)), sizes, kind="rate")
+    gamma = fit_lots(random.poisson(sizes * random.gamma(4, 1 / 8, 4000)), sizes, kind="count")
     assert (beta.alpha, beta.beta) == pytest.approx((4, 36), rel=0.08)
     assert (gamma.shape, gamma.rate) == pytest.approx((4, 8), rel=0.08)
 
@@ -51,12 +51,12 @@ def test_fitted_prior_recovers_the_spread_of_unequal_lots():
     [([5] * 9, [50] * 9), ([0] * 9, [50] * 9), ([3], [40]), ([0, 1, 0], [1] * 3), ([7, 7], [7, 7])],
 )
 def test_lots_that_show_no_spread_are_worth_the_items_seen(defects, sizes):
-    assert fit_lots(defects, sizes, kind="binomial").worth == pytest.approx(sum(sizes))
-    assert fit_lots(defects, sizes, kind="poisson").rate == pytest.approx(sum(sizes))
+    assert fit_lots(defects, sizes, kind="rate").worth == pytest.approx(sum(sizes))
+    assert fit_lots(defects, sizes, kind="count").rate == pytest.approx(sum(sizes))
 
 
 def test_lots_that_are_all_good_or_all_bad_give_a_weak_prior():
-    assert fit_lots([0, 50] * 5, [50] * 10, kind="binomial").worth < 1
+    assert fit_lots([0, 50] * 5, [50] * 10, kind="rate").worth < 1
 
 
 def test_orange_juice_has_one_shift_at_the_likeliest_split():
@@ -67,13 +67,13 @@ def test_orange_juice_has_one_shift_at_the_likeliest_split():
 
     cut = max(range(1, 54), key=log_likelihood)
     assert cut == 33
-    assert phases(defects, [50] * 54, kind="binomial") == [
+    assert phases(defects, [50] * 54, kind="rate") == [
         Phase(0, cut, 374 / 1650),
         Phase(cut, 54, 106 / 1050),
     ]
 
 
-@pytest.mark.parametrize("kind", ["binomial", "poisson"])
+@pytest.mark.parametrize("kind", ["rate", "count"])
 def test_a_short_bad_spell_in_a_long_history_is_found(kind):
     random = np.random.RandomState(1)
     sizes = random.randint(100, 400, 3000)
@@ -86,7 +86,7 @@ def test_a_short_bad_spell_in_a_long_history_is_found(kind):
 def test_a_steady_process_rarely_shows_a_shift_however_its_lots_scatter(size, worth):
     random = np.random.RandomState(2)
     histories = random.binomial(size, random.beta(0.1 * worth, 0.9 * worth, (200, 60)))
-    alarms = [len(phases(lots, [size] * 60, kind="binomial")) > 1 for lots in histories]
+    alarms = [len(phases(lots, [size] * 60, kind="rate")) > 1 for lots in histories]
     assert np.mean(alarms) <= 0.025
 
 
@@ -94,11 +94,11 @@ def test_a_steady_process_rarely_shows_a_shift_however_its_lots_scatter(size, wo
 def test_one_freak_lot_is_not_a_phase(place):
     defects = np.random.RandomState(3).binomial(100, 0.05, 500)
     defects[place] = 60
-    assert len(phases(defects, [100] * 500, kind="binomial")) == 1
+    assert len(phases(defects, [100] * 500, kind="rate")) == 1
 
 
 def test_a_step_from_all_clean_to_all_bad_is_one_shift():
-    found = phases([0] * 20 + [10] * 20, [10] * 40, kind="binomial")
+    found = phases([0] * 20 + [10] * 20, [10] * 40, kind="rate")
     assert found == [Phase(0, 20, 0), Phase(20, 40, 1)]
 
 
@@ -108,4 +108,4 @@ def test_a_step_from_all_clean_to_all_bad_is_one_shift():
 )
 def test_impossible_lots_are_named(defects, sizes, message):
     with pytest.raises(InputError, match=message):
-        fit_lots(defects, sizes, kind="binomial")
+        fit_lots(defects, sizes, kind="rate")

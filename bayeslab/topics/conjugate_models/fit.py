@@ -6,18 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from bayeslab import Distribution, Gamma
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, from_zero, snapped
-from bayeslab.core.controls import Settings
 from bayeslab.core.formats import brief, capital, listed, number
+from bayeslab.core.model import Model
 from bayeslab.core.rows import Rows
 from bayeslab.core.scene import Scene, strong
-from bayeslab.data.sample import Kind, Sample
-from bayeslab.inference.checks import dispersion, outliers, shape_misfit, surprise
+from bayeslab.core.settings import Settings
+from bayeslab.data.sample import Sample
+from bayeslab.inference.checks import outliers, shape_misfit
 from bayeslab.inference.distributions.counts import Counts
-from bayeslab.models.mean import summary
-from bayeslab.models.model import Model
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.variation import model_variance
+from bayeslab.models import allowance
 
 UNLIKELY = 0.01
 _FEWEST_ROWS = 4
@@ -33,20 +34,11 @@ class Misfit:
     strays: tuple[int, ...] = ()
 
 
-def _misfit(sample: Sample, kind: Kind) -> Misfit | None:
-    values = sample.values
-    if len(values) < _FEWEST_ROWS or sample.sds is not None:
+def _misfit(rows: Rows) -> Misfit | None:
+    """What is amiss with the rows' shape. How much they vary is allowed for elsewhere."""
+    sample, values, kind = rows.sample, rows.sample.values, rows.sample.kind
+    if len(values) < _FEWEST_ROWS or sample.sds is not None or kind in ("rate", "count"):
         return None
-    if kind in ("rate", "count"):
-        spread = dispersion(values, sample.sizes, kind="binomial" if kind == "rate" else "poisson")
-        if spread.p_value >= UNLIKELY or (kind == "rate" and sample.sizes.max() == 1):
-            return None
-        return Misfit(
-            f"the rows vary {number(spread.ratio)} times as much (in variance) as one steady rate "
-            "allows",
-            f"The plausible range should be about {number(math.sqrt(spread.ratio), digits=2)} "
-            "times as wide. Filter the rows to like conditions, or treat them as measurements.",
-        )
     if kind == "measurement" and len(strays := outliers(values)):
         named = [f"{brief(values[i])} (row {sample.rows[i]:,})" for i in strays[:5]]
         named += [f"{len(strays) - 5:,} more"] if len(strays) > 5 else []
@@ -66,32 +58,14 @@ def _misfit(sample: Sample, kind: Kind) -> Misfit | None:
     return None
 
 
-def _spread(sample: Sample) -> tuple[int, float, float]:
-    return summary(sample.values, sample.sizes, sample.sds)
-
-
-def _found(model: Model[Any], s: Settings, rows: Rows) -> Misfit | None:
-    if noise := model.known_noise(s):
-        size, _, sd = rows.once(_spread)
-        # The squared deviations of normal readings have a chi-squared distribution.
-        if (
-            size >= _FEWEST_ROWS
-            and surprise(Gamma((size - 1) / 2, 0.5), (size - 1) * (sd / noise) ** 2) < UNLIKELY
-        ):
-            return Misfit(
-                f"the readings have an sd of {number(sd)}, not the {brief(noise)} that you gave",
-                "Correct the noise, or choose “A mean and its noise”.",
-            )
-    return rows.once(_misfit, rows.kind)
-
-
-def misfit_alert(model: Model[Any], s: Settings) -> str:
+def misfit_alert(model: Model, s: Settings) -> str:
     rows = model.data.rows(s)
-    misfit = _found(model, s, rows) if rows else None
+    misfit = rows.once(_misfit) if rows else None
     return f"The model fits badly: {misfit.finding}. {misfit.remedy}" if misfit else ""
 
 
-def _histogram(sample: Sample, whole: bool) -> tuple[Any, Any]:
+def _histogram(rows: Rows, whole: bool) -> tuple[Any, Any]:
+    sample = rows.sample
     low, high = sample.values.min(), sample.values.max()
     if whole:
         step = math.ceil((high - low + 1) / _BINS)
@@ -102,11 +76,11 @@ def _histogram(sample: Sample, whole: bool) -> tuple[Any, Any]:
     return np.histogram(np.clip(sample.values, edges[0], edges[-1]), edges)
 
 
-def _histogram_chart(model: Model[Any], s: Settings, about: str, strays: tuple[int, ...]) -> Chart:
+def _histogram_chart(model: Model, s: Settings, about: str, strays: tuple[int, ...]) -> Chart:
     rows = model.data.rows(s)
     assert rows
     sample, size = rows.sample, float(rows.sample.sizes[0])
-    forecast = model.forecast(model.learn(model.prior(s), s), size, s)
+    forecast = model.seen(s).forecast(model.seen(s).update(model.prior(s)), size)
     seen, edges = rows.once(_histogram, isinstance(forecast, Counts))
     if isinstance(forecast, Distribution):
         below = forecast.cdf(edges)
@@ -114,7 +88,7 @@ def _histogram_chart(model: Model[Any], s: Settings, about: str, strays: tuple[i
         below = np.array([forecast.prob_at_most(math.floor(edge)) for edge in edges])
     expected = len(sample.values) * np.diff(below)
     middles = (edges[1:] + edges[:-1]) / 2
-    what, unit = model.outcome(size, s)
+    what, unit = model.words(s).outcome(size)
     title = capital(what.removeprefix("next "))
     x = Axis(
         title, edges[0], edges[-1], unit, "whole" if isinstance(forecast, Counts) else "linear"
@@ -133,40 +107,42 @@ def _histogram_chart(model: Model[Any], s: Settings, about: str, strays: tuple[i
     return chart
 
 
-def _rates_chart(model: Model[Any], s: Settings, sample: Sample, about: str) -> Chart:
+def _rates_chart(model: Model, s: Settings, sample: Sample, about: str) -> Chart:
     """For rows of unequal size, which no one histogram describes."""
     usable = np.flatnonzero(sample.sizes > 0)
     shown = usable[:: len(usable) // _MOST_DOTS + 1]
     sizes, rates = sample.sizes[shown], sample.values[shown] / sample.sizes[shown]
     rate = sample.values.sum() / sample.sizes.sum()
-    reach = 2 * np.sqrt(rate * (1 - rate if model.data.kind == "rate" else 1) / sizes)
+    reach = 2 * np.sqrt(model_variance(sample.kind, rate) / sizes)
     order = np.arange(1, len(sample.values) + 1)[shown]
     x = Axis("Rows in order", 0, order[-1] + 1, kind="whole")
-    y = from_zero(model.story(s).axis, max(rates.max(), rate), model.unit(s))
+    y = from_zero(model.words(s).axis, max(rates.max(), rate), model.unit(s))
     chart = Chart("", about, x, y)
     chart.band(order, np.maximum(rate - reach, 0), rate + reach, styles.POSTERIOR)
     chart.dots("Seen", order, rates, styles.DATA, 7)
-    chart.level("About 19 in 20 rows belong in the band", rate, styles.POSTERIOR)
+    chart.level("By chance alone, 19 in 20 rows lie in the band", rate, styles.POSTERIOR)
     return chart
 
 
-def check(model: Model[Any], s: Settings) -> Scene:
+def check(model: Model, s: Settings) -> Scene:
     rows = model.data.rows(s)
     if rows is None:
         return Scene(NO_ROWS)
     sample = rows.sample
-    single = rows.kind == "rate" and sample.sizes.max() == 1
+    single = sample.kind == "rate" and not sample.rows_can_differ
     if len(sample.values) < _FEWEST_ROWS or sample.sds is not None or single:
         return Scene(
             f"There is nothing to check: that takes at least {_FEWEST_ROWS} rows, each a "
             "measurement, a count or a batch of trials."
         )
-    misfit = _found(model, s, rows)
+    misfit, seen = rows.once(_misfit), model.seen(s)
     answer = (
         f"{strong('Yes.')} Nothing in the {len(sample.values):,} rows is at odds with the model."
     )
     if misfit:
         answer = f"{strong('No.')} {capital(misfit.finding)}. {misfit.remedy}"
+    elif seen.variation > 1:
+        answer = f"{strong('No.')} {allowance.note(seen, s)}"
     if np.ptp(sample.sizes) or not sample.sizes[0]:
         chart = _rates_chart(model, s, sample, answer)
     else:

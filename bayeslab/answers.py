@@ -1,0 +1,165 @@
+"""A page's answer in one call, with no browser."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl, urlsplit
+
+import pandas as pd
+
+from bayeslab.core import intake, links, markup
+from bayeslab.core.display import scene_of
+from bayeslab.core.page import Page
+from bayeslab.core.report import report_html
+from bayeslab.core.scene import Scene, plain
+from bayeslab.core.settings import Settings
+from bayeslab.data import read_table
+from bayeslab.data.reading.frames import from_frame
+from bayeslab.errors import InputError, quoted
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.topics.contents import CONTENTS, HOME, page_at
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+Table = str | PathLike[str] | bytes | pd.DataFrame
+_FOR_READING = ("sheet", "decimal", "separator", "header")
+
+
+@dataclass(frozen=True, repr=False)
+class Answer:
+    """What a page shows. `str()` gives all its words, and a notebook shows its charts as well."""
+
+    text: str
+    alerts: list[str]
+    verdict: str | None
+    posteriors: list[Distribution]
+    link: str
+    _page: Page = field(compare=False)
+    _settings: Settings = field(compare=False)
+    # The first screen, and then the tab that the link names.
+    _scenes: Sequence[Scene] = field(compare=False)
+
+    @cached_property
+    def figures(self) -> list["Figure"]:
+        from plotly.graph_objects import Figure  # Slow to import, and not always wanted.
+
+        look = {"template": "simple_white", "showlegend": False, "barmode": "overlay"}
+        return [
+            Figure(chart.figure()).update_layout(look, title=chart.title.replace("\n", "<br>"))
+            for scene in self._scenes
+            for chart in scene.charts
+        ]
+
+    def html(self) -> str:
+        """The report that the page's Share menu downloads."""
+        return report_html(self._page, self._settings, self.link)
+
+    def __str__(self) -> str:
+        lines = []
+        for scene in self._scenes:
+            lines += [scene.answer, *(f"{fact.label}: {fact.value}" for fact in scene.facts)]
+            lines += self.alerts if scene is self._scenes[0] else scene.alerts
+            lines += scene.notes
+            for table in scene.tables:
+                lines += [table.title, *map(" | ".join, (table.header, *table.rows))]
+        return plain("\n".join(filter(None, lines)))
+
+    def __repr__(self) -> str:
+        return f"<Answer: {self.text}>"
+
+    def _repr_html_(self) -> str:
+        charts = (
+            figure.to_html(full_html=False, include_plotlyjs=at == 0, default_height=380)
+            for at, figure in enumerate(self.figures)
+        )
+        return "".join([*map(markup.above, self._scenes), *charts])
+
+
+def ask(
+    link: str, data: Table | Mapping[str, Table] | Sequence[Table] | None = None, **choices: Any
+) -> Answer:
+    """The answer of the page at `link`, from its query and from `data`, if that is given.
+
+    `link` is a whole address, or one from the page's name on. `data` is a path, bytes or a
+    DataFrame; for a test, also several, one for each arm. Keywords correct the proposed columns
+    and answer a `Question`. What the page would refuse raises `InputError`.
+
+    >>> ask("ab_test?a_successes=480&a_trials=5000&b_successes=630&b_trials=5000").verdict
+    'switch'
+    """
+    if unknown := choices.keys() - {*_FOR_READING, *intake.KEYWORDS}:
+        raise TypeError(f"ask() takes no keyword {unknown.pop()!r}: see docs/api.md")
+    parts = urlsplit(link.strip())
+    page = _page_named(parts.path)
+    query = dict(parse_qsl(parts.query, keep_blank_values=True))
+    settings, problems = links.read(page, query)
+    if data is not None:
+        own = links.set_by(page, query, settings)
+        tables = _tables(data, {key: choices.pop(key) for key in _FOR_READING if key in choices})
+        found = intake.reading(
+            page,
+            settings,
+            tables,
+            intake.survey(page, tables),
+            choices,
+            kind_is_set=page.model_menu in own,
+        )
+        settings = found.model.taking(found.rows(), found.settings, own)
+    elif choices:
+        raise InputError(
+            f"The keyword {next(iter(choices))} is about data. Put settings in the link."
+        )
+
+    tab = page.open_tab(settings)
+    panels = [page.main, *([tab] if query.get("tab") == tab.key and tab is not page.main else [])]
+    scenes = [scene_of(panel.view, settings) for panel in panels if panel.view]
+    for scene in scenes:
+        if scene.problem:
+            raise InputError(scene.answer)
+    first, model = scenes[0], page.model(settings)
+    return Answer(
+        plain(first.answer),
+        [*problems, *(plain(alert) for alert in first.alerts if alert)],
+        first.verdict,
+        model.posteriors(settings) if model else [],
+        links.address(parts._replace(query="", fragment="").geturl(), links.write(page, settings)),
+        page,
+        settings,
+        scenes,
+    )
+
+
+def _page_named(path: str) -> Page:
+    address = path.rstrip("/").rpartition("/")[2] or HOME
+    known = [HOME, *(entry.address for entry in CONTENTS if entry.section != "Review")]
+    if address not in known:
+        raise InputError(
+            f"{quoted(address)} is no page with an answer. Give one of {', '.join(known[1:])}."
+        )
+    return page_at(address)
+
+
+def _tables(data: object, options: Mapping[str, Any]) -> intake.Tables:
+    def name(source: object, otherwise: str) -> str:
+        return Path(source).name if isinstance(source, str | PathLike) else otherwise
+
+    def table(source: object, title: str) -> pd.DataFrame:
+        if isinstance(source, pd.DataFrame | pd.Series):
+            return from_frame(pd.DataFrame(source))
+        if isinstance(source, str | PathLike | bytes):
+            return read_table(source, title, **options)
+        raise InputError(f"Give a path, bytes or a DataFrame as data, not {type(source).__name__}.")
+
+    if isinstance(data, list | tuple):
+        titles = [name(each, f"Table {at}") for at, each in enumerate(data, 1)]
+        if len(set(titles)) < len(titles):
+            titles = [f"{at}. {title}" for at, title in enumerate(titles, 1)]
+        data = dict(zip(titles, data, strict=True))
+    sources = data if isinstance(data, Mapping) else {name(data, "your data"): data}
+    if not sources:
+        raise InputError("There is no table. Give a path, bytes or a DataFrame as data.")
+    return {str(title): table(source, str(title)) for title, source in sources.items()}

@@ -1,0 +1,95 @@
+"""How data reach a view.
+
+Rows set a page's totals, and the totals are ordinary controls that links carry. So is whatever else
+the rows show that bears on the answer. The rows themselves ride along for the charts that need
+them, for as long as the totals still match.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from bayeslab.core.groups import flatten
+from bayeslab.core.rows import Rows
+from bayeslab.core.scene import strong
+from bayeslab.core.settings import Changes, Control, Member, Settings
+from bayeslab.data.sample import Purpose
+from bayeslab.inference.kinds import Kind
+from bayeslab.inference.observations import Observations
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What rows show beyond their totals, such as how much they vary."""
+
+    controls: Sequence[Member]
+    of: Callable[[Rows], Changes]
+    # The findings outlast a slider's "what if", but lapse when one of these sizes is typed anew.
+    sizes: Sequence[Member]
+
+    def anew(self, rows: Rows | None) -> Changes:
+        """Those of the rows, or with no rows, none."""
+        nothing: Changes = {control: control.default for control in flatten(self.controls)}
+        return {**nothing, **(rows.once(self.of) if rows else {})}
+
+
+@dataclass(frozen=True)
+class DataForm:
+    """The data that a page takes."""
+
+    kind: Kind
+    hint: str
+    # The controls that hold the summary figures.
+    summary: Sequence[Member]
+    # The settings as observations: one for each arm or category, or else just one.
+    observations: Callable[[Settings], Sequence[Observations]]
+    totals: Callable[[Rows], Changes]
+    findings: Findings
+    # What else new data change, such as the wording and the scale of the sliders.
+    fresh: Callable[[Rows], Changes] = lambda _: {}
+    shipped: Callable[[Settings], Rows | None] = lambda _: None
+    # What the data suggest for a control that the user has left alone.
+    unless_set: Mapping[Control[Any], Callable[[Rows], Changes]] = field(default_factory=dict)
+    # The totals in words, where a list of the summary's controls would not do.
+    digest: Callable[[Settings], str] | None = None
+    # Settings that an example has filled in, and that new data make it worth asking for.
+    asks: Sequence[Member] = ()
+    in_a_link: str = (
+        "The link carries the totals and how much the rows varied, which give the same answer, "
+        "without the charts and checks of single rows."
+    )
+    purpose: Purpose = "estimate"
+
+    def at_hand(self, settings: Settings) -> Iterator[Rows]:
+        """The visitor's rows and the example's, where they are of this kind."""
+        both = settings.upload, self.shipped(settings)
+        return (rows for rows in both if rows and rows.sample.kind == self.kind)
+
+    def rows(self, settings: Settings) -> Rows | None:
+        """The rows behind the present totals, if there are any."""
+        for rows in self.at_hand(settings):
+            if all(settings[control] == value for control, value in rows.once(self.totals).items()):
+                return rows
+        return None
+
+    def figures(self, settings: Settings) -> str:
+        """The totals in a line."""
+        if self.digest:
+            return self.digest(settings)
+        return "; ".join(
+            f"{c.title(settings)} {c.rounded(settings[c])}" for c in flatten(self.summary, settings)
+        )
+
+    def provenance(self, settings: Settings) -> str:
+        """Where the numbers come from, and what was left out."""
+        if rows := self.rows(settings):
+            account = rows.sample.account
+            return f"From {rows.source}: {rows.columns}. {account}" if rows.source else account
+        if settings.upload and settings.upload.sample.kind == self.kind:
+            return f"These are no longer the totals of {settings.upload.source}."
+        if settings.upload:
+            return (
+                f"{strong('These are example numbers')}, not those of {settings.upload.source}."
+                " Open “Your data” to read it as this kind of data."
+            )
+        return ""

@@ -1,0 +1,151 @@
+"""From tables to a page's settings. The dialog and `bayeslab.ask` both go this way."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from pathlib import PurePath
+from typing import Any, get_args
+
+import pandas as pd
+
+from bayeslab.core.formats import listed
+from bayeslab.core.model import Model
+from bayeslab.core.page import Page
+from bayeslab.core.rows import Rows
+from bayeslab.core.settings import Settings
+from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.mapping.extract import extract
+from bayeslab.data.mapping.proposal import Survey
+from bayeslab.data.mapping.roles import Sign
+from bayeslab.errors import InputError, Question, quoted
+from bayeslab.inference.kinds import Kind
+
+Tables = Mapping[str, pd.DataFrame]
+KEYWORDS = ("kind", *(field.name for field in fields(Columns)))
+"""What a user can choose about a table, once it has been read."""
+
+KIND_NAMES: Mapping[Kind, str] = {
+    "rate": "a rate",
+    "measurement": "measurements",
+    "count": "counts of events",
+    "category": "categories",
+    "wait": "waiting times",
+}
+"""Of two kinds that suit a table equally well, the earlier is proposed."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How some tables will be read for a page."""
+
+    tables: Tables
+    model: Model
+    columns: Columns
+    # The page's settings, with the model's menu turned to this kind of data.
+    settings: Settings
+    # Why the tables should not be read so, until the user says otherwise.
+    doubt: InputError | None
+    # The column that names arms, on a page that does not compare them.
+    pooled_arms: str
+
+    def rows(self) -> Rows:
+        if self.doubt:
+            raise self.doubt
+        # A file's name serves as its arm's name, without its ending.
+        stems = [PurePath(k).stem if PurePath(k).suffix[1:].isalpha() else k for k in self.tables]
+        tables = self.tables
+        if 1 < len(set(stems)) == len(tables):
+            tables = dict(zip(stems, tables.values(), strict=True))
+        data = self.model.data
+        sample = extract(tables, data.kind, self.columns, data.purpose)
+        if self.pooled_arms:
+            elsewhere = (
+                f"To compare the groups in {quoted(self.pooled_arms)}, use the A/B test page."
+            )
+            sample = replace(sample, account=f"{sample.account} {elsewhere}")
+        return Rows(sample, listed(list(self.tables)), _in_words(self.columns))
+
+
+def kinds_of(page: Page) -> list[Kind]:
+    return list(dict.fromkeys(model.data.kind for model in page.models))
+
+
+def survey(page: Page, tables: Tables) -> Survey:
+    if not (page.models and page.takes_rows):
+        raise InputError("This page takes no data. Use one such as conjugate_models or ab_test.")
+    purpose = page.models[0].data.purpose
+    if len(tables) > 1 and purpose != "arms":
+        raise InputError("This page takes one table. To compare several, use the A/B test page.")
+    return Survey(next(iter(tables.values())), purpose, one_arm=len(tables) > 1)
+
+
+def reading(
+    page: Page,
+    settings: Settings,
+    tables: Tables,
+    looked_over: Survey,
+    choices: Mapping[str, Any],
+    *,
+    kind_is_set: bool,
+) -> Reading:
+    """The proposed reading, with the user's `choices` of `KEYWORDS` put right.
+
+    `kind_is_set` says that the user or a link chose the page's present kind of data.
+    """
+    chosen = {key: value for key, value in choices.items() if key != "kind"}
+    model = page.model(settings)
+    assert model
+    kind, doubt = choices.get("kind"), None
+    if kind is None:
+        signs = {each: looked_over.sign(each, chosen.get("value")) for each in get_args(Kind)}
+        kind, doubt = _kind(signs, kinds_of(page), model.data.kind, kind_is_set)
+    elif kind not in kinds_of(page):
+        raise InputError(
+            f"{quoted(kind)} is no kind for this page: give {', '.join(kinds_of(page))}."
+        )
+    if page.model_menu and kind != model.data.kind:
+        pairs = zip(page.model_menu.options, page.models, strict=True)
+        option, model = next(pair for pair in pairs if pair[1].data.kind == kind)
+        settings = settings.changed({page.model_menu: option})
+    columns, arms = looked_over.columns(kind, chosen), looked_over.arms
+    pooled = arms and model.data.purpose != "arms" and arms.name not in vars(columns).values()
+    # Columns that the user picked are not second-guessed.
+    doubt = None if "value" in chosen else doubt
+    return Reading(tables, model, columns, settings, doubt, arms.name if arms and pooled else "")
+
+
+def _kind(
+    signs: Mapping[Kind, Sign], offered: list[Kind], present: Kind, is_set: bool
+) -> tuple[Kind, InputError | None]:
+    """The kind that the table suggests, or the one that is set. Columns are never bent to fit."""
+
+    def merit(kind: Kind) -> tuple[Sign, bool, int]:
+        return signs[kind], kind == present, -list(KIND_NAMES).index(kind)
+
+    best_here, best = max(offered, key=merit), max(signs, key=merit)
+    kind = present if is_set else best_here
+    if signs[kind] > Sign.FAR_FETCHED or signs[best] <= max(signs[kind], Sign.FAR_FETCHED):
+        return kind, None
+    if signs[best_here] > Sign.FAR_FETCHED:
+        options: dict[object, str] = {k: f"As {KIND_NAMES[k]}" for k in (best_here, kind)}
+        message = (
+            f"The page is set to {KIND_NAMES[kind]}, but this table looks like"
+            f" {KIND_NAMES[best_here]}. How should it be read?"
+        )
+        return kind, Question(message, "kind", options)
+    return kind, InputError(
+        f"This table looks like {KIND_NAMES[best]}, which the Conjugate models page reads. If it"
+        f" does hold {KIND_NAMES[kind]}, choose the columns yourself."
+    )
+
+
+def _in_words(columns: Columns) -> str:
+    value = quoted(columns.value) + (f" = {quoted(columns.positive)}" if columns.positive else "")
+    if columns.counts == "good":
+        value = f"the items not under {value}"
+    phrases = [
+        (columns.size, " over {}"),
+        (columns.others, " against {}"),
+        (columns.group, ", by {}"),
+        (columns.unit, ", with a unit for each {}"),
+    ]
+    return value + "".join(phrase.format(quoted(name)) for name, phrase in phrases if name)

@@ -1,0 +1,103 @@
+"""The values of a page's controls. A view reads nothing else."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar, cast, overload
+
+from bayeslab.core.rows import Rows
+
+T = TypeVar("T")
+
+
+class Member:
+    """What a panel lists: a control, or a group of them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Control(Member, ABC, Generic[T]):
+    key: str
+    label: "Label"
+    default: T
+    help: str = field(default="", kw_only=True)
+
+    def title(self, settings: "Settings") -> str:
+        return self.label if isinstance(self.label, str) else self.label(settings)
+
+    @abstractmethod
+    def from_link(self, text: str) -> T:
+        """The value that a link spells so, or an InputError that says what would do."""
+
+    def held(self, value: Any) -> T:
+        """A value that the program sets, as it is stored. One of another type is a bug."""
+        if type(value) is not type(self.default):
+            raise TypeError(f"{self.key} cannot hold {value!r}")
+        return value
+
+    def to_link(self, value: T) -> str:
+        return str(value)
+
+    def from_box(self, text: str) -> T:
+        return self.from_link(text)
+
+    def show(self, value: T) -> str:
+        return str(value)
+
+    def rounded(self, value: T) -> str:
+        """For reading, where `show` is for typing back."""
+        return self.show(value)
+
+
+Changes = Mapping[Control[Any], object]
+
+
+@dataclass(frozen=True, eq=False)
+class ListOf(Member, Generic[T]):
+    """A value for each arm, category or hypothesis, of which `length` says how many are in use."""
+
+    length: Control[int]
+    cells: Sequence[Control[T]]
+
+    def __getitem__(self, row: int) -> Control[T]:
+        return self.cells[row]
+
+    def filled(self, values: Iterable[object]) -> Changes:
+        """The changes that put these values in the first cells."""
+        return dict(zip(self.cells, values, strict=False))
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The value of every control of a page, and the visitor's own rows if there are any.
+
+    To read or change a control that the page has not declared is a bug, and raises `KeyError`.
+    """
+
+    values: Mapping[Control[Any], Any]
+    upload: Rows | None = None
+
+    @overload
+    def __getitem__(self, control: Control[T]) -> T: ...
+
+    @overload
+    def __getitem__(self, control: ListOf[T]) -> list[T]: ...
+
+    def __getitem__(self, control: Control[T] | ListOf[T]) -> T | list[T]:
+        if isinstance(control, ListOf):
+            return [self[cell] for cell in control.cells[: self[control.length]]]
+        return cast(T, self.values[control])
+
+    def changed(self, changes: Changes) -> "Settings":
+        if undeclared := [control.key for control in changes if control not in self.values]:
+            raise KeyError(f"The page does not declare {undeclared}")
+        held = {control: control.held(value) for control, value in changes.items()}
+        return replace(self, values={**self.values, **held})
+
+    def differences(self, other: "Settings") -> set[Control[Any]]:
+        return {control for control, value in self.values.items() if value != other[control]}
+
+    def by_key(self) -> dict[str, Any]:
+        return {control.key: value for control, value in self.values.items()}
+
+
+Label = str | Callable[[Settings], str]

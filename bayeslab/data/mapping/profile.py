@@ -1,0 +1,124 @@
+"""What a column looks like, from its name and a sample of its cells."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from bayeslab.data import vocabulary as known
+from bayeslab.data.mapping.outcomes import are_usual, without_placeholders
+from bayeslab.data.reading.cells import labels_of, numbers_of
+from bayeslab.data.reading.dates import are_dates
+from bayeslab.data.reading.text import spread
+from bayeslab.data.reading.totals import total_rows
+from bayeslab.data.sample import Labels
+from bayeslab.data.vocabulary import fit
+
+_SAMPLE = 2000
+_MISSING_CODES = (-99, -99.9, -99.99, -200, -999, -999.9, -999.99, -9999, -99999, 999, 9999, 99999)
+
+
+class Profile:
+    """What a sample of one column shows."""
+
+    def __init__(self, name: str, cells: pd.Series) -> None:
+        self.name, self.cells = name, cells
+        values, words = numbers_of(cells)
+        self.values = np.where(
+            np.isin(values, [c for c in _MISSING_CODES if c < 0]), np.nan, values
+        )
+        self.numbers = self.values[~np.isnan(self.values)]
+        self.is_numeric = len(self.numbers) >= max(1, words.sum())
+
+    @cached_property
+    def labels(self) -> Labels:
+        return labels_of(self.cells)
+
+    @cached_property
+    def outcomes(self) -> list[str]:
+        """Its labels if they are outcomes, but for a few wrong ones that extraction will name."""
+        labels = without_placeholders(self.labels)
+        counts = np.bincount(labels.codes[labels.codes >= 0], minlength=len(labels.names))
+        names = [labels.names[at] for at in np.sort(np.argsort(-counts, kind="stable")[:2])]
+        share = np.sort(counts)[-2:].sum() / max(counts.sum(), 1)
+        enough = 0.95 if self.is_numeric else 0.7
+        if are_usual(names):
+            return names if share >= enough else []
+        counted = self.is_numeric and known.counts_things(self.name)
+        return names if share == 1 and not counted else []
+
+    @cached_property
+    def is_count(self) -> bool:
+        if not self.is_numeric or self.fit(known.DERIVED):
+            return False
+        counts = (self.numbers >= 0) & (self.numbers == np.rint(self.numbers))
+        return bool(counts.mean() >= (0.5 if known.counts_things(self.name) else 0.95))
+
+    @cached_property
+    def identifies(self) -> str:
+        """What a column such as "user_id" or "Lot no." tells apart, or nothing."""
+        said = known.words(self.name)
+        stem = [word for word in said if word not in known.ID_WORDS]
+        if said == ["id"]:
+            return "id"
+        # "Number of user" would be a count.
+        named = len(stem) == 1 and stem[0] in known.PEOPLE + known.PLACES and said[0] != "#"
+        return stem[-1] if named or (stem and said[-1] == "id") else ""
+
+    @cached_property
+    def holds_dates(self) -> bool:
+        # "machine_days" holds numbers that a spreadsheet could take for dates.
+        if self.is_numeric and not set(known.words(self.name)) & set(known.DATES):
+            return False
+        cells = self.cells.dropna()
+        return len(cells) > 0 and are_dates(cells.iloc[:3]) and are_dates(cells)
+
+    @cached_property
+    def is_id(self) -> bool:
+        said = known.words(self.name)
+        if self.identifies:
+            return True
+        if said and set(said) <= known.IDENTIFIERS:
+            # "Number" and "No." can also head counts, which are not in rising order.
+            return said not in (["number"], ["no"], ["num"]) or self._rises(by_one=False)
+        if known.counts_things(self.name) or self.fit(known.MEASUREMENTS + known.EXPOSURES):
+            return False
+        return len(self.numbers) >= 4 and self._rises(by_one=len(self.numbers) < 30)
+
+    def fit(self, vocabulary: Sequence[str]) -> float:
+        return fit(self.name, vocabulary)
+
+    def _rises(self, *, by_one: bool) -> bool:
+        before, after = self.numbers[:-1], self.numbers[1:]
+        rises = after == before + 1 if by_one else after > before
+        return bool(rises.all() and (self.numbers == np.rint(self.numbers)).all())
+
+
+def profiles(table: pd.DataFrame) -> list[Profile]:
+    sample = table.iloc[spread(len(table), min(_SAMPLE, 200_000 // table.shape[1]))]
+    totals = total_rows(sample)
+    if totals.any() and not totals.all():
+        sample = sample[~totals]
+    return [Profile(name, sample[name]) for name in table.columns]
+
+
+def named(columns: Iterable[Profile], vocabulary: Sequence[str]) -> Profile | None:
+    """The first of the columns whose names are most surely in the vocabulary."""
+    fitting = (column for column in columns if column.fit(vocabulary))
+    return max(fitting, key=lambda column: column.fit(vocabulary), default=None)
+
+
+def missing_code(cells: pd.Series) -> str:
+    """A customary code such as -999, where it lies far outside all the other values."""
+    values, _ = numbers_of(cells)
+    values = np.clip(values[~np.isnan(values)], -1e100, 1e100)
+    for code in (values.min(), values.max()) if values.size else ():
+        if code not in _MISSING_CODES or not (rest := values[values != code]).size:
+            continue
+        gap, span = np.abs(rest - code).min(), np.ptp(rest)
+        if code < 0 and (rest.min() >= 0 or (rest.size > 1 and gap > 2 * span)):
+            return f"{code:g}"
+        if rest.size > 3 and gap > 5 * max(span, np.abs(rest).max()):
+            return f"{code:g}"
+    return ""

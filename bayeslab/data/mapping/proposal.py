@@ -1,0 +1,227 @@
+"""A first reading of a table, for the user to correct."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from bayeslab.data import vocabulary as known
+from bayeslab.data.mapping import roles
+from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.mapping.outcomes import (
+    are_usual,
+    counted_label,
+    names_the_bad,
+    names_the_good,
+    without_placeholders,
+)
+from bayeslab.data.mapping.profile import Profile, missing_code, named, profiles
+from bayeslab.data.mapping.roles import Candidates, Measured, Sign
+from bayeslab.data.reading.cells import as_typed, column_of, keys_of, labels_of
+from bayeslab.data.reading.totals import total_rows
+from bayeslab.data.sample import Purpose
+from bayeslab.data.vocabulary import fit
+from bayeslab.inference.kinds import Kind
+
+# An unfamiliar id, such as "country_id", with fewer different values is no sample of units.
+_FEWEST_UNITS = 8
+_MOST_UNDATED = 0.05
+
+
+class Survey:
+    """A table's columns, looked over once for every kind of data that they might hold."""
+
+    def __init__(self, table: pd.DataFrame, purpose: Purpose, *, one_arm: bool = False) -> None:
+        self._table, self._purpose = table, purpose
+        self._all = {column.name: column for column in profiles(table)}
+        filled = [column for column in self._all.values() if column.cells.count()]
+        self._filled = filled or list(self._all.values())
+        self._grouped = purpose == "arms" and not one_arm
+        self._wanted = known.SUCCESSES + known.DEFECTS
+        if purpose == "lots":
+            self._wanted = known.DEFECTS + known.SUCCESSES
+        #: The column that plainly names the arms of a test, if there is one.
+        self.arms = _group([column for column in self._filled if _names_arms(column)])
+
+    def sign(self, kind: Kind, value: str | None = None) -> Sign:
+        """How well the table, or the column `value`, suits this kind of data."""
+        return self._measured(kind, value).sign
+
+    def columns(self, kind: Kind, chosen: Mapping[str, Any]) -> Columns:
+        """The fields that are `chosen`, and a guess at the rest that goes with them."""
+        found = self._measured(kind, chosen.get("value"))
+        value, size, others, sd = found.value, found.size, found.others, found.sd
+        guess = Columns(
+            value.name,
+            size=None if chosen.get("others") else _name(size),
+            others=None if chosen.get("size") else _name(others),
+            sd=_name(sd),
+            missing="" if kind == "category" else missing_code(self._table[value.name]),
+        )
+        rest = [column for column in self._filled if column not in (value, size, others, sd)]
+        date = self._date(rest)
+        rest = [column for column in rest if column is not date]
+        group = segment = None
+        if self._grouped:
+            group = self._all.get(chosen.get("group", "")) or _group(rest)
+        rest = [column for column in rest if column is not group]
+        unit = self._unit(rest, group)
+        rest = [column for column in rest if column is not unit]
+        if group:
+            segment = _segment(rest, group)
+        elif self._purpose == "lots":
+            segment = next((column for column in rest if _marks_phases(column)), None)
+        guess = replace(
+            guess, date=_name(date), group=_name(group), unit=_name(unit), segment=_name(segment)
+        )
+        guess = replace(guess, **chosen)
+        if kind == "rate":
+            guess = replace(self._with_outcome(guess, value), **chosen)
+        return replace(guess, value=value.name)
+
+    def _measured(self, kind: Kind, value: str | None) -> Measured:
+        usable = [c for c in self._filled if not (c.is_id or (self._grouped and c is self.arms))]
+        usable = [column for column in usable if not column.holds_dates] or usable or self._filled
+        if value is not None:
+            values = [self._all[str(column_of(self._table, value).name)]]
+            return roles.measured(Candidates(values, usable, self._wanted), kind)
+        found = roles.measured(Candidates(usable, usable, self._wanted), kind)
+        # The column that was meant to hold the answer is the one to speak of, even if it is empty.
+        blank = [column for column in self._all.values() if not self._table[column.name].count()]
+        meant = named(blank, (*self._wanted, *known.MONEY_WORDS))
+        if meant and not found.value.fit(self._wanted) and found.sign < Sign.NAMED:
+            return Measured(Sign.NAMED, meant)
+        return found
+
+    def _with_outcome(self, columns: Columns, value: Profile) -> Columns:
+        """With the label that counts and, for lots, what the name says of good and bad."""
+        lots, summed = self._purpose == "lots", columns.size or columns.others
+        # "Pass/Fail" does not say which 1 is.
+        said = names_the_bad(value.name) and (known.denies(value.name) or not value.fit(known.GOOD))
+        if value.outcomes and not (summed and value.is_numeric):
+            names = _outcomes(self._table[value.name]) or value.outcomes
+            columns = replace(columns, positive=counted_label(names, value.name, defects=lots))
+            yes_or_no = any(set(keys_of(tuple(names))) <= set(pair) for pair in known.YES_NO)
+            said = said or names_the_good(value.name) or (are_usual(names) and not yes_or_no)
+        elif lots and names_the_good(value.name):
+            return replace(columns, counts="good")
+        return replace(columns, counts="defects") if lots and said else columns
+
+    def _date(self, columns: list[Profile]) -> Profile | None:
+        """Real dates, or else numbered days. Rows with no date are lost, so few may lack one."""
+        allowed = _MOST_UNDATED if self._purpose == "arms" else 0
+        dated = [c for c in columns if c.holds_dates]
+        if self._purpose != "lots":
+            dated = dated or [c for c in columns if _numbers_periods(c)]
+        dated = [c for c in dated if self._table[c.name].isna().mean() <= allowed]
+        return max(dated, key=lambda column: column.fit(known.DATES), default=None)
+
+    def _unit(self, columns: list[Profile], arms: Profile | None) -> Profile | None:
+        """The coarsest id that several rows share. Lots have a name even with a row each."""
+        if self._purpose == "lots":
+            return named((c for c in columns if c.identifies), (*known.PLACES, "id"))
+        ids = [column for column in columns if column.identifies]
+        if arms and any(column.identifies in known.PEOPLE for column in ids):
+            # A store whose visitors are in both arms is a segment, and was not given an arm.
+            ids = [c for c in ids if c.identifies in known.PEOPLE or not _crosses(c, arms)]
+        distinct = {column: self._table[column.name].nunique() for column in ids}
+
+        def is_shared(column: Profile) -> bool:
+            familiar = column.identifies in known.PEOPLE + known.PLACES
+            if not familiar and (
+                distinct[column] < _FEWEST_UNITS or (arms and _crosses(column, arms))
+            ):
+                return False
+            fewest = len(arms.labels.names) + 1 if arms and not _crosses(column, arms) else 2
+            # Tables of one arm each may share ids that none of them repeats.
+            repeats = distinct[column] < self._table[column.name].count()
+            return distinct[column] >= fewest and (
+                repeats or (self._purpose == "arms" and not arms)
+            )
+
+        return min(filter(is_shared, ids), key=distinct.__getitem__, default=None)
+
+
+def _name(column: Profile | None) -> str | None:
+    return column.name if column else None
+
+
+def _has_control(column: Profile) -> bool:
+    return any(fit(name, known.SURE_CONTROLS) for name in column.labels.names[:50])
+
+
+def _names_arms(column: Profile) -> bool:
+    if column.is_numeric and not column.fit(known.GROUPS):
+        return False
+    # "Test result" and "Page views" are no arms.
+    measures = column.fit(known.SUCCESSES + known.DEFECTS + known.MEASUREMENTS + known.TRIALS)
+    return _has_control(column) or (column.fit(known.GROUPS) > 0 and not measures)
+
+
+def _group(columns: list[Profile]) -> Profile | None:
+    def is_possible(column: Profile) -> bool:
+        if column.fit(known.GROUPS):
+            return 2 <= len(column.labels.names) <= 50
+        return not (column.is_numeric or column.holds_dates) and 2 <= len(column.labels.names) <= 10
+
+    def merit(column: Profile) -> tuple[bool, float, bool, int]:
+        usual = are_usual(column.outcomes)
+        return _has_control(column), column.fit(known.GROUPS), not usual, -len(column.labels.names)
+
+    return max(filter(is_possible, columns), key=merit, default=None)
+
+
+def _meetings(column: Profile, arms: Profile) -> int:
+    return len(set(zip(column.labels.codes.tolist(), arms.labels.codes.tolist(), strict=True)))
+
+
+def _crosses(column: Profile, arms: Profile) -> bool:
+    """Whether its labels are, on the whole, found in more than one arm."""
+    return _meetings(column, arms) >= 1.5 * len(column.labels.names)
+
+
+def _segment(columns: list[Profile], arms: Profile) -> Profile | None:
+    def is_possible(column: Profile) -> bool:
+        if (column.is_numeric and not column.identifies) or are_usual(column.outcomes):
+            return False
+        few = 2 <= len(column.labels.names) <= 60
+        return few and _crosses(column, arms) and not column.holds_dates
+
+    return max(filter(is_possible, columns), key=lambda c: c.fit(known.SEGMENTS), default=None)
+
+
+def _marks_phases(column: Profile) -> bool:
+    """Only a name can say so: an inspector's name also comes in runs."""
+    if column.is_numeric and not column.fit(known.PHASES):
+        return False
+    names = column.labels.names
+    return 2 <= len(names) <= 10 and any(fit(name, known.PHASES) for name in (column.name, *names))
+
+
+def _numbers_periods(column: Profile) -> bool:
+    said = [word for word in known.words(column.name) if word not in known.ID_WORDS]
+    return len(said) == 1 and said[0] in known.DATES and said[0] not in ("time", "timestamp")
+
+
+def labels(table: pd.DataFrame, column: str, most: int = 200) -> list[str]:
+    """The first `most` different values, as `positive` and `filter_values` take them."""
+    cells = as_typed(table, column)[~total_rows(table)].drop_duplicates()
+    # Spellings of one label are merged, so look a good way past the first `most`.
+    return list(labels_of(cells.iloc[: 20 * most + 1]).names[:most])
+
+
+def outcome_labels(table: pd.DataFrame, column: str) -> list[str]:
+    """The one or two labels of a column that can be each row's outcome; none for any other."""
+    return _outcomes(column_of(table, column)[~total_rows(table)])
+
+
+def _outcomes(cells: pd.Series) -> list[str]:
+    cells = cells.drop_duplicates()
+    if len(cells) > 100:
+        return []
+    names = without_placeholders(labels_of(cells)).names
+    if len(names) == 3:
+        code = missing_code(cells)
+        names = tuple(name for name in names if name != code)
+    return list(names) if len(names) <= 2 else []

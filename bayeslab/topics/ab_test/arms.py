@@ -1,0 +1,160 @@
+"""The arms, the model and the verdict that a test's settings describe."""
+
+from dataclasses import replace
+
+from bayeslab.core.data_form import DataForm, Findings
+from bayeslab.core.formats import Unit, brief, exact
+from bayeslab.core.groups import only
+from bayeslab.core.model import Model
+from bayeslab.core.prior_form import PriorForm
+from bayeslab.core.rows import Rows
+from bayeslab.core.settings import Changes, Settings
+from bayeslab.core.wording import Wording
+from bayeslab.data.classics import ORANGE_JUICE
+from bayeslab.errors import InputError
+from bayeslab.inference.arms.verdict import Verdict, decide
+from bayeslab.inference.kinds import Kind
+from bayeslab.inference.observations import Belief, Events, Observations, Readings, Trials
+from bayeslab.models.allowance import UNITS, VARIED_BY, Trust
+from bayeslab.models.events import COUNT_PRIOR
+from bayeslab.models.mean import NOISE, STUDENT_PRIOR, guessed_noise
+from bayeslab.models.rate import BY_GUESS, check_counts
+from bayeslab.topics.ab_test import setup, uploads
+from bayeslab.topics.ab_test.setup import ADJUSTMENTS, FIGURES, LOWER, METRIC, REVERSED, VARIATIONS
+
+
+def arm(
+    kind: Kind, result: float, size: float, sd: float, shift: float, trust: Trust
+) -> Observations:
+    """One arm's data, with `shift` added to its rate or mean."""
+    if kind == "measurement":
+        return Readings(int(size), result + shift, sd, **trust)
+    events = max(round(result + shift * size), 0)
+    if kind == "rate":
+        return Trials(min(events, int(size)), int(size), **trust)
+    return Events(events, size, **trust)
+
+
+def _check(s: Settings, name: str, result: float, size: float, sd: float) -> None:
+    kind, vague = setup.kind(s), model(s).prior_form.is_vague(s)
+    if kind == "rate":
+        check_counts(int(result), int(size), words(s), f"{name}: ")
+    elif vague and (size < 2 if kind == "measurement" else not size):
+        needs = "at least 2 values" if kind == "measurement" else "some exposure"
+        raise InputError(
+            f"{name} has {exact(size)} {words(s).sizes}, and a vague prior needs {needs}."
+        )
+    elif vague and kind == "measurement" and not sd:
+        found = f"values of {name} are {exact(result)}" + ("" if result else ": it has no sale yet")
+        raise InputError(
+            f"All {size:,.0f} {found}. That says nothing of how much they vary. Keep testing, or"
+            " compare the conversion rates."
+        )
+    elif size and 0 < sd / size**0.5 < 1e-11 * abs(result):
+        raise InputError(
+            f"{name}'s spread of {exact(sd)} is lost beside a mean of {exact(result)}. "
+            "Subtract the same round number from every value."
+        )
+
+
+def arms(s: Settings) -> list[Observations]:
+    kind, made = setup.kind(s), []
+    for i, name in enumerate(setup.names(s)):
+        result, size, sd, *_ = [*(s[column[i]] for column in FIGURES[kind]), 0.0]
+        _check(s, name, result, size, sd)
+        trust: Trust = {"variation": s[VARIATIONS[i]], "units": s[UNITS] // s[setup.ARMS]}
+        made.append(arm(kind, result, size, sd, s[ADJUSTMENTS[i]], trust))
+    return made
+
+
+def _digest(s: Settings) -> str:
+    kind, lines = setup.kind(s), []
+    for i, name in enumerate(setup.names(s)):
+        result, size = (s[column[i]] for column in FIGURES[kind][:2])
+        summed = f"{brief(result)} in {brief(size)} ({unit(s).show(result / size)})"
+        mean = f"mean {brief(result)} of {size:,}"
+        lines.append(
+            f"{name}{'' if i else ' (the control)'}: {mean if kind == 'measurement' else summed}"
+        )
+    return "; ".join(lines)
+
+
+_JUICE = Rows(replace(ORANGE_JUICE, groups=ORANGE_JUICE.segments, segments=None))
+_FOUND = [
+    *setup.ALLOWANCES,
+    only(lambda s: s[UNITS] > 0, UNITS, VARIED_BY),
+    only(lambda s: bool(s[setup.WITHIN]), setup.WITHIN, setup.UNEVEN),
+    REVERSED,
+]
+
+
+def _model(prior: PriorForm, wording: Wording, hint: str) -> Model:
+    data = DataForm(
+        wording.kind,
+        f"{hint} Name the arm in a column, or give a file or sheet for each arm.",
+        setup.TABLE,
+        arms,
+        uploads.totals,
+        Findings(_FOUND, uploads.findings, [FIGURES[wording.kind][1], setup.ARMS]),
+        uploads.arm_names,
+        shipped=lambda _: _JUICE,
+        unless_set={
+            LOWER: lambda rows: {LOWER: rows.sample.unwanted},
+            NOISE: lambda rows: guessed_noise(rows) if wording.kind == "measurement" else {},
+        },
+        digest=_digest,
+        asks=[setup.SPLIT, LOWER],
+        purpose="arms",
+    )
+    return Model(prior, data, lambda _: wording)
+
+
+MODELS = {
+    "rate": _model(
+        BY_GUESS.prior_form,
+        Wording("rate", "the conversion rate", "conversions", "visitors"),
+        "A row for each visitor, or rows of conversions and visitors.",
+    ),
+    "count": _model(
+        COUNT_PRIOR,
+        Wording("count", "the event rate", "events", "units of exposure"),
+        "Rows of events, with their exposure.",
+    ),
+    "mean": _model(
+        STUDENT_PRIOR, Wording("measurement", "the mean", "", "values"), "One value in each row."
+    ),
+}
+
+
+def model(s: Settings) -> Model:
+    return MODELS[s[METRIC]]
+
+
+def words(s: Settings) -> Wording:
+    return model(s).words(s)
+
+
+def unit(s: Settings) -> Unit:
+    return model(s).unit(s)
+
+
+def keep_names_with_rows(before: Settings, after: Settings) -> Changes:
+    """The names of uploaded arms must not label another metric's example numbers."""
+    if before[METRIC] == after[METRIC] or not after.upload:
+        return {}
+    rows = model(after).data.rows(after)
+    return uploads.arm_names(rows) if rows else setup.NAMES.filled(setup.LETTERS)
+
+
+def verdict(s: Settings, prior: Belief = None) -> Verdict:
+    """With a `prior`, what it would conclude in place of the page's."""
+    result = decide(arms(s), prior or model(s).prior(s), setup.rule(s))
+    return replace(result, outcome="wait", waiting_for="balance") if s[REVERSED] else result
+
+
+def challenger(result: Verdict) -> int:
+    """The arm that is likeliest to beat the control."""
+    return max(
+        range(1, len(result.posteriors)),
+        key=lambda i: (i == result.leader, result.comparison.best[i]),
+    )

@@ -1,0 +1,107 @@
+"""The page's six models, and the menu that chooses among them."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from bayeslab.core import spacing
+from bayeslab.core.controls import Choice, Switch, count
+from bayeslab.core.groups import is_, only
+from bayeslab.core.model import Model
+from bayeslab.core.rows import Rows
+from bayeslab.core.scene import Scene, View
+from bayeslab.core.settings import Changes, Member, Settings
+from bayeslab.inference.observations import Trials
+from bayeslab.inference.variation import model_variance
+from bayeslab.models.events import COUNTS, WAITING
+from bayeslab.models.mean import KNOWN_NOISE, NOISE, UNKNOWN_NOISE, guessed_noise, summary
+from bayeslab.models.rate import BY_SHAPES, RATE_DATA, check_counts, trials_seen
+from bayeslab.models.stories import story, worded
+from bayeslab.topics.conjugate_models import categories
+from bayeslab.topics.conjugate_models.questions import bounds_near
+
+MODEL = Choice(
+    "model",
+    "What is unknown?",
+    "beta",
+    {
+        "beta": "A rate (Beta-Binomial)",
+        "normal": "A mean (Normal-Normal)",
+        "student": "A mean and its noise",
+        "poisson": "Counts (Gamma-Poisson)",
+        "exponential": "Waits (Gamma-Exponential)",
+        "dirichlet": "Shares (Dirichlet)",
+    },
+)
+SECOND = Switch("second", "A second batch", False)
+TRIALS_2 = count("trials2", worded("rate", "second batch: {sizes}"), 50, spacing.sizes)
+SUCCESSES_2 = count(
+    "successes2", worded("rate", "second batch: {events}"), 22, spacing.counts(), of=TRIALS_2
+)
+
+
+def _both_batches(s: Settings) -> Trials:
+    first = trials_seen(s)
+    if not s[SECOND]:
+        return first
+    check_counts(s[SUCCESSES_2], s[TRIALS_2], story(s, "rate"), "Second batch: ")
+    return replace(
+        first, successes=first.successes + s[SUCCESSES_2], trials=first.trials + s[TRIALS_2]
+    )
+
+
+def _near_the_result(rows: Rows) -> Changes:
+    sample = rows.sample
+    size = float(sample.sizes.sum())
+    mean, sd = float(sample.values.sum() or 1) / size, 0.0
+    if sample.kind == "measurement":
+        _, mean, sd = summary(sample.values, sample.sizes, sample.sds)
+    error = math.sqrt((model_variance(sample.kind, mean, sd) or 1 / size) / size)
+    if sample.kind == "wait":
+        mean, error = 1 / mean, error / mean**2
+    return bounds_near(sample.kind, mean - error, mean + error)
+
+
+def _on_this_page(model: Model) -> Model:
+    """New data also end a second batch, and move the range that is asked about."""
+    fresh = model.data.fresh
+    data = replace(
+        model.data, fresh=lambda rows: {**fresh(rows), **_near_the_result(rows), SECOND: False}
+    )
+    if data.kind == "measurement":
+        # A user who has not said what the noise is does not know it.
+        data = replace(data, unless_set={NOISE: lambda r: {**guessed_noise(r), MODEL: "student"}})
+    return replace(model, data=data)
+
+
+_IN_BATCHES = replace(RATE_DATA, observations=lambda s: [_both_batches(s)])
+ABOUT_ONE_NUMBER = {
+    "beta": _on_this_page(replace(BY_SHAPES, data=_IN_BATCHES)),
+    "normal": _on_this_page(KNOWN_NOISE),
+    "student": _on_this_page(UNKNOWN_NOISE),
+    "poisson": _on_this_page(COUNTS),
+    "exponential": _on_this_page(WAITING),
+}
+MODELS = {**ABOUT_ONE_NUMBER, "dirichlet": categories.MODEL}
+
+
+def one_number(s: Settings) -> bool:
+    return s[MODEL] in ABOUT_ONE_NUMBER
+
+
+def either(view: Callable[[Model, Settings], Scene], for_shares: View | None = None) -> View:
+    """A view for whichever model is chosen."""
+
+    def chosen(s: Settings) -> Scene:
+        return for_shares(s) if for_shares and not one_number(s) else view(MODELS[s[MODEL]], s)
+
+    return chosen
+
+
+def when(*keys: str) -> Callable[[Settings], bool]:
+    return is_(MODEL, *keys)
+
+
+def of_each(pick: Callable[[Model], Sequence[Member]]) -> list[Member]:
+    """For each model about one number, the controls that `pick` takes from it."""
+    return [only(when(key), *pick(each)) for key, each in ABOUT_ONE_NUMBER.items()]

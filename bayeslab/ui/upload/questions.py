@@ -1,0 +1,47 @@
+"""What a file does not settle, asked in plain words."""
+
+import re
+
+import streamlit as st
+
+from bayeslab.data.typed import parse_number
+from bayeslab.errors import InputError, Question
+from bayeslab.ui import widgets
+from bayeslab.ui.upload.store import UploadStore
+
+
+def show_questions(store: UploadStore) -> None:
+    """Each stays on show once answered, so that the answer can be changed."""
+    for keyword, question in store.questions.items():
+        (widgets.remark if keyword in store.choices else widgets.message)(str(question))
+        (_options if question.options else _count)(
+            store, question, f"upload-answer-{keyword}-{store.version}"
+        )
+
+
+def _options(store: UploadStore, question: Question, key: str) -> None:
+    values, answer = list(question.options), store.choices.get(question.keyword)
+    st.radio(
+        "Your answer",
+        values,
+        values.index(answer) if answer in values else None,
+        # Streamlit reads an option as Markdown, and it may quote the user's text.
+        format_func=lambda value: re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", question.options[value]),
+        key=key,
+        on_change=lambda: store.choices.update({question.keyword: st.session_state[key]}),
+        horizontal=True,
+        label_visibility="collapsed",
+    )
+
+
+def _count(store: UploadStore, question: Question, key: str) -> None:
+    shown = str(store.choices.get(question.keyword, ""))
+    if typed := st.text_input("How many in all", shown, key=key, width=200):
+        try:
+            answer = int(parse_number(typed, whole=True))
+        except InputError as error:
+            widgets.message(str(error))
+        else:
+            if store.choices.get(question.keyword) != answer:
+                store.choices[question.keyword] = answer
+                st.rerun()
