@@ -1,27 +1,17 @@
-"""One number as a person types it."""
+"""One number as a person types it: a table's numbers, and ratios too."""
 
 import math
 import re
 import unicodedata
 from decimal import Decimal
 
-from bayeslab.errors import InputError
-
-CURRENCIES = "$€£¥₹₩₽₺₪¢"
-MINUS_SIGNS = "−–‒﹣－"
-#: What people put between groups of three digits, apart from a point or a comma.
-GROUP_MARKS = " \u00a0\u202f\u2009'’"
+from bayeslab.data.reading import numerals
+from bayeslab.errors import InputError, quoted
 
 _LONGEST = 100
-_TIDY = str.maketrans(dict.fromkeys(CURRENCIES, "") | dict.fromkeys(MINUS_SIGNS, "-"))
-_UNITS = {"%": 100, "percent": 100, "per cent": 100, "‰": 1000, "ppm": 10**6, "ppb": 10**9}
-_SCALES = {"hundred": 100, "thousand": 1000, "k": 1000, "million": 10**6, "billion": 10**9}
-_RATIO = re.compile(r"(.+?)(?:/| out of | of | in | per )(.+)")
-_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?")
-_SPACED = re.compile(rf"[+-]?\d{{1,3}}([{GROUP_MARKS}]\d{{3}})+([.,]\d+)?")
-_ONE_GROUP = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_COMMA_GROUPS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?")
-_POINT_GROUPS = re.compile(r"[+-]?[1-9]\d{0,2}((\.\d{3}){2,}|(\.\d{3})+,\d*)")
+_TIDY = str.maketrans(numerals.MINUS_SIGNS, "-" * len(numerals.MINUS_SIGNS), numerals.CURRENCIES)
+_RATIO = re.compile(r"(.+?)(?:/| out of | of | in | per (?!cent))(.+(?<![%‰])(?<!pp.)(?<!cent))")
+_SCALED = re.compile(rf"([-+]?) ?(.*?) ?({'|'.join(numerals.SCALES)})?$")
 
 
 def parse_number(text: str, *, percent: bool = False, whole: bool = False) -> float:
@@ -31,68 +21,42 @@ def parse_number(text: str, *, percent: bool = False, whole: bool = False) -> fl
     expected, so 1,234 and 1.234 are both 1234 and a fraction is refused.
     """
     if len(text) > _LONGEST:
-        raise InputError(f'"{text[:20]}…" is too long for a number. Type one number.')
+        raise InputError(f"{quoted(text)} is too long for a number. Type one number.")
     typed = " ".join(unicodedata.normalize("NFKC", text).lower().translate(_TIDY).split())
     if not typed:
         raise InputError("Type a number, such as 12 or 0.5.")
     try:
-        number = float(_quantity(typed, percent=percent, whole=whole))
-    except ZeroDivisionError:
-        raise InputError(f'"{text.strip()}" divides by zero. Change its second number.') from None
+        if ratio := _RATIO.fullmatch(typed):
+            # "1 in 1,000" is about counts, so its comma groups thousands.
+            parts = ratio[1], f"1 {ratio[2]}" if ratio[2].isalpha() else ratio[2]
+            top, bottom = (_number(part, grouped=whole or "." not in part) for part in parts)
+            if not bottom:
+                raise InputError(f"{quoted(text)} divides by zero. Change its second number.")
+            number = float(top / bottom)
+        else:
+            number = float(_number(typed, grouped=whole, power=-2 if percent else 0))
     except ArithmeticError:
-        raise InputError(
-            f'"{text.strip()}" is not a number. Type one such as '
-            + ("12 or 44,700." if whole else "0.25, 25% or 1/4.")
-        ) from None
+        examples = "12 or 44,700" if whole else "0.25, 25% or 1/4"
+        raise InputError(f"{quoted(text)} is not a number. Type one such as {examples}.") from None
     if not math.isfinite(number):
-        raise InputError(f'"{text.strip()}" is too large. Type a smaller number.')
+        raise InputError(f"{quoted(text)} is too large. Type a smaller number.")
     if whole and not number.is_integer():
-        raise InputError(f'"{text.strip()}" is not a whole number. Type a count, such as 12.')
+        raise InputError(f"{quoted(text)} is not a whole number. Type a count, such as 12.")
     return number + 0.0  # Adding zero turns -0.0 into 0.0.
 
 
-def _quantity(typed: str, *, percent: bool, whole: bool) -> Decimal:
-    """Decimal arithmetic, so that 7% is exactly the float 0.07."""
-    for unit, divisor in _UNITS.items():
-        if typed.endswith(unit):
-            return _numeral(typed.removesuffix(unit), grouped=False) / divisor
-    if ratio := _RATIO.fullmatch(typed):
-        # "1 in 1,000" is about counts, so its comma groups thousands.
-        top, bottom = (_scaled(part, grouped=whole or "." not in part) for part in ratio.groups())
-        if not bottom:
-            raise ZeroDivisionError
-        return top / bottom
-    if typed in _SCALES:
-        raise ArithmeticError
-    return _scaled(typed, grouped=whole) / (100 if percent else 1)
-
-
-def _scaled(typed: str, *, grouped: bool) -> Decimal:
-    for word, scale in _SCALES.items():
-        if typed.endswith(word):
-            digits = typed.removesuffix(word).strip()
-            return scale * _numeral("1" if digits in ("", "a") else digits, grouped=False)
-    return _numeral(typed, grouped=grouped)
-
-
-def _numeral(typed: str, *, grouped: bool) -> Decimal:
-    """Digits and their marks; `grouped` says that the mark in 1,234 or 1.234 groups thousands."""
-    digits = re.sub(r"^([+-]) ", r"\1", typed.strip())
-    if _SPACED.fullmatch(digits):
-        digits = re.sub(f"[{GROUP_MARKS}]", "", digits).replace(",", ".")
-    elif _ONE_GROUP.fullmatch(digits):
-        if grouped:
-            digits = re.sub("[.,]", "", digits)
+def _number(typed: str, *, grouped: bool, power: int = 0) -> Decimal:
+    """A Decimal, so that 7% is exactly the float 0.07. `grouped` reads 1,234 as thousands."""
+    sign, digits, scale = _SCALED.findall(re.sub("^a ", "1 ", typed.strip()))[0]
+    marks = [mark for mark in ".," if re.fullmatch(numerals.digits_pattern(mark), digits)]
+    if re.fullmatch(numerals.EITHER_WAY, digits):
+        if grouped and not scale:
+            marks = [mark for mark in marks if mark not in digits]
         elif "," in digits:
-            raise InputError(
-                f'"{digits}" can be read in two ways. '
-                f"Type {digits.replace(',', '')} or {digits.replace(',', '.')}."
-            )
-    elif _COMMA_GROUPS.fullmatch(digits):
-        digits = digits.replace(",", "")
-    elif _POINT_GROUPS.fullmatch(digits):
-        digits = digits.replace(".", "")
-    digits = digits.replace(",", ".")
-    if not _PLAIN.fullmatch(digits):
+            spellings = f"{digits.replace(',', '')} or {digits.replace(',', '.')}"
+            raise InputError(f'"{digits}" can be read in two ways. Type {spellings}.')
+    if not marks:
         raise ArithmeticError
-    return Decimal(digits)
+    plain = re.sub(f"[^-0-9e{marks[0]}]", "", digits).replace(",", ".")
+    named = numerals.SCALES.get(scale, 0)
+    return Decimal(sign + plain).scaleb(named if named < 0 else named + power)

@@ -83,6 +83,18 @@ PEOPLE = _listed(
 )
 PLACES = _listed("lot batch subgroup sample store shop site school clinic ad creative session")
 ID_WORDS = frozenset(_listed("id no nr num number # code name key pseudo"))
+#: Names over cells such as 7:30, which can be a time of day or a length of time.
+MOMENTS = _listed("start started end ended at clock arrival arrived timestamp uhrzeit")
+SHORT_DURATIONS = _listed("wait waiting gap interval between delay call lap pace response handle")
+TIME_UNITS = {
+    "hours": _listed("hours hrs hr hh shift exposure"),
+    "minutes": _listed("minute min"),
+    "seconds": _listed("second sec"),
+}
+DURATIONS = SHORT_DURATIONS + _listed(
+    "duration length elapsed taken spent worked observed lifetime runtime uptime downtime "
+    "hours hrs minute min second sec exposure"
+)
 #: A column so named is worked out from others, so it holds no counts.
 DERIVED = _listed(
     "rate ratio percent pct % per avg average mean share cost value price spend revenue amount"

@@ -1,5 +1,6 @@
 import pytest
 
+from bayeslab.data import read_table
 from bayeslab.data.typed import parse_number
 from bayeslab.errors import InputError
 
@@ -11,6 +12,7 @@ from bayeslab.errors import InputError
         ("44 700", 44700), ("1e-6", 1e-6), ("3 per million", 3e-6), ("3 ppm", 3e-6),
         ("1 in 1,000", 0.001), ("−$5", -5), ("1,234.5", 1234.5), ("1.234,5 €", 1234.5),
         ("1.234", 1.234), ("1,234,567", 1234567), ("2.5k", 2500), (" 7 % ", 0.07),
+        ("1 in a million", 1e-6), ("5 per cent", 0.05), ("1e-5%", 1e-7),
     ],
 )  # fmt: skip
 def test_a_number_is_read_as_people_type_it(text, number):
@@ -27,6 +29,13 @@ def test_in_a_count_either_mark_groups_thousands(text):
     assert parse_number(text, whole=True) == 1234
 
 
+@pytest.mark.parametrize(
+    "text", ["3 ppm", "7%", "0,5 ‰", "12 per cent", "$2.5k", "1.2 million", "−1 234,5", "1e-3"]
+)
+def test_a_cell_and_a_box_read_the_same_number(text):
+    assert read_table(f"k;v\na;{text}".encode())["v"].item() == parse_number(text)
+
+
 def test_a_count_is_never_a_fraction():
     with pytest.raises(InputError, match="whole number"):
         parse_number("2.5", whole=True)
@@ -37,7 +46,9 @@ def test_an_ambiguous_comma_is_refused_with_both_spellings():
         parse_number("1,234")
 
 
-@pytest.mark.parametrize("text", ["", "abc", "nan", "inf", "1e999", "1/0", "1,2,3", "k", "9" * 999])
+@pytest.mark.parametrize(
+    "text", ["", "abc", "nan", "inf", "1e999", "1/0", "1,2,3", "k", "1/2%", "9" * 999]
+)
 def test_anything_but_one_finite_number_is_refused(text):
     with pytest.raises(InputError):
         parse_number(text)

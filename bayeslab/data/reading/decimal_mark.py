@@ -7,12 +7,18 @@ from statistics import median
 import numpy as np
 from numpy.typing import NDArray
 
-from bayeslab.data.reading.numerals import MONEY, digits_pattern, dressed, mostly_numbers
+from bayeslab.data.reading.numerals import (
+    EITHER_WAY,
+    MONEY,
+    digits_pattern,
+    dressed,
+    mostly_numbers,
+)
 from bayeslab.data.reading.text import Text, characters, matches, sampled
 from bayeslab.data.vocabulary import counts_things
 from bayeslab.errors import InputError, Question, quoted
 
-_EITHER_WAY = dressed(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_EITHER_WAY = dressed(EITHER_WAY)
 _OTHER = {".": ",", ",": "."}
 
 

@@ -24,7 +24,9 @@ _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f\ufffd]")
 _MARKUP = re.compile(r'\s*(<[?!a-zA-Z][^,;\t\n]*>|\[?\s*\{\s*["\\]|\[\s*\[)')
 
 
-def read_delimited(data: bytes, *, decimal: str | None, separator: str | None = None) -> Grid:
+def read_delimited(
+    data: bytes, *, decimal: str | None, separator: str | None = None, header: int | None = None
+) -> Grid:
     """Split UTF-8 text into cells."""
     data = data.replace(b"\0", b"")
     if b"\r\r\n" in data[:_HEAD_BYTES]:  # Windows line ends that were converted twice.
@@ -43,7 +45,7 @@ def read_delimited(data: bytes, *, decimal: str | None, separator: str | None = 
 
     first_rows = split(_head(data), separator)
     check_shape(1, max(map(len, first_rows), default=0))
-    layout = find_layout(first_rows)
+    layout = find_layout(first_rows, header)
     body = [row for row in first_rows[layout.start :] if any(row)]
     usual = Counter(map(len, body)).most_common(1)[0][0] if body else max(len(layout.header), 1)
     layout = _with_row_names(layout, [row for row in body if len(row) == usual], separator)

@@ -30,17 +30,19 @@ def read_table(
     sheet: str | None = None,
     decimal: str | None = None,
     separator: str | None = None,
+    header: int | None = None,
 ) -> pd.DataFrame:
     """The table in a text file or an xlsx workbook, indexed by the file's own row numbers.
 
     `content` is the file's bytes or its path; `name` serves only in messages. A column with a
     stray word among its numbers stays text. `decimal` answers an `AmbiguousDecimal`.
+    `separator` and `header`, a row's number or 0 for none, correct what is otherwise guessed.
     """
     data = _checked(content, name)
     check_decimal(decimal)
     if data.startswith(_ZIP):
-        return read_workbook(data, sheet, decimal)
-    grid = read_delimited(_as_utf8(data), decimal=decimal, separator=separator)
+        return read_workbook(data, sheet, decimal, header)
+    grid = read_delimited(_as_utf8(data), decimal=decimal, separator=separator, header=header)
     return build_table(grid, decimal)
 
 

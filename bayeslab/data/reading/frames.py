@@ -5,6 +5,7 @@ import pandas as pd
 import pyarrow as pa
 
 from bayeslab.data.reading.cells import as_typed, text_of
+from bayeslab.data.reading.durations import in_one_unit
 from bayeslab.data.reading.layout import Layout
 from bayeslab.data.reading.limits import check_shape
 from bayeslab.data.reading.table import LEFT_OUT, REMARKS, Grid, tidied, typed_table
@@ -23,10 +24,12 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
     if not len(frame) or not named:
         raise InputError("The table is empty. Add its rows and columns.")
     layout = Layout(tuple(_name(name) for name, _ in named), 0)
-    grid = Grid([_column(cells) for _, cells in named], np.arange(len(frame)) + 1, layout, ",")
+    grid = Grid([], np.arange(len(frame)) + 1, layout, ",")
     read_before = only_numbers_rows and LEFT_OUT in frame.attrs and index.is_unique
     if read_before:
         grid.rows, grid.remarks = index.to_numpy(), list(frame.attrs.get(REMARKS, ()))
+    for name, (_, cells) in zip(layout.names(len(named)), named, strict=True):
+        grid.columns.append(_column(cells, name, grid.remarks))
     return typed_table(grid, None, frame.attrs[LEFT_OUT] if read_before else {})
 
 
@@ -36,10 +39,10 @@ def _name(name: object) -> str:
     return " ".join(str(part) for part in parts if part is not None).strip()
 
 
-def _column(cells: pd.Series) -> Text:
-    """Plain numbers and durations stay as they are, and anything else becomes text."""
+def _column(cells: pd.Series, name: str, remarks: list[str]) -> Text:
+    """Plain numbers stay as they are, durations become numbers, and anything else becomes text."""
     if cells.dtype.kind == "m":
-        return cells.to_numpy("timedelta64[us]", na_value=np.timedelta64("NaT", "us"))
+        return in_one_unit(cells.dt.total_seconds().to_numpy(np.float64), name, remarks)
     if cells.dtype in (np.int64, np.float64) and not (cells.abs() >= 2**53).any():
         return cells.to_numpy(copy=True)
     if cells.dtype.kind == "M":

@@ -1,25 +1,24 @@
 """Where a table starts and what its columns are called, judged from its first rows."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bayeslab.data import vocabulary as known
-from bayeslab.data.reading.numerals import MONEY, is_number
-from bayeslab.errors import InputError
+from bayeslab.data.reading.numerals import MONEY, UNIT, is_number
+from bayeslab.errors import InputError, quoted
 
 #: How many rows are looked at.
 HEAD_ROWS = 100
 
-Row = Sequence[str]
-
-_CLOCK = r"\d{1,2}:\d\d[\d:.+\-Z]*( ?[AaPp][Mm]| UTC)?"
+_CLOCK = r"\+?\d+:\d\d[\d:.+\-Z]*( ?[AaPp][Mm]| UTC)?"
 _MOMENT = re.compile(rf"\d{{1,4}}([-/]\d\d?|([-/.]\d{{1,4}}){{2}})([ T,]+{_CLOCK})?|{_CLOCK}")
-_UNITS = re.compile(rf"[-:= ]+|[(\[].*[)\]]|%|°.|{MONEY}|[mck]?[mgs]|min|h|pcs")
+_UNITS = re.compile(rf"[-:= ]*|[(\[].*[)\]]|%|{MONEY}|{UNIT}|(Open-Ended )?Response")
 _REMARK = re.compile(r"```|sep=|//|# ?[^:]*:|[^:]*:$")
 _FAMILIAR = known.SUCCESSES + known.DEFECTS + known.TRIALS + known.MEASUREMENTS + known.GROUPS
 _LONGEST_NAME = 200
+
+Row = Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -30,20 +29,18 @@ class Layout:
     start: int
     #: Rows above the header that look like data, by their number in the file.
     passed_over: tuple[int, ...] = ()
+    remarks: tuple[str, ...] = ()
 
     def names(self, width: int) -> list[str]:
         """A different name for each column."""
-        names: list[str] = []
-        taken: set[str] = set()
-        for at in range(width):
-            name = stem = (self.header[at] if at < len(self.header) else "") or f"Column {at + 1}"
+        names: dict[str, None] = {}
+        for at, given in enumerate([*self.header, *[""] * width][:width], start=1):
+            name = stem = given or f"Column {at}"
             copy = 1
-            while name in taken:
-                copy += 1
-                name = f"{stem} ({copy})"
-            names.append(name)
-            taken.add(name)
-        return names
+            while name in names:
+                name = f"{stem} ({(copy := copy + 1)})"
+            names[name] = None
+        return list(names)
 
 
 def is_value(cell: str) -> bool:
@@ -51,30 +48,48 @@ def is_value(cell: str) -> bool:
     return is_number(cell) or _MOMENT.fullmatch(cell) is not None
 
 
-def find_layout(head: Sequence[Row]) -> Layout:
-    rows = {at: [cell.strip() for cell in row] for at, row in enumerate(head)}
+def find_layout(head: Sequence[Row], header: int | None = None) -> Layout:
+    """The header is the row of words with the most names, unless `header` gives its number."""
+    width = max(map(len, head), default=0)
+    rows = {at: [*map(str.strip, row), *[""] * (width - len(row))] for at, row in enumerate(head)}
     rows = {at: row for at, row in rows.items() if any(cell not in known.BLANKS for cell in row)}
     if not rows:
         raise InputError("There is no table here: it is empty, or it starts too far down.")
+    if header is not None:
+        if header != 0 and header not in [at + 1 for at in rows]:
+            raise InputError(f"Row {quoted(header)} has no header. Give its number, or 0 for none.")
+        return Layout(_names(rows, header - 1, head) if header else (), header)
+
     body = _Body(list(rows.values()))
-    if body.is_prose():
-        raise InputError("This looks like running text, not a table. Use rows and columns.")
-
-    restart = _after_details(rows, body)
     data = [at for at, row in rows.items() if body.holds(row)]
-    first = next((at for at in data if at >= restart), len(head))
-    above = [at for at in rows if restart <= at < first and body.could_be_named_by(rows[at])]
-    if not above:
-        if first in rows and _is_header_of_numbers(rows[first], body):
-            return Layout(_header(rows, first), first + 1)
-        sparse = [at for at in rows if at < first and body.holds(rows[at], fully=False)]
-        return Layout((), min([*sparse, first]) if first in rows else min(rows))
+    merits: dict[tuple[str, ...], tuple[tuple[int, ...], int]] = {}
+    for place, (at, row) in enumerate(rows.items()):
+        above = [rows[before] for before in data if before < at]
+        # Details such as "Samples, 40" end with an empty row, or with a fuller one.
+        restarts = at - 1 not in rows or _filled(row) > 2 >= max(map(_filled, above), default=0)
+        restarts &= _filled(row) >= len(body.used) > 1 and len(above) < min(20, len(rows) - place)
+        if at not in data and body.fits_under(row) and (restarts or not above):
+            names = {cell for cell in row[: body.used[-1] + 1] if cell and not is_value(cell)}
+            # Over one column, a phrase is a title if another could be the name.
+            title = len(body.used) == 1 and len(" ".join(row).split()) > 1 and bool(body.numeric)
+            familiar = len(names) > 1 and all(known.fit(name, _FAMILIAR) for name in names)
+            count = 0 if _gives_units(row) else min(len(names), len(body.used))
+            merit = (count, at - place, familiar, at - HEAD_ROWS if title else 0)
+            merits.setdefault(tuple(row), (merit, -at))
+    if not merits:
+        first = next(iter(data), min(rows))
+        if body.is_named_by_numbers(rows[first]):
+            return Layout(_names(rows, first, head), first + 1)
+        sparse = (at for at, row in rows.items() if body.holds(row, fully=False))
+        return Layout((), min(first, next(sparse, first)))
 
-    chosen = max(above, key=lambda at: _merit(at, rows, above, body))
+    chosen = -max(merits.values())[1]
     start = chosen + 1
-    if start < first and start in rows and _gives_units(rows[start]):
+    while start in rows and start < max(rows) and body.continues_header(rows[start]):
         start += 1
-    return Layout(_header(rows, chosen), start, tuple(at + 1 for at in data if at < chosen))
+    passed_over = tuple(at + 1 for at in data if at < chosen)
+    remarks = tuple(f"row {at + 1} is part of the header" for at in range(chosen + 1, start))
+    return Layout(_names(rows, chosen, head), start, passed_over, remarks)
 
 
 class _Body:
@@ -83,126 +98,87 @@ class _Body:
     def __init__(self, rows: list[list[str]]) -> None:
         later = rows[len(rows) // 3 :] if len(rows) > 2 else rows[-1:]
         widest = max(map(_filled, later))
-        self._rows = rows
-        self._later = [row for row in later if 2 * _filled(row) > widest]
-        cells = [_column(self._later, at) for at in range(max(map(len, self._later)))]
-        self.used = [at for at, column in enumerate(cells) if column]
-        self.numeric = [
-            at for at in self.used if 2 * sum(map(is_value, cells[at][:40])) >= len(cells[at][:40])
-        ]
-        if not self.numeric and len(self.used) == 1:
-            # Notes below a short list can outnumber it in the later rows.
-            column = _column(rows, self.used[0])
-            self.numeric = self.used if 3 * sum(map(is_value, column)) > len(column) else []
-        self._fill = min(map(_filled, self._later))
-        self._labels = {at: Counter(map(str.lower, _column(rows, at))) for at in self.used}
+        later = [row for row in later if 2 * _filled(row) > widest]
+        self._rows, self._last, self._fill = rows, later[-1], min(map(_filled, later))
+        self._labels = [[cell.lower() for cell in column] for column in zip(*rows, strict=True)]
+        cells = [list(filter(_says_something, column)) for column in zip(*later, strict=True)]
+        self.used = [at for at, column in enumerate(cells) if column] or [0]
+        self.numeric = [at for at in self.used if _share_of_values(cells[at][:40]) >= 1 / 2]
+        # Notes below a short list can outnumber it in the later rows.
+        if len(self.used) == 1 and _share_of_values(self._labels[self.used[0]]) > 1 / 3:
+            self.numeric = self.used
+        said = [len(cell.split()) for row in rows for cell in row if cell]
+        wordy = sum(said) > max(3 * len(said), 5 * len(rows))
+        if wordy and not self.numeric and not any(map(self.holds, later)):
+            raise InputError("This looks like running text, not a table. Use rows and columns.")
 
     def holds(self, row: Row, *, fully: bool = True) -> bool:
         """Whether `row` is like the data; `fully` asks that it also be about as full."""
         if _REMARK.match(row[0]) or (fully and 2 * _filled(row) <= self._fill):
             return False
-        if not self.numeric:
-            return any(self._is_outcome(row, at) for at in self.used) or self._recurs(row)
-        cells = [_cell(row, at) for at in self.numeric]
-        values = sum(map(is_value, cells))
-        if not fully:
-            return values > 0 and _filled(row) > 1
-        return values > 0 and values >= sum(map(_is_word, cells)) - values
+        if self.numeric:
+            share = _share_of_values([row[at] for at in self.numeric if _says_something(row[at])])
+            return share >= 1 / 2 if fully else share > 0 and _filled(row) > 1
+        # A label recurs in other rows. A "yes" above "no" is data, but "passed" is a header.
+        copies = self._rows.count(list(row)) if len(self.used) > 1 else 1
+        pairs = known.YES_NO + known.GOOD_BAD if len(self._rows) > 1 or len(self.used) == 1 else []
+        return any(
+            self._labels[at].count(row[at].lower()) > copies
+            or any({row[at].lower(), self._last[at].lower()} <= {*pair} for pair in pairs)
+            for at in self.used
+            if row[at]
+        )
 
-    def could_be_named_by(self, row: Row) -> bool:
-        names = sum(bool(_cell(row, at)) for at in self.used)
-        if _REMARK.match(row[0]) and (_filled(row) < len(self.used) or len(self.used) < 3):
+    def fits_under(self, row: Row) -> bool:
+        """Whether `row` has a word over the numbers, and names at least half the columns."""
+        names = sum(bool(row[at]) for at in self.used)
+        if _REMARK.match(row[0]) and max(len(self.used), 3) > _filled(row):
             return False
-        worded = any(_is_word(_cell(row, at)) for at in self.numeric) or not self.numeric
+        worded = any(_says_something(row[at]) for at in self.numeric) or not self.numeric
         return worded and (names > 1 or len(self.used) == 1) and 2 * names >= len(self.used)
 
-    def is_prose(self) -> bool:
-        cells = [cell for row in self._rows for cell in row if cell]
-        said = sum(len(cell.split()) for cell in cells)
-        wordy = said > 3 * len(cells) and said > 5 * len(self._rows)
-        return wordy and not self.numeric and not any(map(self._recurs, self._later))
-
-    def _is_outcome(self, row: Row, at: int) -> bool:
-        """A "yes" above "no" is data, but "passed" above "no" is a header."""
-        label, last = _cell(row, at).lower(), _cell(self._later[-1], at).lower()
-        paired = any(label in pair and last in pair for pair in known.YES_NO + known.GOOD_BAD)
-        alone = len(self._rows) == 1 and len(self.used) > 1
-        return (paired and not alone) or (len(self.used) == 1 and self._labels[at][label] > 1)
-
-    def _recurs(self, row: Row) -> bool:
-        """Whether a cell is also in a different row, which a repeated header's cell is not."""
+    def continues_header(self, row: Row) -> bool:
+        """A row of units, or of more names: one stray word makes a wrong row of data instead."""
+        words = sum(_says_something(row[at]) for at in self.numeric)
+        unlabelled = not row[0] and 0 in self.numeric and len(self.used) > 1
         copies = self._rows.count(list(row))
-        return any(self._labels[at][_cell(row, at).lower()] > copies for at in self.used)
+        new = [self._labels[at].count(row[at].lower()) == copies for at in self.used if row[at]]
+        if _gives_units(row):
+            return all(new) and (words > 0 or not re.fullmatch(UNIT, row[0]))  # "m" can be a size.
+        return not any(map(is_value, row)) and any(new) and (words > 1 or unlabelled)
+
+    def is_named_by_numbers(self, row: Row) -> bool:
+        """Such as "Lot, 1, 2, 3" or "Region, 2023, 2024"."""
+        cells = [row[at] for at in self.numeric]
+        if len(cells) > 1 and re.fullmatch(r"(19|20)\d\d", cells[0]):
+            return cells == [str(int(cells[0]) + step) for step in range(len(cells))]
+        return (
+            len(cells) > 1
+            and 0 in self.numeric
+            and _says_something(row[0])
+            and not is_value(row[0])
+        )
 
 
-def _after_details(rows: dict[int, list[str]], body: _Body) -> int:
-    """The header's row, where a short block such as "Samples, 40" stands above it."""
-    order = list(rows)
-    for place, at in enumerate(order[1:20], start=1):
-        row, earlier = rows[at], [rows[before] for before in order[:place]]
-        if (
-            (at - 1 not in rows or _filled(row) > 2 >= max(map(_filled, earlier)))
-            and len(body.used) > 1
-            and all(_is_word(_cell(row, column)) for column in body.used)
-            and not body.holds(row)
-            and row not in earlier
-            and sum(map(body.holds, earlier)) < len(order) - place
-        ):
-            return at
-    return 0
-
-
-def _merit(at: int, rows: dict[int, list[str]], above: list[int], body: _Body) -> tuple[float, ...]:
-    """A header is fuller than a title, nearer to the data, and free of numbers.
-
-    Between equals the first wins, so that a first row with a stray word stays in the data.
-    """
-    row = rows[at]
-    names = _filled(row[: body.used[-1] + 1])
-    apart = any(between not in rows for between in range(at, max(above)))
-    numbered = any(is_value(word) for cell in row for word in cell.split()[:20])
-    phrase = len(body.used) == 1 and bool(body.numeric) and len(" ".join(row).split()) > 1
-    familiar = len(body.used) > 1 and all(known.fit(cell, _FAMILIAR) for cell in row if cell)
-    units = at - 1 in above and _gives_units(row)
-    return (not units, names, not apart, not numbered, familiar, not phrase, at if phrase else -at)
-
-
-def _is_header_of_numbers(row: Row, body: _Body) -> bool:
-    """Such as "Lot, 1, 2, 3" or "Region, 2023, 2024"."""
-    if len(body.numeric) < 2:
-        return False
-    if _is_word(row[0]) and not is_value(row[0]) and 0 in body.numeric:
-        return True
-    cells = [_cell(row, at) for at in body.numeric]
-    if not re.fullmatch(r"(19|20)\d\d", cells[0]):
-        return False
-    return cells == [str(int(cells[0]) + step) for step in range(len(cells))]
-
-
-def _gives_units(row: Row) -> bool:
-    return all(_UNITS.fullmatch(cell) for cell in row if cell)
-
-
-def _header(rows: dict[int, list[str]], at: int) -> tuple[str, ...]:
+def _names(rows: dict[int, list[str]], at: int, head: Sequence[Row]) -> tuple[str, ...]:
     """The names in a row; a gap takes its name from a row of group names just above."""
-    names = list(rows[at])
-    while (at := at - 1) in rows and _filled(rows[at]) > 1 and len(rows[at]) == len(names):
-        names = [name or over for name, over in zip(names, rows[at], strict=True)]
+    names = rows[at][: len(head[at])]
+    while (at := at - 1) in rows and _filled(rows[at]) > 1 and len(head[at]) == len(names):
+        names = [name or over for name, over in zip(names, rows[at], strict=False)]
     return tuple(re.sub(r"\s*[\r\n\t]\s*", " ", name[:_LONGEST_NAME]).strip() for name in names)
 
 
-def _cell(row: Row, at: int) -> str:
-    return row[at] if at < len(row) else ""
+def _share_of_values(cells: Row) -> float:
+    return sum(map(is_value, cells)) / max(_filled(cells), 1)
 
 
-def _column(rows: Sequence[Row], at: int) -> list[str]:
-    return [cell for row in rows if _is_word(cell := _cell(row, at))]
+def _gives_units(row: Row) -> bool:
+    return all(map(_UNITS.fullmatch, row))
 
 
 def _filled(row: Row) -> int:
     return sum(map(bool, row))
 
 
-def _is_word(cell: str) -> bool:
-    """Whether a cell says anything."""
+def _says_something(cell: str) -> bool:
     return cell not in known.BLANKS and cell.lower() not in known.NO_NUMBER

@@ -1,4 +1,4 @@
-"""The cells of a column as numbers, whatever marks, signs and unit they are written with."""
+"""How a number can be written, and the cells of a column as numbers."""
 
 import re
 from collections import Counter
@@ -9,17 +9,26 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bayeslab.data.reading.text import Text, among, characters, emptied, filled, matches, sampled
-from bayeslab.data.typed import CURRENCIES, GROUP_MARKS, MINUS_SIGNS
 from bayeslab.data.vocabulary import NO_NUMBER
 from bayeslab.inference.numerics.arrays import Floats, Mask
 
+CURRENCIES = "$€£¥₹₩₽₺₪¢"
+MINUS_SIGNS = "−–‒﹣－"
+#: What people put between groups of three digits, apart from a point or a comma.
+GROUP_MARKS = " \u00a0\u202f\u2009'’"
+#: What can follow a number to multiply it by this power of ten.
+SCALES = {"%": -2, "percent": -2, "per cent": -2, "‰": -3, "ppm": -6, "ppb": -9}
+SCALES |= {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9}
+#: Digits whose mark could be decimal, or could group thousands.
+EITHER_WAY = r"[1-9][0-9]{0,2}[.,][0-9]{3}"
 MONEY = rf"(?:US|[ACR])\$|[{CURRENCIES}]|USD|EUR|GBP|CHF|INR|CAD|AUD|JPY|SEK|Rs\.?|kr\.?|zł"
-_UNIT = (
+UNIT = (
     r"[mkµμ]?g|[mckµμn]?m|m[lLs]?|[lLs]|lbs?|oz|ft|in|secs?|seconds?|mins?|minutes?|h|hrs?|hours?"
-    r"|days?|°[CF]?|pcs|ppm|k?Wh?|k?Pa|psi|bar"
+    r"|days?|°[CF]?|pcs|k?Wh?|k?Pa|psi|bar"
 )
+_EXPONENT = "(?:[eE][-+]?[0-9]+)?"
 _GAP = "[ \u00a0\u202f]?"
-_AROUND = re.compile(rf"[-+(]?({MONEY}){_GAP}[-+]?[\d.,].*|.*\d{_GAP}({MONEY}|{_UNIT})\)?")
+_AROUND = re.compile(rf"[-+(]?({MONEY}){_GAP}[-+]?[\d.,].*|.*\d{_GAP}({MONEY}|{UNIT})\)?")
 _RESPELLINGS = (
     (f"[{MINUS_SIGNS}]", "-"),
     (r"^'", ""),  # A spreadsheet's way to keep a number as text.
@@ -34,13 +43,14 @@ def digits_pattern(mark: str) -> str:
     grouped = rf"[1-9][0-9]{{0,2}}(?:[{other}{GROUP_MARKS}][0-9]{{3}})+"
     lakhs = r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if mark == "." else ""
     whole = f"(?:[0-9]+|{grouped}{lakhs})"
-    return rf"(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+    return rf"(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+){_EXPONENT}"
 
 
 def dressed(digits: str) -> str:
     """`digits` with any sign, currency or unit around them."""
     sign = f"[-+({MINUS_SIGNS}']?"
-    return rf"{sign}(?:(?:{MONEY}){_GAP}{sign})?(?:{digits})(?:{_GAP}(?:%|{MONEY}|{_UNIT}))?[-)]?"
+    after = "|".join([*SCALES, MONEY, UNIT])
+    return rf"{sign}(?:(?:{MONEY}){_GAP}{sign})?(?:{digits})(?:{_GAP}(?:{after}))?[-)]?"
 
 
 ANY_NUMBER = dressed(f"{digits_pattern('.')}|{digits_pattern(',')}")
@@ -98,14 +108,14 @@ def _quickly(text: Text, mark: str) -> Floats | None:
 def _strictly(text: Text, mark: str, unit: str) -> Floats:
     """One unit to a column: 5 kg among grams is a word, and extraction names its row."""
     digits, around = digits_pattern(mark), re.escape(unit)
-    pattern = rf"[-+]?{digits}"
-    if unit:
-        pattern = rf"(?:[-+]?(?:{around}{_GAP})?|{around}{_GAP}-){digits}(?:{_GAP}{around})?"
-    percent = rf"[-+]?{digits.removesuffix('(?:[eE][-+]?[0-9]+)?')}{_GAP}%"
-    text = emptied(text, ~matches(text, f"{pattern}|{percent}"))
+    scales = {word: f"e{power}" for word, power in SCALES.items() if word not in unit}
+    scaled = rf"{digits.removesuffix(_EXPONENT)}{_GAP}(?:{'|'.join(scales)})"
+    before = rf"(?:[-+]?(?:{around}{_GAP})?|{around}{_GAP}-)" if unit else "[-+]?"
+    after = f"(?:{_GAP}{around})?" if unit else ""
+    text = emptied(text, ~matches(text, f"{before}(?:{digits}{after}|{scaled})"))
     present = bytes(characters(text))
-    changes = dict.fromkeys([unit, *GROUP_MARKS, "," if mark == "." else "."], "")
-    for old, new in (changes | {mark: ".", "%": "e-2"}).items():
+    dropped = dict.fromkeys([unit, *GROUP_MARKS, "," if mark == "." else "."], "")
+    for old, new in (scales | dropped | {mark: "."}).items():
         if old and old != new and old.encode() in present:
             text = pc.replace_substring(text, old, new)
     return _floats(text)

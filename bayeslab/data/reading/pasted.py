@@ -1,4 +1,4 @@
-"""Pasted text: cells from a spreadsheet, or a list that becomes one column."""
+"""Pasted text: cells from a spreadsheet, labels with their counts, or a list as one column."""
 
 import re
 
@@ -6,106 +6,123 @@ import pandas as pd
 
 from bayeslab.data.reading.decimal_mark import check_decimal
 from bayeslab.data.reading.delimited import read_column, read_delimited
+from bayeslab.data.reading.durations import DURATION
+from bayeslab.data.reading.layout import is_value
 from bayeslab.data.reading.limits import MAX_PASTED_BYTES, check_bytes, check_shape
-from bayeslab.data.reading.numerals import is_number
+from bayeslab.data.reading.numerals import ANY_NUMBER, is_number
 from bayeslab.data.reading.table import build_table
 from bayeslab.data.vocabulary import NO_NUMBER
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, Question, quoted
 
 _HEAD = 20_000
-_LETTER_RUNS = re.compile(r"(?i)[HT\s]+|[YN\s]+|[PF\s]+|[SF\s]+|[WL\s]+|[TF\s]+")
-# 1101 is four outcomes, but 1000 is a number, and so is each of "101 110".
-_DIGIT_RUNS = re.compile(r"(?!10+$)[01]{4,}|0[01]{2}|[01]{8,}(\s+[01]+)+")
+_LAYOUTS: dict[object, str] = {
+    "list": "One list: all the numbers measure the same thing",
+    "table": "A table: each column holds something different",
+}
+# Outcomes in a run. 1101 is four of them, but 1000 is a number, and so is each of "101 110".
+_RUNS = re.compile(
+    r"(?i)[HT\s]{2,}|[YN\s]{2,}|[PF\s]{2,}|[SF\s]{2,}|[WL\s]{2,}|[TF\s]{2,}"
+    r"|(?!10+$)[01]{4,}|0[01]{2}|[01]{8,}(\s+[01]+)+"
+)
 #: "Weights: 1, 2, 3", or a line of words above the numbers.
-_TITLE = re.compile(r"([^\W\d][^\n:,;\t]{0,60})(:[ \t]*\n?|\n)(?=[-+\d.])")
+_TITLE = re.compile(r"([^\W\d][^\n:,;\t]{0,60})(:[ \t]*\n?|\n)(?=[-+\d.])|")
+_LABEL = r"[^\W\d](?:[^\t,;:|]{0,80}?[^\s\d,;:|%-])?\d*"
+_COUNTED = re.compile(rf"({_LABEL})[ :=]+(?:[-–] +)?(?!\d+ \d)({ANY_NUMBER})|(\d+) +({_LABEL})")
 
 
 def read_pasted(
     text: str, *, decimal: str | None = None, layout: str | None = None
 ) -> pd.DataFrame:
-    """The table in pasted text. The items of a list are numbered from 1, as if they were rows."""
-    check_bytes(len(text), MAX_PASTED_BYTES, "The pasted text")
-    data = text.encode(errors="replace").removeprefix(b"\xef\xbb\xbf")
+    """The table in pasted text. The items of a list are numbered from 1, as if they were rows.
+
+    `layout`, "list" or "table", answers the `Question` about a block of numbers with no header.
+    """
+    data = text[: MAX_PASTED_BYTES + 1].encode(errors="replace")
     check_bytes(len(data), MAX_PASTED_BYTES, "The pasted text")
     check_decimal(decimal)
+    if layout not in (None, *_LAYOUTS):
+        raise InputError(f'The layout is "list" or "table", not {quoted(layout)}.')
+    data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
     if not data.strip():
         raise InputError("Nothing is pasted yet. Paste a list of values, or cells from a sheet.")
-    listed = (
-        None if layout == "table" else _as_list(data.replace(b"\r\n", b"\n").strip().strip(b"[]"))
-    )
-    if listed is None:
-        return build_table(read_delimited(data, decimal=decimal), decimal)
-    grid = read_column(listed[1], name=listed[0])
-    del data, listed
+    if layout != "list" and len(data) < _HEAD and (counted := _as_counts(data.decode())):
+        grid = read_delimited(counted.encode(), decimal=decimal, separator="\t")
+    elif layout != "table" and (listed := _as_list(data.strip().strip(b"[]"), layout)):
+        grid = read_column(*listed)
+    else:
+        grid = read_delimited(data, decimal=decimal)
     return build_table(grid, decimal)
 
 
-def _as_list(data: bytes) -> tuple[str, bytes] | None:
-    """A list's name and its items, one to a line; None for a table or a ready column."""
+def _as_counts(text: str) -> str | None:
+    """Text such as "Red 312, Lib Dems 140" or "7 heads, 3 tails" as two columns, with tabs."""
+    _, title, body = re.split(r"^(?:([^\d\n]*)\n)?", text.strip(), maxsplit=1)
+    items = [item.strip(" ,;.") for item in re.split(r"\n|[,;] |[,;](?=[^\W\d])", body)]
+    found = [not is_value(item) and _COUNTED.fullmatch(item) for item in items if item]
+    rows = [[cell for cell in match.groups() if cell] for match in found if match]
+    labels = {cell for row in rows for cell in row if not is_number(cell)}
+    if not all(found) or len(labels) < 2:
+        return None
+    header = [title.split()] if title and len(title.split()) == 2 else []
+    return "\n".join("\t".join(row) for row in header + rows)
+
+
+def _as_list(data: bytes, layout: str | None) -> tuple[bytes, str] | None:
+    """A list's items, one to a line, and its name; None for a table or a ready column."""
     head = data[:_HEAD].decode(errors="ignore")
-    if len(head) > 1 and (_LETTER_RUNS.fullmatch(head) or _DIGIT_RUNS.fullmatch(head)):
+    if _RUNS.fullmatch(head):
         letters = data.translate(None, b" \t\r\n")
         check_shape(len(letters), 1)
-        return "", "\n".join(letters.decode(errors="ignore")).encode()
-    title = _TITLE.match(head)
-    body = head[title.end() :] if title else head
-    lines = [kept for line in body.splitlines() if (kept := line.strip().rstrip(","))]
-    if not lines or (len(lines) > 1 and "\t" in body):
+        return "\n".join(letters.decode(errors="ignore")).encode(), ""
+    _, name, colon, body = _TITLE.split(head, maxsplit=1)
+    gaps = _gaps(body)
+    rows = [re.split("|".join(gaps), line.strip().rstrip(",")) for line in body.splitlines()]
+    rows = [kept for row in rows if (kept := [item.strip() for item in row if item.strip()])]
+    if not layout and not _is_list(rows, name if colon == "\n" else "", body):
         return None
-    gaps = _gaps(lines)
-    rows = [re.split("|".join(gaps), line) for line in lines]
-    rows = [[item.strip() for item in row if item.strip()] for row in rows]
-    if not _is_list([row for row in rows if row], titled=title[1] if title else ""):
-        return None
-    data = data[len(title[0].encode()) :] if title else data
+    data = data[len(f"{name}{colon}".encode()) :] if name else data
     for gap in gaps:
         data = data.replace(gap.encode(), b"\n")
     data = data.replace(b",\n", b"\n").rstrip(b",")
     while b"\n\n" in data:
         data = data.replace(b"\n\n", b"\n")
-    return title[1].strip() if title else "", data.strip()
+    return data.strip(), (name or "").strip()
 
 
-def _gaps(lines: list[str]) -> tuple[str, ...]:
+def _gaps(text: str) -> tuple[str, ...]:
     """What stands between the items. A comma can also be inside one: "37,1 37,3"."""
-    text = "\n".join(lines)
     for gap in "\t;":
         if gap in text:
             return (gap,)
     words = [word.rstrip(",") for word in text.split()]
     with_comma = [word for word in words if "," in word]
-    if not all(map(is_number, with_comma)) or (len(words) == 1 and text.count(",") > 1):
-        return (",", " ") if all(map(is_number, re.findall(r"[^,\s]+", text))) else (",",)
-    return (", ",) if ", " in text and not all(map(is_number, words)) else (", ", " ")
+    if not all(map(is_number, with_comma)) or (len(words) == 1 and words[0].count(",") > 1):
+        return (",", " ") if all(map(is_value, re.findall(r"[^,\s]+", text))) else (",",)
+    return (", ",) if ", " in text and not all(map(is_value, words)) else (", ", " ")
 
 
-def _is_list(rows: list[list[str]], *, titled: str) -> bool:
+def _is_list(rows: list[list[str]], header: str, body: str) -> bool:
     items = [item for row in rows for item in row]
-    if not items or max(map(len, rows)) < 2:
-        return False
-    numbers = sum(is_number(item) or item.lower() in NO_NUMBER for item in items)
     even = len(set(map(len, rows))) == 1
-    if titled and even and len(titled.split()) == len(rows[0]):
-        return False  # That was a header, with a name for each column.
+    if len(items) == len(rows) or (even and len(header.split()) == len(rows[0])):
+        return False  # One item to a line, or a header with a name for each column.
+    numeric = [
+        is_number(item) or item.lower() in NO_NUMBER or bool(re.fullmatch(DURATION, item))
+        for item in items
+    ]
     if len(rows) == 1:
         # A sentence is no list: its words are many and all different.
-        return 2 * numbers >= len(items) or len(set(items)) < max(7, len(items) / 2)
-    if any(is_number(" ".join(row)) and not row[-1].isdigit() for row in rows if len(row) > 1):
+        return 2 * sum(numeric) >= len(items) or len(set(items)) < max(7, len(items) / 2)
+    if not any(numeric) and "\t" not in body:
+        # In a list of labels, the same ones turn up in every position.
+        later = {item for row in rows for item in row[1:]}
+        return any(row[0] in later for row in rows) and bool({*rows[0]} & {*items[len(rows[0]) :]})
+    spaced = (row for row in rows if len(row) > 1 and " ".join(row) in body)
+    if any(is_number(" ".join(row)) and not row[-1].isdigit() for row in spaced):
         return False  # "5 kg" or "1 234,5" on each line.
-    if numbers == len(items):
-        return not (even and _is_table_of_counts(rows))
-    if numbers:
-        return numbers > 0.8 * len(items) and not even and all(map(is_number, rows[0]))
-    # In a list of labels, the same ones turn up in every position.
-    later = {item for row in rows for item in row[1:]}
-    return any(row[0] in later for row in rows) and bool(set(rows[0]) & set(items[len(rows[0]) :]))
-
-
-def _is_table_of_counts(rows: list[list[str]]) -> bool:
-    """Lines such as "3 50" and "4 50", in which one column never exceeds its neighbour."""
-    if len(rows[0]) > min(3, len(rows)):
+    if sum(numeric) <= 0.8 * len(items) or not all(numeric[: len(rows[0])]):
         return False
-    if not all(item.isdecimal() for row in rows for item in row):
-        return [row[0] for row in rows] == [str(n + 1) for n in range(len(rows))]
-    gaps = [int(row[-1]) - int(row[-2]) for row in rows]
-    return (min(gaps) >= 0 or max(gaps) <= 0) and max(int(max(row, key=int)) for row in rows) > 1
+    # Lines of several lengths, or ones that run on after a comma, are no columns.
+    if "\t" not in body and (not even or ",\n" in body):
+        return True
+    raise Question("Are these numbers one list, or a table with no header?", "layout", _LAYOUTS)

@@ -8,13 +8,12 @@ from itertools import islice, pairwise
 
 from bayeslab.data.reading.decimal_mark import AmbiguousDecimal
 from bayeslab.data.reading.layout import HEAD_ROWS, is_value
-from bayeslab.data.reading.numerals import is_number
+from bayeslab.data.reading.numerals import MONEY, UNIT, is_number
 from bayeslab.data.vocabulary import OUTCOME_WORDS
 from bayeslab.errors import InputError, quoted
 
 #: Stands for the separator of a file of one column: a character that no text holds.
 NO_SEPARATOR = "\x1f"
-_LINES = 60
 
 
 def split(text: str, separator: str) -> list[list[str]]:
@@ -35,24 +34,19 @@ def split(text: str, separator: str) -> list[list[str]]:
 
 def find_separator(head: str, decimal: str | None) -> str:
     """The separator, " " for any run of spaces, or "" for a single column."""
+    if named := re.match(r'"?sep=([\t!#-~])"?\s', head):  # Excel's own way to say it.
+        return named[1]
     # A sample of the lines, flattened so that a quoted cell hides its separators and line ends.
     lines = re.sub(r'"[^"]{0,2000}"', '"q"', head).splitlines()[:HEAD_ROWS]
-    lines = [line[:2000] for line in lines if line.strip() and not re.match("```|sep=|# .*:", line)]
-    if not lines:
-        return ""
+    lines = [line[:2000] for line in lines if line.strip() and not re.match("```|# .*:", line)]
     found = [mark for mark in "\t;|," if _splits_most(lines, mark)]
     if "," in found and _commas_are_in_numbers(lines, found[0], decimal):
         found.remove(",")
-    if len(found) > 1:
-        from clevercsv import Detector
-
-        sample = "\n".join(line for line in lines[:_LINES] if any(mark in line for mark in found))
-        dialect = Detector().detect(re.sub(r"[^\w\s,;|.]", "x", sample[:8000]), delimiters=found)
-        if dialect is not None and dialect.delimiter in found:
-            return str(dialect.delimiter)
-    if found:
-        return found[0]
-    return " " if _is_spaced(lines) else ""
+    if not found:
+        return " " if lines and _is_spaced(lines) else ""
+    # The one that gives the most lines the same number of fields.
+    counts = {mark: Counter(line.count(mark) for line in lines if mark in line) for mark in found}
+    return max(found, key=lambda mark: max(counts[mark].values()))
 
 
 def _splits_most(lines: list[str], mark: str) -> bool:
@@ -74,32 +68,31 @@ def _commas_are_in_numbers(lines: list[str], rival: str, decimal: str | None) ->
         cells = [cell.strip() for line in lines if rival in line for cell in line.split(rival)]
         with_comma = [cell for cell in cells if "," in cell]
         return 2 * sum(map(is_number, with_comma)) > len(with_comma)
-    with_comma = [line.strip() for line in lines if "," in line]
+    # A header such as "Weight, kg" has a space after its comma, which the numbers lack.
+    header, *rest = with_comma = [line.strip() for line in lines if "," in line]
+    named = ", " in header and bool(rest)
     numbers = [
-        all(is_number(cell) for cell in line.split() if "," in cell and not is_number(line))
-        and ", " not in line
-        for line in with_comma
+        ", " not in line
+        and (is_number(line) or all(is_number(cell) for cell in line.split() if "," in cell))
+        for line in with_comma[named:]
     ]
-    if ", " in with_comma[0] and any(is_number(line) for line in lines if "," not in line):
-        numbers[0] = True  # A header such as "Weight, kg" over 37,5 and 38.
     if not numbers[0] or sum(numbers) < 0.9 * len(numbers):
         return False
-    if len(with_comma) < len(lines) or not all(re.fullmatch(r"\d+,\d+", line) for line in lines):
+    if named and re.fullmatch(rf".*, [(\[]?(?:{UNIT}|{MONEY}|%)[)\]]?", header):
         return True
-    return _pairs_are_numbers(with_comma, decimal)
-
-
-def _pairs_are_numbers(lines: list[str], decimal: str | None) -> bool:
-    """Bare lines such as 3,50 can be three and a half, or 3 defects in 50."""
-    lefts, rights = zip(*(line.split(",") for line in lines), strict=True)
-    numbered = len(lines) > 3 and lefts == tuple(str(n + 1) for n in range(len(lines)))
-    sizes = len(lines) > 1 and all(re.fullmatch(r"[1-9]\d*0", right) for right in rights)
-    outcomes = len(lines) > 1 and {*lefts, *rights} == {"0", "1"}
-    if not (numbered or sizes or outcomes):
+    pairs = [line.strip().split(",") for line in lines[named:]]
+    if not all(len(pair) == 2 and "".join(pair).isdigit() for pair in pairs):
+        return not named or any(is_number(line) for line in lines if "," not in line)
+    # Bare lines such as 3,50 can be three and a half, or 3 defects in 50.
+    lefts, rights = zip(*pairs, strict=True)
+    numbered = len(pairs) > 3 and lefts == tuple(str(n + 1) for n in range(len(pairs)))
+    sizes = all(re.fullmatch(r"[1-9]\d*0", right) for right in rights)
+    counts = len(pairs) > 1 and (numbered or sizes or {*lefts, *rights} == {"0", "1"})
+    if not (named or counts):
         return True
     if decimal is None:
         raise AmbiguousDecimal(
-            f"Is {quoted(lines[0])} one number with a decimal comma, or two numbers?",
+            f"Is {quoted(with_comma[named])} one number with a decimal comma, or two numbers?",
             "decimal",
             {",": "One number on each line", ".": "Two numbers on each line"},
         )

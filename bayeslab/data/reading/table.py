@@ -1,6 +1,7 @@
 """From a grid of text to a table, without its empty rows, notes and repeated headers."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from bayeslab.data.reading.cells import SPELLINGS, Spellings
 from bayeslab.data.reading.decimal_mark import decimal_marks
+from bayeslab.data.reading.durations import to_durations
 from bayeslab.data.reading.layout import Layout, is_value
 from bayeslab.data.reading.numerals import says_no_number, to_numbers
 from bayeslab.data.reading.text import (
@@ -21,12 +23,13 @@ from bayeslab.data.reading.text import (
     emptied,
     filled,
     mask,
+    matches,
     sampled,
     spread,
 )
 from bayeslab.data.reading.totals import is_total
 from bayeslab.data.vocabulary import BLANKS, GROUPS, OUTCOME_WORDS, fit
-from bayeslab.errors import InputError, quoted
+from bayeslab.errors import InputError
 from bayeslab.inference.numerics.arrays import Floats, Mask
 
 #: The key in a table's `attrs` of the rows that reading left out, by reason, for the account.
@@ -130,34 +133,36 @@ def typed_table(
         name = names[at if header else len(data)]
         if isinstance(column, np.ndarray):
             data[name] = column
+        elif mark and (integers := _plain_integers(column)) is not None:
+            data[name] = integers
         elif column.null_count < len(column) or (at < len(header) and header[at]):
-            data[name] = _typed(column, name, marks[at] if marks and mark else mark)
-            if mark and (spelling := _spelling(column, data[name])) is not None:
-                spelled[name] = spelling
-        if name in data and data[name].dtype.kind == "m":
-            data[name] = data[name] / np.timedelta64(1, "s")
-            grid.remarks.append(f"{quoted(name)} is in seconds")
+            data[name] = _typed(column, name, marks[at] if marks and mark else mark, grid.remarks)
+            if (mark or data[name].dtype != "str") and (text := _spelling(column, data[name])):
+                spelled[name] = text
     table = pd.DataFrame(data, index=pd.Index(grid.rows), copy=False)
     spellings = Spellings(table, spelled)
-    table.attrs = {LEFT_OUT: left_out, REMARKS: tuple(grid.remarks), SPELLINGS: spellings}
+    remarks = (*grid.layout.remarks, *grid.remarks)
+    table.attrs = {LEFT_OUT: left_out, REMARKS: remarks, SPELLINGS: spellings}
     if len(table) > _LARGE:
         pa.default_memory_pool().release_unused()  # Or the server keeps the parser's scratch space.
     return table
 
 
-def _typed(column: Text, name: str, mark: str | None) -> Any:
+def _typed(column: Text, name: str, mark: str | None, remarks: list[str]) -> Any:
     """Numbers if every cell is one. Beside a stray word they stay text, in one plain spelling."""
     if column.null_count == len(column):
         return np.full(len(column), np.nan)
-    names_arms = (
-        mark is not None and fit(name, GROUPS) > 0 and says_no_number(column.unique()).any()
-    )  # None, 10%, 20%
-    if mark is not None and not names_arms:
+    # "None" is an arm's name beside 10% and 20%.
+    if mark and not (fit(name, GROUPS) and says_no_number(column.unique()).any()):
         values, words = to_numbers(column, mark)
-        if not words.any():
-            return _whole_if_possible(values)
-        column = pc.if_else(words, column, pa.array(values, from_pandas=True).cast(pa.string()))
-    return pd.array(column, dtype="str")
+    elif not mark and (timed := to_durations(column, name, remarks)) is not None:
+        values, words = timed, np.isnan(timed) & filled(column) & ~says_no_number(column)
+    else:
+        return pd.array(column, dtype="str")
+    if not words.any():
+        return _whole_if_possible(values)
+    plain = pa.array(values, from_pandas=True).cast(column.type)
+    return pd.array(pc.if_else(words, column, plain), dtype="str")
 
 
 def _whole_if_possible(values: Floats) -> Floats | NDArray[np.int64]:
@@ -167,14 +172,22 @@ def _whole_if_possible(values: Floats) -> Floats | NDArray[np.int64]:
     return whole if (whole == values).all() else values
 
 
-def _spelling(column: Text, values: Any) -> Text | None:
-    """The text to keep beside a column's numbers: none for plain integers or many measurements."""
-    if values.dtype == np.int64 and np.frombuffer(characters(column), np.uint8).max() <= ord("9"):
-        # Without an exponent, any other spelling of an integer is longer than the plain one.
+def _plain_integers(column: Text) -> NDArray[np.int64] | None:
+    """The commonest column is the quickest to read, and has no spelling to keep."""
+    if column.null_count or not matches(column[:100], "-?[0-9]{1,15}").all():
+        return None
+    with suppress(pa.ArrowInvalid):
+        values = np.array(column.cast(pa.int64()))
+        # Any other spelling, such as 007, is longer than the plain one.
         sizes = np.abs(values)
         digits = sum(np.count_nonzero(sizes >= 10**n) for n in range(1, len(str(sizes.max()))))
         if pc.sum(pc.binary_length(column)).as_py() == len(values) + digits + (values < 0).sum():
-            return None
+            return values
+    return None
+
+
+def _spelling(column: Text, values: Any) -> Text | None:
+    """The text to keep beside a column's numbers, unless they are many measurements."""
     if len(column) < _LARGE or not isinstance(values, np.ndarray):
         return column
     sample = values[spread(len(values), 1000)]

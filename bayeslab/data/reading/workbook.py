@@ -1,17 +1,19 @@
 """The sheets of an xlsx workbook as tables."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from datetime import timedelta
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from bayeslab.data.reading.decimal_mark import AmbiguousDecimal, decimal_marks
+from bayeslab.data import vocabulary as known
+from bayeslab.data.reading.decimal_mark import decimal_marks
 from bayeslab.data.reading.layout import HEAD_ROWS, find_layout
 from bayeslab.data.reading.limits import (
     MAX_SHEET_CELLS,
@@ -19,37 +21,42 @@ from bayeslab.data.reading.limits import (
     check_bytes,
     check_shape,
 )
+from bayeslab.data.reading.numerals import is_number
+from bayeslab.data.reading.sheet_xml import SheetXml, check_extent
 from bayeslab.data.reading.table import Grid, build_table, tidied
-from bayeslab.errors import InputError, quoted
+from bayeslab.data.reading.totals import is_total
+from bayeslab.errors import InputError, Question, quoted
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d+)[^<>]*(?<!/)>""")
-_SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d+)""")
-_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s/>]")
 _SHEETS_TRIED = 10
+_RATES = ("rate", "ratio", "percent", "pct", "%", "share")
+
+
+class _UnsavedFormulas(InputError):
+    """The sheet has a table, so that no other sheet may be read in its place."""
 
 
 def workbook_sheets(content: bytes) -> list[str]:
-    with _opened(content) as book:
+    with _opened(content) as (book, _):
         return _sheets(book)
 
 
-def read_workbook(content: bytes, sheet: str | None, decimal: str | None) -> pd.DataFrame:
+def read_workbook(
+    content: bytes, sheet: str | None, decimal: str | None, header: int | None
+) -> pd.DataFrame:
     """The sheet of that name, or else the first with a table: a cover sheet often comes first."""
-    with _opened(content) as book:
-        _check_extent(content)
-        if sheet is not None:
-            if sheet not in book.sheet_names:
-                raise InputError(f"The workbook has no sheet {quoted(sheet)}. Choose another.")
-            return _read_sheet(book, sheet, decimal)
+    with _opened(content) as (book, archive):
+        check_extent(archive)
+        if sheet not in (None, *book.sheet_names):
+            raise InputError(f"The workbook has no sheet {quoted(sheet)}. Choose another.")
         fallback: pd.DataFrame | None = None
         refusal: InputError | None = None
-        for name in _sheets(book)[:_SHEETS_TRIED]:
+        for name in [sheet] if sheet else _sheets(book)[:_SHEETS_TRIED]:
             try:
-                table = _read_sheet(book, name, decimal)
-            except AmbiguousDecimal:
+                table = build_table(_grid(book, archive, name, decimal, header), decimal)
+            except (Question, _UnsavedFormulas):
                 raise
             except InputError as error:
                 refusal = refusal or error
@@ -64,7 +71,7 @@ def read_workbook(content: bytes, sheet: str | None, decimal: str | None) -> pd.
 
 
 @contextmanager
-def _opened(content: bytes) -> Iterator["CalamineWorkbook"]:
+def _opened(content: bytes) -> Iterator[tuple["CalamineWorkbook", zipfile.ZipFile]]:
     from python_calamine import CalamineWorkbook
 
     try:
@@ -78,8 +85,8 @@ def _opened(content: bytes) -> Iterator["CalamineWorkbook"]:
             check_bytes(unpacked, MAX_UNPACKED_BYTES, "The workbook, once unpacked,")
             if archive.testzip():  # The sizes above are only claims until they are checked.
                 raise zipfile.BadZipFile
-        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            yield book
+            with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+                yield book, archive
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # A panic in the Rust parser is not an Exception.
@@ -95,60 +102,72 @@ def _sheets(book: "CalamineWorkbook") -> list[str]:
     return [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == wanted]
 
 
-def _check_extent(content: bytes) -> None:
-    """The parser fills the rectangle out to the farthest cell, and copies a shared text each time.
-
-    Either can turn a small file into gigabytes, so both are measured before it starts.
-    """
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parts = archive.infolist()
-        shared = b"".join(archive.read(p) for p in parts if "sharedstrings" in p.filename.lower())
-        starts = np.fromiter((found.start() for found in _SHARED_TEXT.finditer(shared)), np.int64)
-        lengths = np.diff(starts, append=len(shared))
-        for part in parts:
-            xml = archive.read(part)
-            if b"sheetData" not in xml:
-                continue
-            height, widest = 0, b""
-            for found in _FILLED_CELL.finditer(xml):
-                letters, height = found[1], max(height, int(found[2]))
-                if (len(letters), letters) > (len(widest), widest):
-                    widest = letters
-            width = sum((code - 64) * 26**at for at, code in enumerate(widest.upper()[::-1][:5]))
-            check_shape(height, width, MAX_SHEET_CELLS)
-            used = np.fromiter((int(found[1]) for found in _SHARED_CELL.finditer(xml)), np.int64)
-            text = int(lengths[used[used < len(lengths)]].sum())
-            check_bytes(text, MAX_UNPACKED_BYTES, "The workbook's text, once unpacked,")
-
-
-def _read_sheet(book: "CalamineWorkbook", name: str, decimal: str | None) -> pd.DataFrame:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    last_row, last_column = sheet.end or (0, 0)
-    check_shape(last_row + 1, last_column + 1, MAX_SHEET_CELLS)
-    cells = sheet.to_python(skip_empty_area=False)
+def _grid(
+    book: "CalamineWorkbook",
+    archive: zipfile.ZipFile,
+    name: str,
+    decimal: str | None,
+    header: int | None,
+) -> Grid:
+    xml = SheetXml.read(archive, name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=xml.has_merges)
+    height, width = (last + 1 for last in sheet.end or (0, 0))
+    check_shape(height, width, MAX_SHEET_CELLS)
+    cells: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    merges = sheet.merged_cell_ranges if xml.has_merges else None
     del sheet
-    layout = find_layout([[_shown(cell) for cell in row] for row in cells[:HEAD_ROWS]])
+    head = [[_shown(cell) for cell in row] for row in cells[:HEAD_ROWS]]
+    layout = find_layout(head or [["formula"]] * bool(xml.unsaved), header)
+    names = layout.names(width)
+    for row, at in xml.unsaved:  # A total or a rate is worked out from the rest, and can be spared.
+        total = any(is_total(str(cell)) for found in cells[row : row + 1] for cell in found)
+        if row >= layout.start and not total and not known.fit("".join(names[at : at + 1]), _RATES):
+            raise _UnsavedFormulas(
+                f"Row {row + 1} of {quoted(name)} has a formula with no saved value. Open the "
+                "workbook in a spreadsheet, let it calculate, and save it again."
+            )
+    for (top, at), (bottom, _) in merges or ():
+        if layout.start <= top < height and at < width and _is_label(cells[top][at], names[at]):
+            for merged in cells[top + 1 : bottom + 1]:
+                merged[at] = cells[top][at] if any(cell != "" for cell in merged) else ""
+    hidden = sum(
+        any(cell != "" for cell in cells[row])
+        for row in xml.hidden
+        if layout.start <= row < len(cells)
+    )
+    remarks = (
+        [f"{hidden:,} hidden {'row is' if hidden == 1 else 'rows are'} included"] if hidden else []
+    )
     del cells[: layout.start]
     rows = np.arange(len(cells), dtype=np.int64) + layout.start + 1
-    width = last_column + 1
 
     # Only numbers that were typed as text can be in doubt; stored ones then follow their mark.
     typed = [
         tidied(pa.array([row[at] if isinstance(row[at], str) else "" for row in cells], "string"))
         for at in range(width)
     ]
-    found = decimal_marks(typed, layout.names(width), rows, separator="\t", decimal=decimal)
+    found = decimal_marks(typed, names, rows, separator="\t", decimal=decimal)
     marks = [mark or "." for mark in found]
     del typed
     columns = [
-        pa.array([_shown(row[at], mark) for row in cells], "string")
+        pa.array([_shown(row[at], mark, percent=at in xml.percents) for row in cells], "string")
         for at, mark in enumerate(marks)
     ]
-    del cells
-    return build_table(Grid(columns, rows, layout, "\t", marks=marks), decimal)
+    return Grid(columns, rows, layout, "\t", marks=marks, remarks=remarks)
 
 
-def _shown(cell: object, mark: str = ".") -> str:
+def _is_label(cell: object, name: str) -> bool:
+    """A merged label holds for each of its rows, but a merged amount must count only once."""
+    names_rows = known.fit(name, known.GROUPS) or set(known.words(name)) <= known.IDENTIFIERS
+    amount = isinstance(cell, timedelta) or is_number(_shown(cell).strip())
+    return not amount or bool(names_rows and not known.counts_things(name))
+
+
+def _shown(cell: object, mark: str = ".", *, percent: bool = False) -> str:
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0").replace(".", mark)
+        digits = f"{Decimal(repr(cell)).scaleb(2):f}%" if percent else repr(cell).removesuffix(".0")
+        return digits.replace(".", mark)
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(cell.total_seconds(), 60)
+        return f"{minutes // 60:+.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
     return str(cell).upper() if isinstance(cell, bool) else str(cell)

@@ -88,6 +88,14 @@ def test_numbers_are_numbers_however_they_are_dressed(written, numbers):
         ("city\nNew York\nSan Jose\nNew York\n", {"city": ["New York", "San Jose", "New York"]}),
         ("Weight, kg\n37,1\n39\n", {"Weight, kg": [37.1, 39]}),
         ("g,k,n\nA,1,9\nB,,\n", {"g": ["A", "B"], "k": [1, None], "n": [9, None]}),
+        ("Mass, g\n12,4\n12,7\n", {"Mass, g": [12.4, 12.7]}),
+        ("sep=,\n3,50\n4,48\n", {"Column 1": [3, 4], "Column 2": [50, 48]}),
+        ("id,Plan?\n,Response\n1,a\n2,b\n", {"id": [1, 2], "Plan?": ["a", "b"]}),
+        ("Plan?\nResponse\na\nb\na\n", {"Plan?": ["a", "b", "a"]}),
+        ("Q1,Q2\nYour age,Your score\n31,4\n28,5\n", {"Q1": [31, 28], "Q2": [4, 5]}),
+        ("Who,Counts,Counts\narm,n,x\nA,9,1\n", {"arm": ["A"], "n": [9], "x": [1]}),
+        ("arm,n\nA,oops\nB,5\nC,6\n", {"arm": ["A", "B", "C"], "n": ["oops", "5", "6"]}),
+        ("fit\nm\nl\ns\nl\n", {"fit": ["m", "l", "s", "l"]}),
         ("T\n1\n2\n", {"T": [1, 2]}),
         ("1,5;2,5\n3,5;4,5\n", {"Column 1": [1.5, 3.5], "Column 2": [2.5, 4.5]}),
         ("A,yes\nB,no\n", {"Column 1": ["A", "B"], "Column 2": ["yes", "no"]}),
@@ -143,10 +151,11 @@ def test_evidence_anywhere_in_the_file_settles_the_decimal_mark(text, first):
     assert read(text).iloc[0, 0] == first
 
 
-def test_bare_pairs_that_could_be_counts_are_asked_about():
+@pytest.mark.parametrize("text", ["3,50\n4,50\n", "defects, size\n3,50\n4,48\n"])
+def test_bare_pairs_that_could_be_counts_are_asked_about(text):
     with pytest.raises(AmbiguousDecimal):
-        read("3,50\n4,50\n")
-    assert read("3,50\n4,50\n", decimal=".").shape == (2, 2)
+        read(text)
+    assert read(text, decimal=".").shape == (2, 2)
 
 
 @pytest.mark.parametrize(
@@ -223,6 +232,52 @@ def test_the_separator_can_be_given():
     assert cells(read("a:b\n1:2\n", separator=":")) == {"a": [1], "b": [2]}
     with pytest.raises(InputError, match="one character"):
         read("a:b\n1:2\n", separator="::")
+
+
+def test_the_header_can_be_given():
+    assert cells(read("a,b\n1,2\n3,4\n", header=2)) == {"1": [3], "2": [4]}
+    assert cells(read("red\nblue\n", header=0)) == {"Column 1": ["red", "blue"]}
+    with pytest.raises(InputError, match="no header"):
+        read("a,b\n1,2\n", header=7)
+
+
+def test_a_second_row_of_names_is_mentioned():
+    table = read("id,Plan?\n,Your choice\n1,a\n2,b\n")
+    assert table.attrs["remarks"] == ("row 2 is part of the header",)
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "numbers", "unit"),
+    [
+        ("shift length", ["7:30", "8:00", "n/a"], [7.5, 8, None], "hours"),
+        ("hours", ["7:30:00", "8:15"], [7.5, 8.25], "hours"),
+        ("wait", ["1:30", "0:45"], [1.5, 0.75], "minutes"),
+        ("wait (sec)", ["1:30", "0:45,5"], [90, 45.5], "seconds"),
+        ("video", ["7:30", "1:02:03"], [7.5, 62.05], "minutes"),
+        ("Time", ["1:02:03", "00:00:10"], [3723, 10], "seconds"),
+        ("machine", ["36:30", "12:00"], [36.5, 12], "hours"),
+    ],
+)
+def test_durations_are_numbers_in_a_stated_unit(name, written, numbers, unit):
+    table = read(f"k;{name}\n" + "".join(f"a;{cell}\n" for cell in written))
+    assert cells(table)[name] == numbers
+    assert table.attrs["remarks"] == (f'"{name}" is in {unit}',)
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("Time", ["14:30", "9:15", "11:00"]),
+        ("shift start", ["6:00", "2:00"]),
+        ("hour", ["14:00", "9:00"]),
+        ("when", ["09:15:00", "17:40:10", "08:00:00"]),
+        ("when", ["9:15", "9:40", "10:05", "13:00"]),
+        ("wait", ["1:30 PM", "2:00 PM"]),
+    ],
+)
+def test_a_time_of_day_stays_text(name, written):
+    table = read(f"k;{name}\n" + "".join(f"a;{cell}\n" for cell in written))
+    assert (cells(table)[name], table.attrs["remarks"]) == (written, ())
 
 
 def test_a_question_names_its_keyword_and_survives_copying():

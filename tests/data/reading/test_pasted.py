@@ -2,7 +2,7 @@ import pytest
 
 from bayeslab.data import AmbiguousDecimal, read_pasted
 from bayeslab.data.reading import limits
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, Question
 
 
 @pytest.mark.parametrize(
@@ -17,9 +17,11 @@ from bayeslab.errors import InputError
         ("8 12 15", [8, 12, 15]),
         ("8\t12\t15", [8, 12, 15]),
         ("100,200,300", [100, 200, 300]),
-        ("8 12 15\n9  10 11\n", [8, 12, 15, 9, 10, 11]),
+        ("8 12 15\n9  10\n", [8, 12, 15, 9, 10]),
         ("[1, 0, 1]", [1, 0, 1]),
-        ("1,0,1\n0,1,1\n1,1,0", [1, 0, 1, 0, 1, 1, 1, 1, 0]),
+        ("1:30, 2:15, 0:45", [1.5, 2.25, 0.75]),
+        ("3 ppm\n5 ppm", [3e-6, 5e-6]),
+        ("Lot 1, Lot 2, Lot 1", ["Lot 1", "Lot 2", "Lot 1"]),
         ("Weights: 5, 6, 7", [5, 6, 7]),
         ("weight\n5 6 7\n8 9", [5, 6, 7, 8, 9]),
         ("5 kg, 6 kg", [5, 6]),
@@ -49,16 +51,44 @@ def test_the_items_of_a_list_are_numbered_in_order():
     [
         ("arm\tn\nA\t5\nB\t6\n", [["A", 5], ["B", 6]]),
         ("arm,n\nA,5\nB,6", [["A", 5], ["B", 6]]),
-        ("1.5\t2\n3.5\t4", [[1.5, 2], [3.5, 4]]),
         ("defects size\n3 50\n4 50", [[3, 50], [4, 50]]),
-        ("3 50\n4 50\n2 50", [[3, 50], [4, 50], [2, 50]]),
-        ("48, 500\n61, 500", [[48, 500], [61, 500]]),
+        ("Red 312, Blue 330, Lib Dems 140.", [["Red", 312], ["Blue", 330], ["Lib Dems", 140]]),
+        ("Red: 312; Blue: 330", [["Red", 312], ["Blue", 330]]),
+        ("Red 312,Blue 330", [["Red", 312], ["Blue", 330]]),
+        ("Red 312\nLib Dems 140\n", [["Red", 312], ["Lib Dems", 140]]),
+        ("Party Votes\nRed - 1,312\nLib Dems - 140", [["Red", 1312], ["Lib Dems", 140]]),
+        ("Who gets your vote, if any?\nRed 3\nLib Dems 1", [["Red", 3], ["Lib Dems", 1]]),
+        ("Red\t31%\nBlue\t33%", [["Red", 0.31], ["Blue", 0.33]]),
+        ("Red 31%, Blue 33%", [["Red", 0.31], ["Blue", 0.33]]),
+        ("7 heads, 3 tails", [[7, "heads"], [3, "tails"]]),
         ("A yes\nB no\nA no", [["A", "yes"], ["B", "no"], ["A", "no"]]),
         ("A 48 500\nB 61 500", [["A", 48, 500], ["B", 61, 500]]),
     ],
 )
 def test_pasted_cells_stay_a_table(text, rows):
     assert read_pasted(text).to_numpy().tolist() == rows
+
+
+@pytest.mark.parametrize("gap", [" ", "\t", ", ", "; "])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[12, 15], [14, 18], [11, 19]],
+        [[12, 15], [14, 11], [11, 19]],
+        [[48, 500], [61, 500]],
+        [[1, 0, 1], [0, 1, 1], [1, 1, 0]],
+        [[1.5, 2, 3, 4], [5, 6, 7.25, 8], [9, 10, 11, 12]],
+    ],
+)
+def test_a_block_of_numbers_is_asked_about_whatever_its_values(rows, gap):
+    text = "\n".join(gap.join(map(str, row)) for row in rows)
+    with pytest.raises(Question) as raised:
+        read_pasted(text)
+    assert (raised.value.keyword, list(raised.value.options)) == ("layout", ["list", "table"])
+    assert read_pasted(text, layout="table").to_numpy().tolist() == rows
+    assert read_pasted(text, layout="list").to_numpy().tolist() == [
+        [x] for row in rows for x in row
+    ]
 
 
 def test_a_list_that_nothing_settles_is_asked_about():

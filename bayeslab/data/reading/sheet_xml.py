@@ -1,0 +1,101 @@
+"""What the workbook parser does not tell, from the XML: sizes, hidden rows, formulas, formats."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+from xml.etree.ElementTree import fromstring
+from zipfile import ZipFile
+
+import numpy as np
+
+from bayeslab.data.reading.limits import (
+    MAX_SHEET_CELLS,
+    MAX_UNPACKED_BYTES,
+    check_bytes,
+    check_shape,
+)
+
+_FILLED = rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d+)[^<>]*(?<!/)>"""
+_SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d+)""")
+_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s/>]")
+_HIDDEN = re.compile(rb'row r="(\d+)"[^<>]* hidden="(?:1|true)"')
+#: A formula's cell, and its saved value. One whose type is text can rightly be empty.
+_FORMULA = re.compile(rb'c r="([A-Z]+)(\d+)"([^<>]*)><f[^<]*(?:</f>)?(?:<v>([^<]*))?')
+
+
+@dataclass(frozen=True)
+class SheetXml:
+    """Rows and columns count from 0."""
+
+    hidden: list[int]
+    #: The row and column of each formula that was never calculated.
+    unsaved: list[tuple[int, int]]
+    #: The columns that show percentages.
+    percents: set[int]
+    has_merges: bool
+
+    @classmethod
+    def read(cls, archive: ZipFile, name: str) -> Self:
+        book = fromstring(archive.read("xl/workbook.xml"))
+        sheet = next(sheet for sheet in book.iterfind(".//{*}sheet") if sheet.get("name") == name)
+        link = next(value for key, value in sheet.items() if key.endswith("}id"))
+        links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        target = next(part.attrib["Target"] for part in links if part.get("Id") == link)
+        xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+        formulas = _FORMULA.findall(xml) if b"<f" in xml else []
+        # Some programs save 0 for every formula, and ask the spreadsheet to calculate on opening.
+        asked = book.find("{*}calcPr[@fullCalcOnLoad]") is not None
+        zeros = asked and all(value == b"0" for *_, value in formulas)
+        styles = b"|".join(_percent_styles(archive))
+        percents = (
+            re.findall(rb'c r="([A-Z]+)\d+" s="(?:%b)"[^/>]*><[vf]' % styles, xml) if styles else []
+        )
+        return cls(
+            hidden=[int(row) - 1 for row in _HIDDEN.findall(xml)],
+            unsaved=[
+                (int(row) - 1, _column(letters))
+                for letters, row, kind, value in formulas
+                if zeros or not (value or b't="str"' in kind)
+            ],
+            percents=set(map(_column, set(percents))),
+            has_merges=b"mergeCell" in xml,
+        )
+
+
+def check_extent(archive: ZipFile) -> None:
+    """The parser fills the rectangle out to the farthest cell, and copies a shared text each time.
+
+    Either can turn a small file into gigabytes, so both are measured before it starts.
+    """
+    parts = archive.infolist()
+    shared = b"".join(archive.read(p) for p in parts if "sharedstrings" in p.filename.lower())
+    starts = np.fromiter((found.start() for found in _SHARED_TEXT.finditer(shared)), np.int64)
+    lengths = np.diff(starts, append=len(shared))
+    for xml in map(archive.read, parts):
+        if b"sheetData" in xml:
+            height, columns = 0, {b"A"}
+            for found in re.finditer(_FILLED, xml):
+                height = max(height, int(found[2]))
+                columns.add(found[1][-5:])
+            check_shape(height, max(map(_column, columns)) + 1, MAX_SHEET_CELLS)
+            used = np.fromiter((int(found[1]) for found in _SHARED_CELL.finditer(xml)), np.int64)
+            text = int(lengths[used[used < len(lengths)]].sum())
+            check_bytes(text, MAX_UNPACKED_BYTES, "The workbook's text, once unpacked,")
+
+
+def _percent_styles(archive: ZipFile) -> list[bytes]:
+    if "xl/styles.xml" not in archive.namelist():
+        return []
+    styles = fromstring(archive.read("xl/styles.xml"))
+    own = [
+        form
+        for form in styles.iterfind(".//{*}numFmt")
+        if form.get("formatCode", "").endswith("0%")
+    ]
+    formats = {"9", "10", *(form.get("numFmtId") for form in own)}  # Two are built in.
+    cells = enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+    return [b"%d" % at for at, style in cells if style.get("numFmtId") in formats]
+
+
+def _column(letters: bytes) -> int:
+    return sum((code - 64) * 26**at for at, code in enumerate(letters.upper()[:-6:-1])) - 1
