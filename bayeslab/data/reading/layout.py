@@ -64,11 +64,13 @@ def find_layout(head: Sequence[Row], header: int | None = None) -> Layout:
     data = [at for at, row in rows.items() if body.holds(row)]
     merits: dict[tuple[str, ...], tuple[tuple[int, ...], int]] = {}
     for place, (at, row) in enumerate(rows.items()):
+        if at in data or not body.fits_under(row):
+            continue
         above = [rows[before] for before in data if before < at]
         # Details such as "Samples, 40" end with an empty row, or with a fuller one.
         restarts = at - 1 not in rows or _filled(row) > 2 >= max(map(_filled, above), default=0)
         restarts &= _filled(row) >= len(body.used) > 1 and len(above) < min(20, len(rows) - place)
-        if at not in data and body.fits_under(row) and (restarts or not above):
+        if restarts or not above:
             names = {cell for cell in row[: body.used[-1] + 1] if cell and not is_value(cell)}
             # Over one column, a phrase is a title if another could be the name.
             title = len(body.used) == 1 and len(" ".join(row).split()) > 1 and bool(body.numeric)

@@ -174,7 +174,7 @@ def _whole_if_possible(values: Floats) -> Floats | NDArray[np.int64]:
 
 def _plain_integers(column: Text) -> NDArray[np.int64] | None:
     """The commonest column is the quickest to read, and has no spelling to keep."""
-    if column.null_count or not matches(column[:100], "-?[0-9]{1,15}").all():
+    if column.null_count or not matches(sampled(column), "-?[0-9]{1,15}").all():
         return None
     with suppress(pa.ArrowInvalid):
         values = np.array(column.cast(pa.int64()))
