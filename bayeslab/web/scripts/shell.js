@@ -38,8 +38,8 @@ function setUp({ onDark, plotly }) {
   watchSliders({ onMove: showStages, onReach: () => stages.forEach((stage) => stage.requestFrames()) });
   keepHistoryShort();
   // Streamlit's copy of plotly.js lies beside its main script, under any path prefix.
-  const main = document.querySelector("script[type=module][src*='static/js/']").src;
-  import(new URL(plotly, main).href).then(() => {
+  const main = [...document.scripts].find(({ src }) => src.includes("/static/js/"));
+  import(new URL(plotly, main.src).href).then(() => {
     if (!window.Plotly) throw new Error(`Streamlit's ${plotly} did not define window.Plotly.`);
     showStages();
   });
@@ -57,7 +57,7 @@ function scrollToTabs(tries = 40) {
 let lastJump = "";
 
 export function update({ data, parentElement }) {
-  document.documentElement.dataset.dark = themeAt(parentElement).dark;
+  document.documentElement.dataset.dark = String(themeAt(parentElement).dark);
   if (!window.bayeslab) setUp(data);
   // Python asks for a scroll by naming the place and raising the count.
   const [place, count] = data.jump;

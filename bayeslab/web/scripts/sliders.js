@@ -6,7 +6,7 @@ const HOVER_MS = 90;
 // The key of the slider that the user is at, and whether it is being dragged.
 export const activeSlider = { key: undefined, dragging: false };
 
-// Its value is the index of the stop that it stands at.
+/** @returns {HTMLInputElement | null} Its value is the index of the stop that it stands at. */
 export const sliderInput = (key) => document.querySelector(`.st-key-${key} input[type=range]`);
 
 const keyOfSliderAt = (target) =>
@@ -15,7 +15,7 @@ const keyOfSliderAt = (target) =>
 // Calls `onMove` when a slider moves or is released, and `onReach` when the user comes to one.
 export function watchSliders({ onMove, onReach }) {
   const moves = new MutationObserver((changes) => {
-    if (changes.some(({ target }) => target.type === "range")) onMove();
+    if (changes.some(({ target }) => target instanceof HTMLInputElement && target.type === "range")) onMove();
   });
   moves.observe(document.body, { subtree: true, attributeFilter: ["value", "max"] });
 

@@ -20,7 +20,7 @@ export function textWidth(text, fontSize, weight = 400) {
 function isDark(colour) {
   // A canvas reads any CSS colour, and gives it back as #rrggbb. Green stands for brightness.
   canvas.fillStyle = colour;
-  return parseInt(canvas.fillStyle.slice(3, 5), 16) < 128;
+  return parseInt(String(canvas.fillStyle).slice(3, 5), 16) < 128;
 }
 
 // The theme in force at an element inside a Streamlit component.
