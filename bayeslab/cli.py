@@ -107,15 +107,17 @@ def streamlit_flags(arguments: Sequence[str] | None) -> list[str]:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     flags = streamlit_flags(arguments)
-    # Imported late, so that --help and --version need not wait for it.
+    # Imported late, so that --help and --version need not wait for them.
+    from unittest import mock
+
     from streamlit import net_util
     from streamlit.web import cli
 
     # When a page from elsewhere asks to connect, Streamlit looks up this computer's addresses
-    # through outside hosts before it refuses. No option turns that off.
-    for lookup in ("get_internal_ip", "get_external_ip"):
-        setattr(net_util, lookup, lambda: None)
-    cli.main(["run", str(SITE / "app.py"), *flags], prog_name="streamlit")
+    # through outside hosts before it refuses. No option turns that off. Unlike an assignment,
+    # this patch raises an error if Streamlit no longer has these names.
+    with mock.patch.multiple(net_util, get_internal_ip=lambda: None, get_external_ip=lambda: None):
+        cli.main(["run", str(SITE / "app.py"), *flags], prog_name="streamlit")
 
 
 if __name__ == "__main__":

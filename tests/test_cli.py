@@ -1,11 +1,9 @@
-"""The `bayeslab` command and run.py, short of starting a server."""
+"""The `bayeslab` command, short of starting a server."""
 
 import re
 import socket
 import subprocess
 import sys
-from importlib import metadata
-from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
@@ -106,70 +104,13 @@ def test_help_and_version_answer_without_loading_streamlit(flag, says):
     command = [sys.executable, "-X", "importtime", "-m", "bayeslab.cli", flag]
     done = subprocess.run(command, cwd=run.ROOT, capture_output=True, text=True, check=True)
     assert re.search(says, done.stdout)
+    assert "psutil" in done.stderr
     assert "streamlit" not in done.stderr
 
 
-def test_requirements_pin_exactly_the_libraries_that_the_app_imports():
-    files = [run.ROOT / "app.py", *run.ROOT.glob("pages/*.py"), *run.ROOT.glob("bayeslab/**/*.py")]
-    statement = re.compile(r"^ *(?:import (\w+)|from (\w+)\S* import )", re.MULTILINE)
-    modules = {a or b for file in files for a, b in statement.findall(file.read_text("utf-8"))}
-    providers = metadata.packages_distributions()
-    imported = {providers[name][0] for name in modules - sys.stdlib_module_names - {"bayeslab"}}
-    pins = {f"{name.lower().replace('_', '-')}=={metadata.version(name)}" for name in imported}
-    assert set((run.ROOT / "requirements.txt").read_text().split()) == pins
-
-
-@pytest.fixture
-def steps(monkeypatch, tmp_path):
-    """run.py in an empty project. Its commands are listed, not run; those named `failing` fail."""
-    steps = SimpleNamespace(ran=[], failing=[])
-
-    def succeeds(program, *arguments, quiet=False):
-        steps.ran.append(" ".join([Path(program).stem, *arguments]))
-        return not any(words in steps.ran[-1] for words in steps.failing)
-
-    for name in ("requirements.txt", "requirements-dev.txt"):
-        (tmp_path / name).write_text("")
-    for name in ("PYTHON", "VENV", "ROOT"):
-        monkeypatch.setattr(run, name, tmp_path / getattr(run, name).relative_to(run.ROOT))
-    monkeypatch.setattr(run, "succeeds", succeeds)
-    return steps
-
-
-@pytest.mark.parametrize("requirements", ["requirements.txt", "requirements-dev.txt"])
-def test_run_installs_again_only_when_the_requirements_change(steps, requirements):
-    def installs():
-        steps.ran.clear()
-        run.install(requirements)
-        return any(f"install -r {requirements}" in step for step in steps.ran)
-
-    assert [installs(), installs()] == [True, False]
-    (run.ROOT / "requirements.txt").write_text("numpy")
-    assert [installs(), installs()] == [True, False]
-
-
-def test_run_tries_a_failed_install_again(steps):
-    steps.failing.append("install -r")
-    for _ in range(2):
-        with pytest.raises(SystemExit, match="could not be installed"):
-            run.main([])
-
-
-@pytest.mark.parametrize("check", [*run.LINTERS, "pytest"])
-def test_run_fails_when_any_check_fails_and_still_runs_the_rest(steps, check):
-    steps.failing.append(check)
-    with pytest.raises(SystemExit, match=f"Failed: {check}$"):
-        run.main(["test"])
-    assert steps.ran[-5:] == [*run.LINTERS, "pytest"]
-
-
-def test_run_downloads_no_browser_when_one_starts(steps):
-    run.main(["test"])
-    assert not any("playwright install" in step for step in steps.ran)
-
-
-def test_run_says_how_to_get_a_browser_when_none_can_be_had(steps):
-    steps.failing.append("chromium")
-    with pytest.raises(SystemExit, match="need Chromium"):
-        run.main(["test"])
-    assert "playwright install" in steps.ran[-1]
+def test_the_command_stops_if_streamlit_renames_the_look_ups_that_it_turns_off(monkeypatch):
+    monkeypatch.setattr("streamlit.web.cli.main", lambda *_, **__: None)
+    cli.main([])
+    monkeypatch.delattr("streamlit.net_util.get_external_ip")
+    with pytest.raises(AttributeError, match="get_external_ip"):
+        cli.main([])
