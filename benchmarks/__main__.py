@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import classroom, computation, moments, sliders, uploads
+from benchmarks import calibration, classroom, computation, moments, sliders, uploads
 
 PARTS = {
     part.__name__.rpartition(".")[2]: part

@@ -16,6 +16,7 @@ from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.extract import extract
 from bayeslab.data.mapping.proposal import Survey
 from bayeslab.data.mapping.roles import Sign
+from bayeslab.data.sample import Purpose
 from bayeslab.errors import InputError, Question, quoted
 from bayeslab.inference.kinds import Kind
 
@@ -62,7 +63,7 @@ class Reading:
                 f"To compare the groups in {quoted(self.pooled_arms)}, use the A/B test page."
             )
             sample = replace(sample, account=f"{sample.account} {elsewhere}")
-        return Rows(sample, listed(list(self.tables)), _in_words(self.columns))
+        return Rows(sample, listed(list(self.tables)), _in_words(self.columns, data.purpose))
 
 
 def kinds_of(page: Page) -> list[Kind]:
@@ -138,7 +139,7 @@ def _kind(
     )
 
 
-def _in_words(columns: Columns) -> str:
+def _in_words(columns: Columns, purpose: Purpose) -> str:
     value = quoted(columns.value) + (f" = {quoted(columns.positive)}" if columns.positive else "")
     if columns.counts == "good":
         value = f"the items not under {value}"
@@ -146,6 +147,6 @@ def _in_words(columns: Columns) -> str:
         (columns.size, " over {}"),
         (columns.others, " against {}"),
         (columns.group, ", by {}"),
-        (columns.unit, ", with a unit for each {}"),
+        (columns.unit, ", each {} being one " + ("lot" if purpose == "lots" else "unit")),
     ]
     return value + "".join(phrase.format(quoted(name)) for name, phrase in phrases if name)

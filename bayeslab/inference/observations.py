@@ -124,8 +124,8 @@ class _EventsInTime(Observations):
             )
         if not self.exposure:
             raise InputError("A vague prior needs some exposure. Add data, or state a prior.")
-        # Jeffreys' prior, Gamma(1/2, 0).
-        return Gamma(0.5 + self.events / self.variation, self.exposure / self.variation)
+        # Jeffreys' prior, Gamma(1/2, 0). Its half an event weighs as much as those seen.
+        return Gamma((0.5 + self.events) / self.variation, self.exposure / self.variation)
 
     def likelihood(self) -> Distribution | None:
         if not self.exposure:

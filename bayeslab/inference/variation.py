@@ -130,13 +130,17 @@ class Scatter:
         return float(min(pairs.min() if pairs.size else each[0], self.most_freedom))
 
 
-def scatter(units: Units) -> Scatter:
+def scatter(units: Units, kind: Kind) -> Scatter:
     """What is left of each unit once its arm's mean and its strata's own levels are taken out."""
     cell_totals, cell_sizes = units.by_cell(units.totals), units.by_cell(units.sizes)
     weights = stratum_weights(cell_sizes)
     means = (cell_totals / cell_sizes) @ weights
     stratum_sizes = cell_sizes.sum(axis=0)
-    levels = (cell_totals.sum(axis=0) - means @ cell_sizes) / stratum_sizes
+    # A good day multiplies a rate, or its odds, and adds to a mean.
+    slopes = np.maximum([model_variance(kind, mean, sd=1) for mean in means], 1e-100)
+    levels = np.outer(
+        slopes, (cell_totals.sum(axis=0) - means @ cell_sizes) / (slopes @ cell_sizes)
+    )
     arms, at = units.arms, (units.arms, units.strata)
     shares = (weights / cell_sizes)[at] * units.sizes
     misses = shares * (units.totals / units.sizes - (means[:, None] + levels)[at])
@@ -178,7 +182,7 @@ def variation(
     size = float(np.sum(sizes))
     if variance is None:
         variance = model_variance(kind, float(np.sum(totals)) / size)
-    expected, found = floats([variance / size]), scatter(Units.alone(totals, sizes))
+    expected, found = floats([variance / size]), scatter(Units.alone(totals, sizes), kind)
     if not found.exceeds(expected, kind, alarm):
         return 1.0
     freedom = max(size - 1, 1) if kind == "measurement" else np.inf

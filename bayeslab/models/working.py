@@ -83,7 +83,11 @@ def _rate(posterior: Beta, prior: Beta, seen: Trials, words: Wording) -> Steps:
 
 @_rule.register
 def _events(posterior: Gamma, prior: Belief, seen: Events, words: Wording) -> Steps:
-    shape, rate = ("0.5", "0") if prior is VAGUE else (brief(prior.shape), brief(prior.rate))
+    shape, rate = (
+        (brief(0.5 / seen.variation), "0")
+        if prior is VAGUE
+        else (brief(prior.shape), brief(prior.rate))
+    )
     events, exposure = seen.events / seen.variation, brief(seen.exposure / seen.variation)
     return [
         ("Prior, Gamma(shape, rate)", f"Gamma({shape}, {rate})"),

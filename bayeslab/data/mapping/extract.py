@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping import groups as grouping
 from bayeslab.data.mapping.columns import Columns
-from bayeslab.data.mapping.outcomes import are_usual, counted_label, without_placeholders
+from bayeslab.data.mapping.outcomes import are_usual, counted_label, opposite, without_placeholders
 from bayeslab.data.mapping.source import Source
 from bayeslab.data.reading.cells import keys_of, numbers_of, rows_labelled
 from bayeslab.data.reading.dates import AmbiguousDate, are_dates
@@ -176,7 +176,7 @@ def _outcomes(source: Source, columns: Columns) -> Floats:
     labels = without_placeholders(source.outcomes(columns.value))
     # A column that says only "yes" may say "no" by staying empty.
     only = len(labels.names) == 1
-    meaning = f"not {quoted(labels.names[0])}" if only else "no"
+    meaning = opposite(labels.names[0]) if only else "no"
     blank = source.empty_is_zero(columns.value, meaning, likely_from=0 if only else None)
     account.leave_out_empty((labels.codes < 0) & ~blank, "outcome")
     counts = np.bincount(labels.codes[account.used & ~blank], minlength=len(labels.names))

@@ -42,8 +42,10 @@ def set_strays_aside(account: Account, arms: Labels, sizes: Floats) -> None:
 def control_first(arms: Labels, control: str | None) -> Labels:
     """The chosen control, or one whose name says so, such as "original", "A" or "Variant 1"."""
 
+    numbered = len({tuple(known.words(name)) for name in arms.names[:100]}) == 1
+
     def merit(name: str) -> tuple[float, bool, float]:
-        numbers = re.findall(r"\d+(?:\.\d+)?", name)
+        numbers = re.findall(r"\d+(?:\.\d+)?", name) if numbered else []
         lettered = known.words(name)[-1:] == ["a"]
         return known.fit(name, known.CONTROLS), lettered, -float(numbers[-1] if numbers else 0)
 
@@ -77,8 +79,10 @@ def ids_of(cells: pd.Series, account: Account, arms: Labels | None, columns: Col
         answer = columns.shared_ids or _unless_most(shared, codes, arms, account.used, cells, noun)
         paired = answer == "paired"
         if answer == "skip":
-            which = f"{shared.sum():,} of the {noun}, seen in more than one arm"
-            account.leave_out(np.append(shared, False)[codes], f"is of {which}", f"are of {which}")
+            which = f"{noun} seen in more than one arm ({shared.sum():,} in all)"
+            account.leave_out(
+                np.append(shared, False)[codes], f"belongs to {which}", f"belong to {which}"
+            )
     codes = codes[account.used]
     # A row with no id is a unit of its own.
     nameless = codes < 0

@@ -18,6 +18,7 @@ from bayeslab.data.vocabulary import (
     fit,
     words,
 )
+from bayeslab.errors import quoted
 
 
 def without_placeholders(labels: Labels) -> Labels:
@@ -36,6 +37,13 @@ def without_placeholders(labels: Labels) -> Labels:
 def are_usual(names: Sequence[str]) -> bool:
     """Whether these are labels such as 1 and 0 or pass and fail, and not, say, two arms."""
     return bool(names) and set(keys_of(tuple(names))) <= OUTCOME_WORDS
+
+
+def opposite(label: str) -> str:
+    """The other outcome, in words."""
+    key = keys_of((label,))[0]
+    others = [pair[1 - pair.index(key)] for pair in YES_NO + GOOD_BAD if key in pair]
+    return quoted(others[0]) if others else f"not {quoted(label)}"
 
 
 def names_the_good(column: str) -> bool:

@@ -109,10 +109,15 @@ def _is_out_of(value: Profile, size: Profile) -> bool:
 def _are_opposite(first: str, second: str) -> bool:
     """Such as passed and failed, wins and losses, or converted and not converted."""
     for one, other in ((first, second), (second, first)):
-        denied = known.denies(other) and not known.denies(one)
+        # "Not converted" is "conversions" denied: their words begin alike.
+        stems = [
+            {word[:5] for word in known.words(name) if word not in known.DENIALS}
+            for name in (one, other)
+        ]
+        denied = known.denies(other) and not known.denies(one) and stems[0] <= stems[1]
         if (
             (names_the_good(one) and names_the_bad(other))
-            or (denied and bool(set(known.words(one)) & set(known.words(other))))
+            or denied
             or any(known.fit(one, [a]) and known.fit(other, [b]) for a, b in _WORDED_PAIRS)
         ):
             return one != other

@@ -77,26 +77,24 @@ def allowance(
     for level in levels:
         codes = {"rows": None, "ids": ids, "strata": strata}[level]
         units = rows if codes is None else rows.merged(codes)
-        spread = scatter(units)
-        if spread.units.sum() == tested:
+        seen = scatter(units, kind)
+        if seen.units.sum() == tested:
             continue
         alarm = FURTHER_ALARM if tested or (within and level == "strata") else ALARM
-        if spread.exceeds(variances, kind, alarm):
+        if seen.exceeds(variances, kind, alarm):
             if level == "ids" and kind == "rate" and rows.sizes.max() == 1:
                 once, rows, strata = True, _counted_once(units), units.strata
-                means, spread = _means(rows)[0], scatter(rows)
+                means, seen = _means(rows)[0], scatter(rows, kind)
                 variances = unit_variances(means) * errors
-            widened = np.maximum(spread.widened(variances, freedom), variances)
+            widened = np.maximum(seen.widened(variances, freedom), variances)
             # An arm of one unit shows nothing of its own, and is taken to be like the others.
             like_others = variances * (widened / np.maximum(variances, 1e-300)).max()
-            variances = np.where(spread.units > 1, widened, like_others)
-            found, count = level, int(spread.units.sum())
-        elif (
-            kind == "measurement" and within and not tested and spread.falls_short(variances, kind)
-        ):
+            variances = np.where(seen.units > 1, widened, like_others)
+            found, count = level, int(seen.units.sum())
+        elif kind == "measurement" and within and not tested and seen.falls_short(variances, kind):
             # A mean's sd holds the differences between days, which a fair comparison is free of.
-            variances = np.clip(spread.widened(variances, freedom), 1e-9 * variances, variances)
-        tested = int(spread.units.sum())
+            variances = np.clip(seen.widened(variances, freedom), 1e-9 * variances, variances)
+        tested = int(seen.units.sum())
 
     adjustments, plain = means - plain_means, unit_variances(means) / plain_sizes
     if np.ptp(adjustments) <= _SLIGHT * np.sqrt(2 * variances.min()):

@@ -93,7 +93,8 @@ def totals(rows: Rows) -> Changes:
     if arms < 2:
         raise InputError(
             "A test needs at least 2 arms. Choose the column that names the arm, or add a file or"
-            " sheet for each arm. For one group alone, use the Conjugate models page."
+            " sheet for each arm. One group alone suits the Conjugate models page, and"
+            " lots suit Quality control."
         )
     if arms > MOST_ARMS:
         raise InputError(

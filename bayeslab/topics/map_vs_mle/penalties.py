@@ -102,7 +102,7 @@ def regularisation(s: Settings) -> Scene:
     )
     effect = (
         f"Taken together, the coefficients shrink to {percent(kept)} of their size with no prior."
-        " None becomes exactly zero."
+        " No coefficient becomes exactly zero."
         if ridge
         else (
             f"It sets {int((fitted == 0).sum())} of the {len(fitted)} coefficients to exactly zero."
