@@ -12,21 +12,17 @@ import pandas as pd
 
 from bayeslab.core import intake, links, markup
 from bayeslab.core.display import scene_of
+from bayeslab.core.intake import File
 from bayeslab.core.page import Page
 from bayeslab.core.report import report_html
 from bayeslab.core.scene import Scene, plain
 from bayeslab.core.settings import Settings
-from bayeslab.data import read_table
-from bayeslab.data.reading.frames import from_frame
 from bayeslab.errors import InputError, quoted
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.topics.contents import CONTENTS, HOME, page_at
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
-
-Table = str | PathLike[str] | bytes | pd.DataFrame
-_FOR_READING = ("sheet", "decimal", "separator", "header")
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,7 +76,7 @@ class Answer:
 
 
 def ask(
-    link: str, data: Table | Mapping[str, Table] | Sequence[Table] | None = None, **choices: Any
+    link: str, data: File | Mapping[str, File] | Sequence[File] | None = None, **choices: Any
 ) -> Answer:
     """The answer of the page at `link`, from its query and from `data`, if that is given.
 
@@ -91,7 +87,7 @@ def ask(
     >>> ask("ab_test?a_successes=480&a_trials=5000&b_successes=630&b_trials=5000").verdict
     'switch'
     """
-    if unknown := choices.keys() - {*_FOR_READING, *intake.KEYWORDS}:
+    if unknown := choices.keys() - {"sheet", *intake.READING_KEYWORDS, *intake.KEYWORDS}:
         raise TypeError(f"ask() takes no keyword {unknown.pop()!r}: see docs/api.md")
     parts = urlsplit(link.strip())
     page = _page_named(parts.path)
@@ -99,7 +95,10 @@ def ask(
     settings, problems = links.read(page, query)
     if data is not None:
         own = links.set_by(page, query, settings)
-        tables = _tables(data, {key: choices.pop(key) for key in _FOR_READING if key in choices})
+        files, sheet = _files(data), choices.pop("sheet", None) or []
+        options = {key: choices.pop(key) for key in intake.READING_KEYWORDS if key in choices}
+        sheets = dict.fromkeys(files, [sheet] if isinstance(sheet, str) else sheet)
+        tables = intake.read_files(files, sheets, **options)
         found = intake.reading(
             page,
             settings,
@@ -143,23 +142,23 @@ def _page_named(path: str) -> Page:
     return page_at(address)
 
 
-def _tables(data: object, options: Mapping[str, Any]) -> intake.Tables:
+def _files(data: object) -> dict[str, File]:
+    """Each table under the name to show for it."""
+
     def name(source: object, otherwise: str) -> str:
         return Path(source).name if isinstance(source, str | PathLike) else otherwise
 
-    def table(source: object, title: str) -> pd.DataFrame:
-        if isinstance(source, pd.DataFrame | pd.Series):
-            return from_frame(pd.DataFrame(source))
-        if isinstance(source, str | PathLike | bytes):
-            return read_table(source, title, **options)
+    def file(source: object) -> File:
+        if isinstance(source, pd.Series):
+            return source.to_frame()
+        if isinstance(source, str | PathLike | bytes | pd.DataFrame):
+            return source
         raise InputError(f"Give a path, bytes or a DataFrame as data, not {type(source).__name__}.")
 
-    if isinstance(data, list | tuple):
+    if isinstance(data, list | tuple) and data:
         titles = [name(each, f"Table {at}") for at, each in enumerate(data, 1)]
         if len(set(titles)) < len(titles):
             titles = [f"{at}. {title}" for at, title in enumerate(titles, 1)]
         data = dict(zip(titles, data, strict=True))
-    sources = data if isinstance(data, Mapping) else {name(data, "your data"): data}
-    if not sources:
-        raise InputError("There is no table. Give a path, bytes or a DataFrame as data.")
-    return {str(title): table(source, str(title)) for title, source in sources.items()}
+    sources = data if isinstance(data, Mapping) and data else {name(data, "your data"): data}
+    return {str(title): file(source) for title, source in sources.items()}

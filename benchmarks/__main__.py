@@ -6,7 +6,7 @@ from benchmarks import calibration, classroom, computation, moments, sliders, up
 
 PARTS = {
     part.__name__.rpartition(".")[2]: part
-    for part in (computation, uploads, classroom, moments, sliders)
+    for part in (calibration, computation, uploads, classroom, moments, sliders)
 }
 
 parser = argparse.ArgumentParser("python run.py bench", description=__doc__)

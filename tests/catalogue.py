@@ -68,8 +68,8 @@ def random_value(control, settings, random):
     return kind(min(max(10 ** random.uniform(-7, 10), control.low), control.high))
 
 
-def random_settings(page, panel, random):
-    settings = page.settings_for(random.choice(page.examples))
+def random_settings(page, panel, random, starts):
+    settings = random.choice(starts)
     for _ in range(random.randint(1, 5)):
         control = random.choice(flatten([*page.main.members, *panel.members], settings))
         settings = settings.changed({control: random_value(control, settings, random)})

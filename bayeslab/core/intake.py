@@ -1,7 +1,8 @@
 """From tables to a page's settings. The dialog and `bayeslab.ask` both go this way."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from os import PathLike
 from pathlib import PurePath
 from typing import Any, get_args
 
@@ -16,11 +17,18 @@ from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.extract import extract
 from bayeslab.data.mapping.proposal import Survey
 from bayeslab.data.mapping.roles import Sign
+from bayeslab.data.reading.files import read_table
+from bayeslab.data.reading.frames import from_frame
+from bayeslab.data.reading.limits import check_shape
 from bayeslab.data.sample import Purpose
 from bayeslab.errors import InputError, Question, quoted
+from bayeslab.inference.arms.comparison import MOST_ARMS
 from bayeslab.inference.kinds import Kind
 
 Tables = Mapping[str, pd.DataFrame]
+File = str | PathLike[str] | bytes | pd.DataFrame
+READING_KEYWORDS = ("decimal", "separator", "header")
+"""What a user can choose about how a file becomes a table."""
 KEYWORDS = ("kind", *(field.name for field in fields(Columns)))
 """What a user can choose about a table, once it has been read."""
 
@@ -64,6 +72,25 @@ class Reading:
             )
             sample = replace(sample, account=f"{sample.account} {elsewhere}")
         return Rows(sample, listed(list(self.tables)), _in_words(self.columns, data.purpose))
+
+
+def read_files(
+    files: Mapping[str, File], sheets: Mapping[str, Sequence[str]], **options: Any
+) -> dict[str, pd.DataFrame]:
+    """A table for each file, or for each of its chosen `sheets`, by the name to show for it."""
+    parts = [(name, sheet) for name in files for sheet in sheets.get(name) or [None]]
+    if len(parts) > MOST_ARMS:
+        raise InputError(f"That is {len(parts)} tables, and the limit is {MOST_ARMS}. Remove some.")
+    tables = {}
+    for name, sheet in parts:
+        title = f"{name}, {sheet}" if sheet else name
+        title = sheet if sheet and len(files) == 1 < len(parts) else title
+        if isinstance(file := files[name], pd.DataFrame):
+            tables[title] = from_frame(file)
+        else:
+            tables[title] = read_table(file, name, sheet=sheet, **options)
+        check_shape(sum(map(len, tables.values())), tables[title].shape[1])
+    return tables
 
 
 def kinds_of(page: Page) -> list[Kind]:

@@ -53,6 +53,7 @@ def test_a_messy_export_gives_its_totals_and_a_link_that_reproduces_the_result(v
 def test_a_wrong_row_is_named_and_the_choices_stay_for_the_corrected_file(visit):
     rows = "lot,scratched,dented,inspected\n1,2,{},50\n2,3,4,50\n"
     tab = upload(visit("quality_control"), lots_csv=rows.format(70))
+    tab.page.get_by_text("Change", exact=True).click()
     tab.choose("Outcome, or count of defects", "dented")
     expect(tab.page.get_by_role("alert")).to_contain_text("Row 2 has 70")
     fixed = {"name": "lots.csv", "mimeType": "text/csv", "buffer": rows.format(7).encode()}
@@ -65,6 +66,20 @@ def test_the_page_asks_what_an_ambiguous_comma_means(visit):
     tab = upload(visit("conjugate_models?model=normal"), rings_txt="weight\n1,234\n1,250\n1,198\n")
     tab.page.get_by_text("A decimal comma").click()
     expect(tab.settle().press("Use these data").words()).to_contain_text("mean of 1.227")
+
+
+def test_the_dialog_proposes_the_kind_asks_about_empty_cells_and_lets_the_control_change(visit):
+    rows = "arm,revenue\n" + "Plan 2,\nPlan 2,30\nPlan 1,\nPlan 1,10\n" * 20
+    tab = upload(visit("ab_test"), sales_csv=rows)
+    expect(tab.page.get_by_role("alert")).to_contain_text("empty in 40 of 80 rows")
+    expect(tab.page.get_by_role("button", name="Use these data")).to_have_count(0)
+    tab.page.get_by_text("It means zero").click()
+    expect(tab.page.get_by_text('Read as measurements: "revenue", by "arm".')).to_be_visible()
+    expect(tab.page.get_by_text("Plan 1: mean 5 of 40; Plan 2: mean 15 of 40")).to_be_visible()
+    expect(tab.page.get_by_role("combobox", name="Kind of data")).to_be_hidden()
+    tab.settle().choose("The control", "Plan 2").press("Use these data")
+    expect(tab.words()).to_contain_text("Keep Plan 2")
+    assert [tab.query[key] for key in ("metric", "a_name", "a_mean")] == ["mean", "Plan 2", "15"]
 
 
 def test_pasted_readings_get_unknown_noise_and_are_still_there_when_the_dialog_reopens(visit):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from bayeslab.core import links
 from bayeslab.core.display import as_shown, scene_of
+from bayeslab.core.scene import plain
 from bayeslab.errors import InputError
 from bayeslab.topics.practice import page as practice
 from bayeslab.topics.sequential_updates import flips as sequence
@@ -92,15 +93,18 @@ def test_a_pin_from_another_model_is_left_out():
 
 
 @pytest.mark.parametrize("address", PAGES)
-def test_hiding_the_result_hides_every_bold_number_on_every_tab(address):
-    page, found = opened(
-        f"{address}?hide=true&successes=3"
-        if "successes" in PAGES[address].controls
-        else f"{address}?hide=true"
-    )
+def test_hiding_the_result_hides_the_words_and_the_results_curves_on_every_tab(address):
+    page, found = opened(f"{address}?hide=true")
     for panel in (page.main, *page.open_tabs(found)):
         if panel.view:
-            results = re.findall(r"\x02[^\x03]*?(\d+\.\d+%)", scene_of(panel.view, found).answer)
-            hidden = text_of(as_shown(page, panel, found)(found))
-            assert "Make your guess" in hidden
-            assert [number for number in results if number in hidden] == []
+            shown, hidden = scene_of(panel.view, found), as_shown(page, panel, found)(found)
+            text = text_of(hidden)
+            assert "Make your guess" in text
+            assert plain(shown.answer) not in text
+            assert not (hidden.tables or hidden.notes or hidden.alerts)
+            assert {trace["meta"] for chart in hidden.charts for trace in chart.traces} <= {"given"}
+            given = " ".join(
+                label[2] for c in shown.charts for label in c.labels if label[3].role == "given"
+            )
+            results = re.findall(r"\d+\.\d+", " ".join(re.findall("\x02(.*?)\x03", shown.answer)))
+            assert [n for n in results if n in text and n not in given] == []

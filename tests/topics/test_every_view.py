@@ -3,11 +3,14 @@
 import os
 import random
 import re
+from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from bayeslab import ask
 from bayeslab.core import frames, links
 from bayeslab.core.controls import Number
 from bayeslab.core.display import scene_of
@@ -15,6 +18,11 @@ from bayeslab.core.groups import flatten
 from tests.catalogue import EXAMPLES, PAGES, random_settings, scene_at, text_of
 
 PANELS = [(page, p) for page in PAGES.values() for p in (page.main, *page.tabs) if p.view]
+DATED = b"date,arm,visitors,conversions\n" + b"".join(
+    b"2026-03-%02d,%b,%d,%d\n" % (day, arm, 200 + 9 * day, 10 + day * 7 % 13 + len(arm))
+    for day in range(1, 15)
+    for arm in (b"A", b"new")
+)
 ROUNDS = int(os.environ.get("BAYESLAB_ROUNDS", "25"))
 
 
@@ -63,14 +71,22 @@ def test_every_tab_of_every_example_is_a_valid_plotly_figure(page, example):
 )
 def test_random_settings_give_a_picture_or_a_message(page, panel):
     draws = random.Random(f"{page.address}/{panel.key}")
-    for _ in range(ROUNDS):
-        settings = random_settings(page, panel, draws)
-        if not panel.when(settings):
-            continue
+    starts = [page.settings_for(example) for example in page.examples]
+    if page.address == "ab_test":
+        starts += [
+            ask(f"ab_test?metric={metric}", DATED)._settings for metric in ("rate", "count", "mean")
+        ]
+    tried = (random_settings(page, panel, draws, starts) for _ in range(50 * ROUNDS))
+    rounds = list(islice(filter(panel.when, tried), ROUNDS))
+    assert len(rounds) == ROUNDS
+    for settings in rounds:
         changed = {c.key: settings[c] for c in settings.differences(page.defaults)}
         try:
             assert_sound(scene_of(panel.view, settings))
-            assert links.read(page, links.write(page, settings)) == (settings, [])
+            assert links.read(page, links.write(page, settings)) == (
+                replace(settings, upload=None),
+                [],
+            )
             for control in flatten(panel.controls, settings):
                 if isinstance(control, Number):
                     stops = control.stops(settings, settings)

@@ -61,6 +61,7 @@ def read_workbook(
             except InputError as error:
                 refusal = refusal or error
                 continue
+            table.attrs["sheet"] = name
             if len(table) > 20 or not table.select_dtypes("number").empty:
                 return table
             if fallback is None or table.size > fallback.size:

@@ -73,9 +73,7 @@ def _digest(s: Settings) -> str:
         result, size = (s[column[i]] for column in FIGURES[kind][:2])
         summed = f"{brief(result)} in {brief(size)} ({unit(s).show(result / size)})"
         mean = f"mean {brief(result)} of {size:,}"
-        lines.append(
-            f"{name}{'' if i else ' (the control)'}: {mean if kind == 'measurement' else summed}"
-        )
+        lines.append(f"{name}: {mean if kind == 'measurement' else summed}")
     return "; ".join(lines)
 
 

@@ -57,7 +57,10 @@ def allowed_for(s: Settings) -> str:
             " they are compared within segments."
         )
     elif s[setup.UNEVEN]:
-        said.append(f"The split between the arms changed, so they are compared within {within}.")
+        said.append(
+            f"The split between the arms changed, so they are compared within {within}, and the"
+            " estimates differ from the plain totals."
+        )
     elif within:
         said.append(f"The arms are compared within {within}.")
     if found and found.unmatched:

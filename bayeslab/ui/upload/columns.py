@@ -102,11 +102,20 @@ def choose(
     widget(label, *shown, key=key, on_change=chosen, width=_WIDTH, **more)
 
 
-def separator_menu(store: UploadStore) -> None:
-    chosen = store.choices.get("separator")
+def reading_menus(store: UploadStore) -> None:
+    """Corrections to how the file became a table."""
+    separator, header = store.choices.get("separator"), store.choices.get("header")
     choose(
-        store, "separator", st.selectbox, "Separator", chosen, list(_SEPARATORS), names=_SEPARATORS
+        store,
+        "separator",
+        st.selectbox,
+        "Separator",
+        separator,
+        list(_SEPARATORS),
+        names=_SEPARATORS,
     )
+    rows = {None: "Find it", 0: "None"} | {row: f"Row {row}" for row in range(1, 31)}
+    choose(store, "header", st.selectbox, "Header", header, list(rows), names=rows)
 
 
 def menus(store: UploadStore, reading: Reading, kinds: list[Kind]) -> None:

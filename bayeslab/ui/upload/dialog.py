@@ -112,14 +112,14 @@ def _from_table(visit: Visit, store: UploadStore, pasted: bool) -> None:
             widgets.message(str(error))
     with asked:
         show_questions(store)
-    if reading:
-        columns.preview(reading)
     if reading or not pasted:
         with st.expander("Change"), st.container(horizontal=True):
             if reading:
                 columns.menus(store, reading, intake.kinds_of(visit.page))
             if not pasted:
-                columns.separator_menu(store)
+                columns.reading_menus(store)
+    if reading:
+        columns.preview(reading)
 
 
 def _reading(visit: Visit, store: UploadStore, tables: Tables) -> intake.Reading:
@@ -150,7 +150,8 @@ def _offer(visit: Visit, store: UploadStore, rows: Rows, settings: Settings) -> 
         read_as = f"Read as {intake.KIND_NAMES[data.kind]}: {rows.columns}."
         st.html(f'<p class="bl-answer">{markup.words(read_as)}</p>')
         widgets.remark(strong(data.figures(settings)))
-        widgets.remark(f"{rows.sample.account} {prior_in_words(visit.page, settings)}")
+        stays = not visit.set_by_user.isdisjoint(model.prior_form.vague_for(model.seen(settings)))
+        widgets.remark(f"{rows.sample.account} {prior_in_words(visit.page, settings) * stays}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if arms and data.purpose == "arms":
             columns.choose(store, "control", st.selectbox, "The control", arms.names[0], arms.names)

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
-from bayeslab.data import read_pasted, read_table, sheet_names
-from bayeslab.data.reading.limits import MAX_FILE_BYTES, check_bytes, check_shape
-from bayeslab.errors import InputError
-from bayeslab.topics.ab_test.setup import MOST_ARMS
+from bayeslab.core.intake import READING_KEYWORDS, read_files
+from bayeslab.data import read_pasted, sheet_names
+from bayeslab.data.reading.limits import MAX_FILE_BYTES, check_bytes
 from bayeslab.ui import widgets
+from bayeslab.ui.upload.columns import choose
 from bayeslab.ui.upload.store import Tables, UploadStore
 
 
@@ -63,7 +62,7 @@ def file_tables(store: UploadStore, several: bool) -> Tables:
             store.files[name] = file.getvalue()
         store.renew()
 
-    key = f"upload-upload-{several}-{store.clearings}"
+    key = f"upload-files-{several}-{store.clearings}"
     label = "CSV, TSV, text or Excel (xlsx)"
     st.file_uploader(label, key=key, on_change=arrived, accept_multiple_files=several)
     files = store.files if several else dict(list(store.files.items())[:1])
@@ -74,39 +73,26 @@ def file_tables(store: UploadStore, several: bool) -> Tables:
     if (size := sum(map(len, files.values()))) > MAX_FILE_BYTES:
         store.clear()
         check_bytes(size, MAX_FILE_BYTES, "The upload")
-    parts: list[tuple[str, str | None]] = []
-    for i, (name, content) in enumerate(files.items()):
-        sheets = store.once(f"sheets-{i}", name, partial(sheet_names, content, name))
-        choice = f"sheet-{store.version}-{i}-{several}"
-        if len(sheets) < 2:
-            parts.append((name, None))
-        elif several:
-            parts += [
-                (name, sheet)
-                for sheet in store.keep(
-                    choice,
-                    st.multiselect,
-                    "Sheet, or one sheet for each arm",
-                    sheets,
-                    start=sheets[:1],
-                )
-            ]
-        else:
-            parts.append(
-                (
-                    name,
-                    store.keep(choice, st.selectbox, "Sheet", sheets, start=sheets[0], width=300),
-                )
-            )
-    if len(parts) > MOST_ARMS:
-        raise InputError(f"That is {len(parts)} tables, and the limit is {MOST_ARMS}. Remove some.")
+    chosen = {name: store.choices.get(f"sheet-{i}") for i, name in enumerate(files)}
+    sheets = {name: [s] if isinstance(s, str) else s for name, s in chosen.items() if s}
+    menus, tables = st.container(horizontal=True), {}
+    try:
+        read = partial(read_files, files, sheets)
+        tables = _read(store, (*files, repr(sheets)), size, read, *READING_KEYWORDS)
+    finally:
+        # Another sheet can be chosen even when this one cannot be read.
+        with menus:
+            for i, name in enumerate(files):
+                found = [tables[name].attrs.get("sheet")] if name in tables else []
+                _sheet_menu(store, i, name, sheets.get(name, found), several)
+    return tables
 
-    def read(**options: Any) -> Tables:
-        tables: Tables = {}
-        for name, sheet in parts:
-            title = name if sheet is None else sheet if len(files) == 1 else f"{name}, {sheet}"
-            tables[title] = read_table(files[name], name, sheet=sheet, **options)
-            check_shape(sum(map(len, tables.values())), tables[title].shape[1])
-        return tables
 
-    return _read(store, tuple(parts), size, read, "decimal", "separator")
+def _sheet_menu(store: UploadStore, at: int, name: str, shown: list[str], several: bool) -> None:
+    names = store.once(f"sheets-{at}", name, partial(sheet_names, store.files[name], name))
+    if len(names) > 1 and several:
+        choose(
+            store, f"sheet-{at}", st.multiselect, "Sheet, or one sheet for each arm", shown, names
+        )
+    elif len(names) > 1:
+        choose(store, f"sheet-{at}", st.selectbox, "Sheet", (shown or names)[0], names)

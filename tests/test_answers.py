@@ -1,0 +1,306 @@
+"""`bayeslab.ask`, on files as people really make them."""
+
+import io
+import re
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from scipy import stats
+
+from bayeslab import Beta, InputError, ask
+from bayeslab.errors import Question
+
+
+def file(text):
+    return text.replace(" / ", "\n").encode()
+
+
+def repeated(header, **rows):
+    """A file in which each row, written with _ for a comma, stands so many times."""
+    lines = [row.replace("_", ",") for row, times in rows.items() for _ in range(times)]
+    return "\n".join([header, *lines]).encode()
+
+
+TEST = file("variant,visitors,conversions / old,5000,480 / new,5000,630")
+
+
+def test_a_path_bytes_and_a_frame_give_one_answer_and_its_link_gives_it_again(tmp_path):
+    (path := tmp_path / "test.csv").write_bytes(TEST)
+    answers = [ask("ab_test", data) for data in (TEST, path, str(path), pd.read_csv(path))]
+    for answer in [*answers, ask(answers[0].link)]:
+        assert (answer.verdict, answer.posteriors) == ("switch", [Beta(481, 4521), Beta(631, 4371)])
+        assert answer.text == answers[0].text
+
+
+def test_a_whole_address_keeps_its_host_and_the_home_page_needs_no_name():
+    assert ask("https://x.example/app/ab_test?arms=3#top").link.startswith(
+        "https://x.example/app/ab_test?v=1"
+    )
+    assert (
+        ask("?successes=3").posteriors
+        == ask("https://x.example/?successes=3").posteriors
+        == [Beta(8, 12)]
+    )
+
+
+def test_the_answer_comes_as_words_figures_and_a_report():
+    answer = ask("quality_control?tab=limits&sucesses=3")
+    assert str(answer).startswith(answer.text)
+    assert "lowest limit" in str(answer)
+    assert ["sucesses" in alert for alert in answer.alerts] == [True]
+    assert [len(figure.data) > 2 for figure in answer.figures] == [True, True]
+    assert answer.text.partition(",")[0] in answer.html()
+    assert "Plotly.newPlot" in answer._repr_html_()
+    assert (ask("bayes_theorem").verdict, ask("bayes_theorem").posteriors) == (None, [])
+
+
+@pytest.mark.parametrize(
+    ("link", "data", "choices", "message"),
+    [
+        ("ab_tst", None, {}, '"ab_tst" is no page'),
+        ("ab_test?b_successes=501", None, {}, "501 conversions cannot come from 500"),
+        ("bayes_theorem", TEST, {}, "takes no data"),
+        ("ab_test", 7, {}, "not int"),
+        ("ab_test", TEST, {"value": "orders"}, 'no column "orders"'),
+        ("ab_test", TEST, {"control": "C"}, 'No arm is called "C"'),
+        ("ab_test", TEST, {"empty": "yes"}, "'zero' or 'skip'"),
+        ("ab_test", TEST, {"kind": "wait"}, "give rate, count, measurement"),
+        ("map_vs_mle", file("kg / 71.5 / 80.25 / 64.5"), {}, "Conjugate models page"),
+        (
+            "quality_control",
+            file("lot,inspected,defects / 1,50, / 2,60,"),
+            {},
+            '"defects" is empty',
+        ),
+        ("ab_test", repeated("arm,revenue", A_0=40, B_0=39, B_5=1), {}, "A are 0: it has no sale"),
+    ],
+)
+def test_what_the_page_would_refuse_is_raised(link, data, choices, message):
+    with pytest.raises(InputError, match=message):
+        ask(link, data, **choices)
+
+
+@pytest.mark.parametrize(
+    ("link", "text", "setting"),
+    [
+        ("conjugate_models", "calls / 8 / 12 / 15", "model=poisson"),
+        ("conjugate_models", "mm / 74.01 / 73.98 / 74.03", "model=student"),
+        ("conjugate_models", "wait (min) / 3.5 / 12 / 0.4", "model=exponential"),
+        ("conjugate_models", "colour / red / blue / green / red", "model=dirichlet"),
+        ("conjugate_models", "party,votes / Red,312 / Blue,330", "model=dirichlet"),
+        ("conjugate_models", "NO2(GT),CO(GT) / 113,2.6 / 92,2.2", "model=student"),
+        ("conjugate_models?model=student", "calls / 8 / 12 / 15", "model=student"),
+        ("conjugate_models?v=1&model=beta", "calls / 8 / 12 / 15", "model=poisson"),
+        ("ab_test", "arm,revenue / A,0 / A,9.5 / B,3 / B,0", "metric=mean"),
+        ("ab_test", "arm,crashes,shift length / A,4,7.5 / B,9,8", "a_exposure=7.5"),
+        ("ab_test", "arm,crashes,hours / A,4,100 / B,9,80", "metric=count&lower=true"),
+        ("quality_control", "lot,defects,units / 1,10,5 / 2,12,5", "measure=units"),
+    ],
+)
+def test_the_kind_of_data_comes_from_the_file_unless_the_link_chose_it(link, text, setting):
+    assert set(setting.split("&")) <= set(re.split("[?&]", ask(link, file(text)).link))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lot,inspected,defects / 1,200,5 / 2,200,3",
+        "lot,inspected,passed / 1,200,195 / 2,200,197",
+        "Lot,OK,Not OK / 1,195,5 / 2,197,3",
+        "Lot,Passed,Failed,Lot size / 1,195,5,9000 / 2,197,3,9000",
+        "Lot,Lot size,Sample size,No. of defects / 1,9000,200,5 / 2,9000,200,3",
+    ],
+)
+def test_defects_can_be_counted_in_any_usual_way(text):
+    assert ask("quality_control", file(text)).posteriors == [Beta(9, 393)]
+
+
+@pytest.mark.parametrize(
+    ("link", "data", "keyword", "answer", "medians"),
+    [
+        (
+            "ab_test",
+            repeated("arm,bought", A_yes=9, A_=91, B_yes=19, B_=81),
+            "empty",
+            "zero",
+            [0.1, 0.2],
+        ),
+        (
+            "ab_test",
+            repeated("arm,revenue", A_10=50, A_=50, B_30=50, B_=50),
+            "empty",
+            "zero",
+            [5, 15],
+        ),
+        (
+            "quality_control",
+            file("lot,n,count / 1,500,490 / 2,500,490"),
+            "counts",
+            "good",
+            [0.0206],
+        ),
+        (
+            "ab_test?metric=rate",
+            file("arm,kg / A,1.5 / A,2.5 / B,3.5 / B,4.5"),
+            "kind",
+            "measurement",
+            [2, 4],
+        ),
+        (
+            "conjugate_models",
+            file("party\tshare / Red\t40% / Blue\t60%"),
+            "total",
+            1000,
+            [0.4, 0.6],
+        ),
+    ],
+)
+def test_what_the_file_does_not_settle_is_asked(link, data, keyword, answer, medians):
+    with pytest.raises(Question) as asked:
+        ask(link, data)
+    assert asked.value.keyword == keyword
+    found = [belief.median for belief in ask(link, data, **{keyword: answer}).posteriors]
+    assert found == pytest.approx(medians, rel=0.06)
+
+
+def test_ids_that_most_arms_share_are_asked_about_and_a_few_are_left_out():
+    bought = np.tile(np.arange(200) % 10 == 0, 2)
+    frame = pd.DataFrame(
+        {"user_id": [*range(200)] * 2, "arm": np.repeat(["A", "B"], 200), "bought": bought}
+    )
+    with pytest.raises(Question, match="start again"):
+        ask("ab_test", frame)
+    assert ask("ab_test", frame, shared_ids="separate").posteriors == [Beta(21, 181)] * 2
+    frame.loc[203:, "user_id"] += 1000
+    assert "394 of 400 rows" in str(ask("ab_test", frame))
+    assert "(3 in all)" in str(ask("ab_test", frame))
+
+
+def test_one_user_with_many_rows_counts_once():
+    users = [*range(400), *[200] * 60]
+    frame = pd.DataFrame({"user_id": users, "arm": ["AB"[u >= 200] for u in users]})
+    answer = ask("ab_test", frame.assign(bought=frame["user_id"] % 10 == 0))
+    assert answer.verdict == "wait"
+    assert [belief.median for belief in answer.posteriors] == pytest.approx([0.1, 0.1], abs=0.005)
+    assert ask(answer.link).posteriors == answer.posteriors
+
+
+def test_a_changed_split_does_not_crown_the_loser_on_any_tab_or_in_the_link():
+    data = file(
+        "date,variant,visitors,conversions / 2026-03-01,control,19000,760 / 2026-03-01,new,1000,30"
+        " / 2026-03-02,control,10000,800 / 2026-03-02,new,10000,690"
+    )
+    answer = ask("ab_test?tab=time", data)
+    assert answer.verdict == ask(answer.link).verdict == "keep"
+    assert "split between the arms changed" in str(ask(answer.link))
+    drawn = {trace.name: trace.y[-1] / 100 for trace in answer.figures[1].data if trace.name}
+    assert list(drawn.values()) == pytest.approx([belief.median for belief in answer.posteriors])
+
+
+def test_rows_of_an_outcome_and_its_count_are_no_units():
+    data = file("arm,bought,count / A,yes,480 / A,no,4520 / B,yes,630 / B,no,4370")
+    assert ask("ab_test", data).posteriors == ask("ab_test", TEST).posteriors
+
+
+def test_segments_that_reverse_single_rows_withhold_the_verdict():
+    data = repeated(
+        "arm,device,bought",
+        A_phone_1=4, A_phone_0=196, A_desk_1=360, A_desk_0=1440,
+        B_phone_1=72, B_phone_0=1728, B_desk_1=48, B_desk_0=152,
+    )  # fmt: skip
+    answer = ask("ab_test", data)
+    assert answer.verdict == ask(answer.link).verdict == "wait"
+    assert "Simpson" in answer.alerts[0]
+
+
+@pytest.mark.parametrize(
+    ("labels", "choices", "names"),
+    [
+        ("2.10 2.1 2.9", {}, "2.1 2.10 2.9"),
+        ("20% 0% 10%", {}, "0% 20% 10%"),
+        ("02 01", {}, "01 02"),
+        ("Variant_2 Variant_1", {}, "Variant_1 Variant_2"),
+        ("red blue", {"control": "Blue"}, "blue red"),
+    ],
+)
+def test_arms_keep_their_spelling_and_the_control_comes_first(labels, choices, names):
+    rows = "".join(f" / {label},1000,50" for label in labels.split())
+    answer = ask("ab_test", file(f"variant,visitors,conversions{rows}"), **choices)
+    assert re.findall(r"Estimate for (\S+)", str(answer)) == names.split()
+
+
+def test_a_stray_label_is_set_aside_but_a_small_holdout_is_not():
+    assert '"(not set)", with next to no' in str(ask("ab_test", TEST + b"\n(not set),3,0"))
+    assert len(ask("ab_test", TEST + b"\nholdout,120,9").posteriors) == 3
+
+
+def test_each_arm_can_have_its_own_table_or_sheet():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Read me first"])
+    for name, conversions in (("old", 480), ("new", 630)):
+        sheet = book.create_sheet(name)
+        sheet.append(["visitors", "conversions"])
+        sheet.append([5000, conversions])
+    book.save(content)
+    apart = {
+        name: file(f"visitors,conversions / 5000,{k}") for name, k in (("old", 480), ("new", 630))
+    }
+    assert (
+        ask("ab_test", content.getvalue(), sheet=["old", "new"]).text == ask("ab_test", TEST).text
+    )
+    assert ask("ab_test", apart).text == ask("ab_test", TEST).text
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "conjugate_models",
+        "frequentist_vs_bayesian",
+        "sequential_updates",
+        "prior_gallery",
+        "map_vs_mle",
+    ],
+)
+def test_every_page_allows_for_batches_that_differ_says_so_and_links_it(page):
+    successes = np.array([120, 260, 180, 300, 140, 210, 150, 240])
+    answer = ask(f"{page}?tab=working", pd.DataFrame({"trials": 2000, "successes": successes}))
+    by_batch = stats.t.interval(0.95, 7, successes.mean() / 2000, stats.sem(successes / 2000))
+    assert answer.posteriors[0].interval(0.95) == pytest.approx(by_batch, abs=0.005)
+    assert "The 8 rows differ by more than chance" in str(ask(answer.link))
+    assert "Divide the data's weight" in str(answer)
+    assert ask(answer.link).posteriors == answer.posteriors
+
+
+def test_several_answers_from_each_respondent_count_as_one():
+    once = pd.DataFrame({"respondent": range(90), "choice": ["tea", "coffee", "water"] * 30})
+    alone, tenfold = (ask("conjugate_models", pd.concat([once] * n)) for n in (1, 10))
+    assert tenfold.posteriors[0].sd == pytest.approx(alone.posteriors[0].sd, rel=0.05)
+
+
+def test_a_poll_compares_its_top_two_and_gives_each_ones_chance_of_being_first():
+    counts = [212, 120, 45, 305, 290]
+    data = pd.DataFrame({"party": list("VWXYZ"), "votes": counts})
+    lead = f"{100 * stats.beta(306, 291).sf(0.5):.1f}%"
+    assert f"Y leads Z is {lead}" in str(ask("conjugate_models?tab=triangle", data))
+    assert f"4. Y | 31.3% | {lead}" in str(ask("conjugate_models?tab=triangle", data))
+    assert "Chance that Y leads Z" in str(ask("conjugate_models?tab=prior", data))
+    named = "conjugate_models?model=dirichlet&tab=triangle&first=3&other=2"
+    assert "Other or no opinion leads Dukakis" in str(ask(named))
+
+
+def test_a_new_test_is_planned_in_visitors_and_days_and_for_a_mean_too():
+    planned = str(ask("ab_test?tab=new_test&plan_rate=0.03&plan_lift=0.1&plan_daily=10000"))
+    assert "about 79,000 visitors in each: 16 days at 10,000 a day" in planned
+    # The same variance and lift need the same size.
+    sd = ((0.03 * 0.97 + 0.033 * 0.967) / 2) ** 0.5
+    assert "79,000 values" in str(
+        ask(f"ab_test?tab=new_test&metric=mean&plan_mean=0.03&plan_sd={sd}")
+    )
+
+
+def test_a_winner_beside_a_range_that_holds_zero_says_why():
+    link = "ab_test?a_successes=10000&a_trials=100000&b_successes=10320&b_trials=100000"
+    assert "99% range can still hold zero" in str(ask(f"{link}&level=0.99"))
+    assert "hold zero" not in str(ask(link))
