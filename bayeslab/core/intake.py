@@ -78,7 +78,7 @@ def read_files(
     files: Mapping[str, File], sheets: Mapping[str, Sequence[str]], **options: Any
 ) -> dict[str, pd.DataFrame]:
     """A table for each file, or for each of its chosen `sheets`, by the name to show for it."""
-    parts = [(name, sheet) for name in files for sheet in sheets.get(name) or [None]]
+    parts = [(name, sheet) for name in files for sheet in sheets.get(name) or [""]]
     if len(parts) > MOST_ARMS:
         raise InputError(f"That is {len(parts)} tables, and the limit is {MOST_ARMS}. Remove some.")
     tables = {}
@@ -88,7 +88,7 @@ def read_files(
         if isinstance(file := files[name], pd.DataFrame):
             tables[title] = from_frame(file)
         else:
-            tables[title] = read_table(file, name, sheet=sheet, **options)
+            tables[title] = read_table(file, name, sheet=sheet or None, **options)
         check_shape(sum(map(len, tables.values())), tables[title].shape[1])
     return tables
 

@@ -16,6 +16,7 @@ from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
 from bayeslab.inference.kinds import Kind
 from bayeslab.inference.numerics.validation import positive
+from bayeslab.inference.variation import model_variance
 
 Forecast = Counts | Distribution
 Belief: TypeAlias = Any
@@ -75,12 +76,16 @@ class Observations(ABC):
     def posterior(self, prior: Belief) -> Distribution:
         return self.marginal(self.update(prior))
 
-    def _loosened(self, belief: Belief, worth: float, size: float) -> Belief:
+    def _loosened(self, belief: Belief, size: float) -> Belief:
         """A belief whose forecast also holds the differences between future units."""
-        if self.variation <= 1:
+        # One trial has nothing else in its unit to be like, whereas an exposure can be divided.
+        one = self.kind == "rate"
+        together = max(size, self.size / self.units if self.units else 1) - one
+        if self.variation <= 1 or together <= 0:
             return belief
-        unit_size = self.size / self.units if self.units else 1
-        return belief.scaled(1 / (1 + (self.variation - 1) * worth / max(size, unit_size)))
+        doubt = belief.sd**2 / model_variance(self.kind, belief.mean)
+        worth = 1 / (doubt + (self.variation - 1) / together) - one
+        return belief.scaled(min(max(worth, 0.1 * one) / (1 / doubt - one), 1))
 
 
 @dataclass(frozen=True)
@@ -105,8 +110,7 @@ class Trials(Observations):
         return self.posterior(VAGUE) if self.trials else None
 
     def forecast(self, belief: Belief, size: float) -> Forecast:
-        worth = belief.mean * (1 - belief.mean) / belief.sd**2
-        forecast: Counts = self._loosened(belief, worth, size).predictive(int(size))
+        forecast: Counts = self._loosened(belief, size).predictive(int(size))
         return forecast
 
 
@@ -146,7 +150,7 @@ class Events(_EventsInTime):
         return self.events
 
     def forecast(self, belief: Belief, size: float) -> Forecast:
-        forecast: Counts = self._loosened(belief, belief.mean / belief.sd**2, size).predictive(size)
+        forecast: Counts = self._loosened(belief, size).predictive(size)
         return forecast
 
 

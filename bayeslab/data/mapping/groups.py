@@ -44,10 +44,10 @@ def control_first(arms: Labels, control: str | None) -> Labels:
 
     numbered = len({tuple(known.words(name)) for name in arms.names[:100]}) == 1
 
-    def merit(name: str) -> tuple[float, bool, float]:
-        numbers = re.findall(r"\d+(?:\.\d+)?", name) if numbered else []
+    def merit(name: str) -> tuple[float, bool, list[int]]:
+        numbers = re.findall(r"\d{1,18}", name) if numbered else []
         lettered = known.words(name)[-1:] == ["a"]
-        return known.fit(name, known.CONTROLS), lettered, -float(numbers[-1] if numbers else 0)
+        return known.fit(name, known.CONTROLS), lettered, [-int(number) for number in numbers]
 
     merits = [merit(name) for name in arms.names[:100]]
     first = merits.index(max(merits))

@@ -144,7 +144,7 @@ def _count(found: Candidates) -> Measured:
     size = named(others, known.EXPOSURES + known.TRIALS)
     sign = Sign.POSSIBLE if counts else Sign.NONE
     if counts and size and size.fit(known.EXPOSURES):
-        sign = Sign.NAMED if merit(value)[1] else Sign.CONTENTS
+        sign = Sign.UNMISTAKABLE if merit(value)[1] else Sign.CONTENTS
     elif counts and merit(value)[1]:
         sign = Sign.COUNT_NAMED
     return Measured(sign, value, size)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bayeslab.core.data_form import DataForm, Findings
-from bayeslab.core.formats import Unit, brief, exact
+from bayeslab.core.formats import Unit, brief, counted, exact
 from bayeslab.core.groups import only
 from bayeslab.core.model import Model
 from bayeslab.core.prior_form import PriorForm
@@ -42,7 +42,7 @@ def _check(s: Settings, name: str, result: float, size: float, sd: float) -> Non
     elif vague and (size < 2 if kind == "measurement" else not size):
         needs = "at least 2 values" if kind == "measurement" else "some exposure"
         raise InputError(
-            f"{name} has {exact(size)} {words(s).sizes}, and a vague prior needs {needs}."
+            f"{name} has {counted(size, words(s).sizes)}, and a vague prior needs {needs}."
         )
     elif vague and kind == "measurement" and not sd:
         found = f"values of {name} are {exact(result)}" + ("" if result else ": it has no sale yet")
