@@ -4,38 +4,69 @@
 Beta(alpha=37.0, beta=73.0)
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, Question
+from bayeslab.inference.arms import Comparison, Contrast, compare, difference, has_lift, lift
 from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.counts import Counts
 from bayeslab.inference.distributions.dirichlet import Dirichlet
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.gamma import Gamma
+from bayeslab.inference.distributions.mixture import Mixture
 from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
 from bayeslab.inference.distributions.student import StudentT
+from bayeslab.inference.distributions.truncated import TruncatedBeta
 from bayeslab.inference.hypotheses import bayes_rule
+from bayeslab.inference.plans import Plan, smallest_plan
+
+# Names whose modules load pandas or Plotly are imported when they are first used.
+_LAZY = {
+    "AmbiguousDecimal": "bayeslab.data",
+    "ask": "bayeslab.answers",
+    "read_table": "bayeslab.data",
+}
+
+if TYPE_CHECKING:
+    from bayeslab.answers import ask
+    from bayeslab.data import AmbiguousDecimal, read_table
+else:
+
+    def __getattr__(name):
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_LAZY[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_LAZY]
+
 
 __all__ = [
+    "AmbiguousDecimal",
     "Beta",
+    "Comparison",
+    "Contrast",
+    "Counts",
     "Dirichlet",
     "Distribution",
     "Gamma",
     "InputError",
+    "Mixture",
     "Normal",
     "NormalInverseGamma",
+    "Plan",
+    "Question",
     "StudentT",
+    "TruncatedBeta",
     "ask",
     "bayes_rule",
+    "compare",
+    "difference",
+    "has_lift",
+    "lift",
+    "read_table",
+    "smallest_plan",
 ]
-
-if TYPE_CHECKING:
-    from bayeslab.answers import ask
-else:
-
-    def __getattr__(name: str) -> object:
-        if name == "ask":
-            from bayeslab.answers import ask
-
-            return ask
-        raise AttributeError(name)

@@ -6,9 +6,7 @@ import os
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from bayeslab import Beta, Gamma, Normal, StudentT
-from bayeslab.inference.distributions.mixture import Mixture
-from bayeslab.inference.distributions.truncated import TruncatedBeta
+from bayeslab import Beta, Gamma, Mixture, Normal, StudentT, TruncatedBeta
 
 seeded = settings(
     derandomize=True,
@@ -36,7 +34,10 @@ gammas = st.builds(Gamma, shapes, scales)
 normals = st.builds(lambda z, sd: Normal(z * sd, sd), st.integers(-1000, 1000), scales)
 students = st.builds(lambda df, n: StudentT(df, n.mean, n.sd), shapes, normals)
 waits = st.builds(Gamma.waiting_time, gammas, sizes.map(lambda n: n + 1))
-mixtures = st.builds(lambda a, b, w: Mixture((a, b), (w, 1 - w)), betas, betas, rates)
+mixtures, gamma_mixtures, normal_mixtures = (
+    st.builds(lambda a, b, w: Mixture((a, b), (w, 1 - w)), parts, parts, rates)
+    for parts in (betas, gammas, normals)
+)
 truncations = st.builds(
     lambda base, ends: TruncatedBeta(base, *ends),
     betas,
@@ -49,6 +50,6 @@ FAMILIES = {
     "normal": normals,
     "student": students,
     "waiting time": waits,
-    "mixture": mixtures,
+    "mixture": mixtures | gamma_mixtures | normal_mixtures,
     "truncated": truncations,
 }

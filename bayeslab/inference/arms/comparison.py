@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayeslab.errors import InputError
-from bayeslab.inference.arms.contrast import AnyContrast, Contrast, RateDifference, RateLift
+from bayeslab.inference.arms.contrast import AnyContrast, Contrast
+from bayeslab.inference.arms.rate_contrast import RateDifference, RateLift
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.smooth import SmoothDensity
 from bayeslab.inference.numerics.arrays import Floats, floats
@@ -97,7 +98,7 @@ def _on_own_axes(
         below, above = floats([(each.cdf(x), each.sf(x)) for each in beliefs]).swapaxes(0, 1)
         return _standing(below, above, lower_is_better)
 
-    values = np.unique(np.concatenate([arm.fine_edges() for arm in arms]))
+    values = np.unique(np.concatenate([arm.axis.value(arm.fine_edges()) for arm in arms]))
     best = []
     for i, arm in enumerate(arms):
         others = np.clip(arm.axis.place(values), arm.edges[0], arm.edges[-1])

@@ -1,7 +1,8 @@
 """The distribution of the difference or the lift between two independent arms."""
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,33 +10,55 @@ from scipy import special
 
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.inference.distributions.smooth import BEND
+from bayeslab.inference.distributions.variable import RandomVariable, density_figure
 from bayeslab.inference.numerics.arrays import Floats, elementwise, floats
-from bayeslab.inference.numerics.axes import LARGEST_LOG, LOG, LOG_ODDS
+from bayeslab.inference.numerics.axes import LARGEST_LOG
 from bayeslab.inference.numerics.panels import Panels
+from bayeslab.inference.numerics.validation import tail_of
 
 _SCORES = np.linspace(-4.5, 4.5, 31)
 _SCORE_CHANCES = special.ndtr(_SCORES)
 _PAIR_WEIGHTS = special.softmax(-np.add.outer(_SCORES**2, _SCORES**2) / 2).ravel()
 _CURVE_CHANCES = special.ndtr(np.linspace(-3.09, 3.09, 81))
 _MOST_STEPS = 100
+_MOST_HALVINGS = 10
 
 
-class Contrast(ABC):
+class Contrast(RandomVariable):
     """How an arm differs from the control. Chances are right to about 1e-11, absolutely.
 
     Subclasses work on a "gap" that rises with the contrast: itself, or the log of a ratio.
     """
 
+    _relative = False
+
     def __init__(self, control: Distribution, arm: Distribution, mean: float | None) -> None:
-        self.mean = mean
+        self._mean = mean
         self._control, self._arm = _Side(control), _Side(arm)
 
+    def __repr__(self) -> str:
+        name = "lift" if self._relative else "difference"
+        return f"{name}({self._control.belief!r}, {self._arm.belief!r})"
+
+    @property
+    def mean(self) -> float | None:
+        """`None` where there is none, as for a lift over a control that may be next to 0."""
+        return self._mean
+
+    @property
+    def median(self) -> float:
+        return self.quantile(0.5)
+
+    def interval(self, level: float = 0.95) -> tuple[float, float]:
+        tail = tail_of(level)
+        low, high = self.quantile([tail, 1 - tail]).tolist()
+        return low, high
+
     def prob_above(self, x: float) -> float:
-        return float(self._evaluate(self._gap(x))[1][0])
+        return float(self._tails(floats([x]))[1][0])
 
     def prob_below(self, x: float) -> float:
-        return float(self._evaluate(self._gap(x))[0][0])
+        return self.cdf(x)
 
     @elementwise
     def quantile(self, ps: ArrayLike) -> Floats:
@@ -46,9 +69,37 @@ class Contrast(ABC):
 
     def curve(self) -> tuple[Floats, Floats]:
         """Points over roughly the central 99.8%, closest where the chance is, with the density."""
-        x, first = np.unique(self._contrast(self._rough(_CURVE_CHANCES)), return_index=True)
-        gaps = self._rough(_CURVE_CHANCES[first])
-        return x, self._evaluate(gaps)[2] * self._gap_per_unit(gaps)
+        gaps = self._rough(_CURVE_CHANCES)
+        gaps = gaps[np.unique(self._contrast(gaps), return_index=True)[1]]
+        below, _, density = self._evaluate(gaps)
+        # A straight line across the valley between two humps would show chance that is not there.
+        for _ in range(_MOST_HALVINGS):
+            heights = density * self._gap_per_unit(gaps)
+            with np.errstate(over="ignore"):
+                areas = np.diff(self._contrast(gaps)) * (heights[1:] + heights[:-1]) / 2
+            before = np.flatnonzero(areas > 1.25 * np.diff(below) + 5e-4)
+            if not before.size:
+                break
+            middles = (gaps[before] + gaps[before + 1]) / 2
+            added = middles, *self._evaluate(middles)[::2]
+            gaps, below, density = np.insert([gaps, below, density], before + 1, added, axis=1)
+        x, first = np.unique(self._contrast(gaps), return_index=True)
+        return x, (density * self._gap_per_unit(gaps))[first]
+
+    def _cdf(self, x: Floats) -> Floats:
+        return self._tails(x.ravel())[0].reshape(x.shape) if x.size else x
+
+    def _tails(self, x: Floats) -> tuple[Floats, Floats]:
+        return self._evaluate(self._gap(x))[:2]
+
+    def _draw(self, random: np.random.Generator, size: int) -> Floats:
+        control, arm = (side.belief._draw(random, size) for side in (self._control, self._arm))
+        with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
+            return arm / control - 1 if self._relative else arm - control
+
+    def _figure(self) -> dict[str, Any]:
+        x, density = self.curve()
+        return density_figure(x, density, density.max())
 
     @abstractmethod
     def _evaluate(self, gaps: Floats) -> tuple[Floats, Floats, Floats]:
@@ -61,8 +112,8 @@ class Contrast(ABC):
     def _bounds(self) -> Floats:
         return self._between(self._control.edges[[-1, 0]], self._arm.edges[[0, -1]])
 
-    def _gap(self, x: float) -> Floats:
-        return np.clip([x], -1e100, 1e100)
+    def _gap(self, x: Floats) -> Floats:
+        return np.clip(x, -1e100, 1e100)
 
     def _contrast(self, gaps: Floats) -> Floats:
         return gaps
@@ -100,7 +151,8 @@ class Contrast(ABC):
             step = miss * np.exp(-score * score / 2) / (math.sqrt(2 * math.pi) * slope)
             inside = (places + step > low) & (places + step < high)
             close = np.abs(miss) < 3e-6
-            solved |= (np.abs(miss) < 1e-12) | (high - low < 1e-11) | close & (np.abs(step) < 1e-14)
+            pinned = high - low < 1e-11 * np.minimum(np.abs(places) + 1e-6, 1)
+            solved |= (np.abs(miss) < 1e-12) | pinned | close & (np.abs(step) < 1e-14)
             places = np.where(solved, places, np.where(inside, places + step, (low + high) / 2))
             # The error left after a Newton step is about the square of the one before it.
             solved |= inside & close & (np.abs(step) < 3e-5)
@@ -113,7 +165,7 @@ class _Side:
     """One arm's density, with its normalising constant and a few of its quantiles."""
 
     def __init__(self, belief: Distribution) -> None:
-        self.smooth = belief.smooth_density()
+        self.belief, self.smooth = belief, belief.smooth_density()
         self.axis, self.edges = self.smooth.axis, self.smooth.edges
         panels = Panels(self.edges)
         masses = np.exp(self.smooth.log_height(panels.nodes)) * panels.weights
@@ -127,97 +179,6 @@ class _Side:
         return self.smooth.log_height(z) - self._log_area
 
 
-class _RateContrast(Contrast):
-    """Two arms on the log or log-odds axis, integrated along the line of a constant gap.
-
-    That line ends where one arm reaches an end of its range, and a density may be infinite there.
-    So the integral runs over w, the log odds of the place along the line, which moves both ends
-    to infinity. The higher arm is then at z = logaddexp(w + shift, floor), and the lower arm at
-    the mirror image of such a map.
-    """
-
-    @abstractmethod
-    def _maps(self, size: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        """The shift and floor of the lower arm, then of the higher, for a gap of this size."""
-
-    @abstractmethod
-    def _log_slope(self, z: Floats) -> Floats:
-        """The log of d gap / dz for the higher arm."""
-
-    def _evaluate(self, gaps: Floats) -> tuple[Floats, Floats, Floats]:
-        rising = gaps[:, None] >= 0
-        with np.errstate(divide="ignore"):  # A floor of log 0 means that there is none.
-            low_shift, low_floor, high_shift, high_floor = self._maps(np.abs(gaps)[:, None])
-        control_edges, arm_edges = _same_length(self._control.edges, self._arm.edges)
-        panels = _panels_along(
-            -_unmap(-np.where(rising, control_edges, arm_edges), low_shift, low_floor),
-            _unmap(np.where(rising, arm_edges, control_edges), high_shift, high_floor),
-            bends=(low_shift - low_floor, high_floor - high_shift),
-        )
-        low_line, high_line = low_shift - panels.nodes, high_shift + panels.nodes
-        low, high = -_bend(low_line, low_floor), _bend(high_line, high_floor)
-        control = self._control.log_density(np.where(rising, low, high))
-        arm = self._arm.log_density(np.where(rising, high, low))
-        log_low = np.where(rising, control, arm) + (low_line + low)
-        log_high = np.where(rising, arm, control)
-        higher = panels.onward(np.exp(log_high + (high_line - high)))
-        beyond = np.clip(panels.total(np.exp(log_low) * higher), 0, 1)
-        log_density = np.minimum(log_low + log_high - self._log_slope(high), LARGEST_LOG / 2)
-        below, above = np.where(rising[:, 0], [1 - beyond, beyond], [beyond, 1 - beyond])
-        return below, above, panels.total(np.exp(log_density))
-
-
-class RateDifference(_RateContrast):
-    def _maps(self, size: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        if self._control.axis is LOG:
-            zero = np.zeros_like(size)
-            return zero, zero - np.inf, zero, np.log(size)
-        size = np.minimum(size, np.nextafter(1, 0))
-        shift = -np.log1p(-size)
-        floor = np.log(size) + shift
-        return shift, floor, shift, floor
-
-    def _log_slope(self, z: Floats) -> Floats:
-        return self._arm.axis.log_slope(z)
-
-    def prob_above(self, x: float) -> float:
-        return float(x < 0) if self._out_of_range(x) else super().prob_above(x)
-
-    def prob_below(self, x: float) -> float:
-        return float(x > 0) if self._out_of_range(x) else super().prob_below(x)
-
-    def _out_of_range(self, x: float) -> bool:
-        return abs(x) >= self._control.axis.high
-
-
-class RateLift(_RateContrast):
-    """The gap is the log of the ratio."""
-
-    @property
-    def _bounded(self) -> bool:
-        return self._control.axis is LOG_ODDS
-
-    def _maps(self, size: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        zero = np.zeros_like(size)
-        floor = size + np.log(-np.expm1(-size)) if self._bounded else zero - np.inf
-        return size, floor, zero, zero - np.inf
-
-    def _log_slope(self, z: Floats) -> Floats:
-        return -_softplus(z) if self._bounded else np.zeros_like(z)
-
-    def _between(self, control: Floats, arm: Floats) -> Floats:
-        return _softplus(-control) - _softplus(-arm) if self._bounded else arm - control
-
-    def _gap(self, x: float) -> Floats:
-        return np.array([min(math.log1p(x), 1e100) if x > -1 else -1e100])
-
-    def _contrast(self, gaps: Floats) -> Floats:
-        return np.expm1(np.minimum(gaps, LARGEST_LOG))
-
-    def _gap_per_unit(self, gaps: Floats) -> Floats:
-        return np.exp(np.minimum(-gaps, LARGEST_LOG / 2))
-
-
 class AnyContrast(Contrast):
     """Any two beliefs: the arm's tail chance, averaged over the control."""
 
@@ -225,15 +186,11 @@ class AnyContrast(Contrast):
         self, control: Distribution, arm: Distribution, mean: float | None, *, relative: bool
     ) -> None:
         super().__init__(control, arm, mean)
-        self._relative, self._belief = relative, arm
-        self._arm_edges = self._arm.smooth.fine_edges()
+        self._relative = relative
+        self._arm_edges = self._arm.axis.value(self._arm.smooth.fine_edges())
         self._arm_median = self._arm.axis.value(self._arm.grid[_SCORES.size // 2])
         # Dividing by a negative control turns the inequality round, so zero is an edge.
-        places = self._control.axis.place(np.append(self._control.smooth.fine_edges(), 0.0))
-        self._own_edges = np.union1d(self._control.edges, self._within_control(places))
-
-    def _within_control(self, z: Floats) -> Floats:
-        return np.clip(z, self._control.edges[0], self._control.edges[-1])
+        self._own_edges = np.append(self._control.smooth.fine_edges(), 0.0)
 
     def _between(self, control: Floats, arm: Floats) -> Floats:
         gaps = super()._between(control, arm)
@@ -250,45 +207,22 @@ class AnyContrast(Contrast):
         factor, shift = (1 + column, 0 * column) if self._relative else (1 + 0 * column, column)
         mapped = axis.place((self._arm_edges - shift) / np.where(factor == 0, 1, factor))
         own = np.broadcast_to(self._own_edges, (gaps.size, self._own_edges.size))
-        panels = Panels(np.sort(np.concatenate([own, self._within_control(mapped)], axis=1)))
+        edges = np.concatenate([own, mapped], axis=1)
+        panels = Panels(np.sort(edges.clip(self._control.edges[0], self._control.edges[-1])))
         control, level = np.exp(self._control.log_density(panels.nodes)), axis.value(panels.nodes)
         arm = factor * level + shift
         stretch = level if self._relative else np.ones(1)
-        high, tail = arm > self._arm_median, np.empty_like(arm)
-        tail[high], tail[~high] = self._belief.sf(arm[high]), self._belief.cdf(arm[~high])
+        # Tail chances are dear, so they are found only where they count.
+        counts = (panels.weights > 0) & (arm > self._arm_edges[0]) & (arm < self._arm_edges[-1])
+        high, belief = arm > self._arm_median, self._arm.belief
+        tail, height = np.zeros((2, *arm.shape))
+        for side, chance in ((counts & high, belief.sf), (counts & ~high, belief.cdf)):
+            tail[side] = chance(arm[side])
+        z = self._arm.axis.place(arm[counts])
+        log_height = self._arm.log_density(z) - self._arm.axis.log_slope(z)
+        height[counts] = np.exp(np.minimum(log_height, LARGEST_LOG / 2))
         tail_is_above = high == (stretch >= 0)
         below, above = panels.total(
             control * np.where(tail_is_above, [1 - tail, tail], [tail, 1 - tail])
         ).clip(0, 1)
-        density = control * np.minimum(self._belief.pdf(arm), 1e100) * np.abs(stretch)
-        return below, above, panels.total(density)
-
-
-def _softplus(z: Floats) -> Floats:
-    return _bend(z, 0.0)
-
-
-def _bend(line: Floats, floor: Floats | float) -> Floats:
-    """logaddexp, which numpy does not vectorise."""
-    return np.maximum(line, floor) + np.log1p(np.exp(-np.abs(line - floor)))
-
-
-def _unmap(z: Floats, shift: Floats, floor: Floats) -> Floats:
-    """The w that maps to z. A z under the floor gets the w beyond which nothing is left."""
-    z = np.maximum(z, floor)
-    return z - shift + np.log(np.maximum(-np.expm1(floor - z), math.exp(-BEND[-1])))
-
-
-def _same_length(first: Floats, second: Floats) -> tuple[Floats, Floats]:
-    places = np.arange(max(first.size, second.size))
-    return first.take(places, mode="clip"), second.take(places, mode="clip")
-
-
-def _panels_along(low: Floats, high: Floats, bends: tuple[Floats, Floats]) -> Panels:
-    """Panels from where the lower arm starts to where the higher arm ends, a row for each gap."""
-    start = low[:, :1]
-    stop = np.maximum(high[:, -1:], start)
-    edges = np.concatenate([low, high, bends[0] + BEND, bends[1] + BEND], axis=1)
-    inside = (edges > start) & (edges < stop)
-    kept = np.sort(np.where(inside, edges, stop))[:, : inside.sum(axis=1).max() + 1]
-    return Panels(np.concatenate([start, kept], axis=1))
+        return below, above, panels.total(control * height * np.abs(stretch))

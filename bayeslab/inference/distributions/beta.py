@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from bayeslab.inference.distributions.counts import BetaBinomial, log_beta_binomial
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.notation import Spelling, plainly
@@ -128,6 +130,9 @@ class Beta(Distribution):
 
     def smooth_density(self) -> SmoothDensity:
         return BetaDensity(self.alpha, self.beta)
+
+    def _draw(self, random: np.random.Generator, size: int) -> Floats:
+        return random.beta(self.alpha, self.beta, size)
 
     def _logpdf(self, x: Floats) -> Floats:
         return log_beta_density(self.alpha, self.beta, x, 1 - x)

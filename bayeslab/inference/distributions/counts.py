@@ -1,12 +1,14 @@
 """Predictions of a count: the beta-binomial and the negative binomial."""
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from bayeslab.inference.distributions.variable import RandomVariable
 from bayeslab.inference.numerics.arrays import Floats, elementwise, floats
 from bayeslab.inference.numerics.saddle_point import log_beta_density, log_binomial
 from bayeslab.inference.numerics.summation import POINTS, run_sums
@@ -18,7 +20,7 @@ _FEW = 512
 _LEFT_OFF_CHART = 1e-4
 
 
-class Counts(ABC):
+class Counts(RandomVariable):
     """A belief about a whole number, 0 or more.
 
     A family gives a pmf that is smooth between the whole numbers. Every other answer is a sum of
@@ -56,6 +58,11 @@ class Counts(ABC):
     def prob_at_least(self, k: float) -> float:
         return self._split(float(np.ceil(k)))[1]
 
+    @property
+    def median(self) -> int:
+        """The least count with at least half of the chance at or below it."""
+        return self._end(*self._runs(0.0, self._stop, self.mean), 0.5 - 1e-11, upper=False)
+
     def interval(self, level: float = 0.95) -> tuple[int, int]:
         """The narrowest range of counts that leaves at most half of 1 - `level` on each side."""
         tail = tail_of(level)
@@ -76,6 +83,16 @@ class Counts(ABC):
         edges, chances = self._runs(bounds[0], bounds[-1], self.mean, bounds)
         sums = np.add.reduceat(chances, np.searchsorted(edges, bounds[:-1]))
         return bounds[:-1], bounds[1:] - 1, np.minimum(sums, 1.0)
+
+    def _cdf(self, x: Floats) -> Floats:
+        return floats([self.prob_at_most(k) for k in x.ravel()]).reshape(x.shape)
+
+    def _figure(self) -> dict[str, Any]:
+        firsts, lasts, chances = self.bars()
+        return {
+            "data": [{"type": "bar", "x": (firsts + lasts) / 2, "y": chances}],
+            "layout": {"yaxis": {"title": "Chance"}},
+        }
 
     def _split(self, k: float) -> tuple[float, float]:
         """The chances below `k` and from `k` on. The side away from the mean is the one summed."""
@@ -164,6 +181,9 @@ class BetaBinomial(Counts):
     def _smooth_pmf(self, k: Floats) -> Floats:
         return floats(np.exp(log_beta_binomial(k, self.trials, self.alpha, self.beta)))
 
+    def _draw(self, random: np.random.Generator, size: int) -> NDArray[np.int64]:
+        return random.binomial(int(self.trials), random.beta(self.alpha, self.beta, size))
+
 
 @dataclass(frozen=True)
 class NegativeBinomial(Counts):
@@ -192,6 +212,9 @@ class NegativeBinomial(Counts):
 
     def _smooth_pmf(self, k: Floats) -> Floats:
         return floats(np.exp(log_negative_binomial(k, self.shape, self.scale)))
+
+    def _draw(self, random: np.random.Generator, size: int) -> NDArray[np.int64]:
+        return random.poisson(random.gamma(self.shape, self.scale, size))
 
 
 def log_negative_binomial(k: Floats, shape: float, scale: float) -> Floats:

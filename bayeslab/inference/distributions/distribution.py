@@ -1,7 +1,9 @@
 """What every continuous belief can answer, written once for all families."""
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +12,7 @@ from scipy import special
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.distributions.smooth import AnyDensity, SmoothDensity
+from bayeslab.inference.distributions.variable import RandomVariable, density_figure
 from bayeslab.inference.numerics import curves
 from bayeslab.inference.numerics.arrays import Floats, elementwise, floats
 from bayeslab.inference.numerics.axes import Axis, axis_for
@@ -22,7 +25,7 @@ _LARGEST_LOGIT = 700.0
 _EDGE_TAILS = special.ndtr(-np.arange(0, 9.1, 0.75))
 
 
-class Distribution(ABC):
+class Distribution(RandomVariable):
     """A belief about one number.
 
     A family gives its moments, mode, log density, tail chances and tail quantiles.
@@ -68,7 +71,7 @@ class Distribution(ABC):
         """Itself. A belief about several numbers gives that about the main one."""
         return self
 
-    @property
+    @cached_property
     def axis(self) -> Axis:
         """The axis to integrate on: log odds for a rate, log for a positive number, or linear."""
         return axis_for(*self.support)
@@ -111,8 +114,7 @@ class Distribution(ABC):
         with np.errstate(over="ignore"):
             return floats(np.exp(self.logpdf(x)))
 
-    @elementwise
-    def cdf(self, x: ArrayLike) -> Floats:
+    def _cdf(self, x: Floats) -> Floats:
         return self._tail(self._clip(x), upper=False)
 
     @elementwise
@@ -192,6 +194,12 @@ class Distribution(ABC):
         density = self.pdf(x)
         drawable = density < math.inf
         return x[drawable], density[drawable]
+
+    def _draw(self, random: np.random.Generator, size: int) -> Floats:
+        return self.quantile(random.random(size))
+
+    def _figure(self) -> dict[str, Any]:
+        return density_figure(*self.curve(), self.peak)
 
     def _curve_points(self) -> Floats:
         mode, height = self.mode, self._height_at_mode()

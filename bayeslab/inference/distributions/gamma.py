@@ -132,6 +132,9 @@ class Gamma(Distribution):
     def smooth_density(self) -> SmoothDensity:
         return GammaDensity(self.shape, self.rate)
 
+    def _draw(self, random: np.random.Generator, size: int) -> Floats:
+        return random.gamma(self.shape, 1 / self.rate, size)
+
     def _logpdf(self, x: Floats) -> Floats:
         ratio = np.minimum(x / self.mean, 1e300)
         return log_gamma_density(self.shape, ratio) - math.log(self.mean)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.counts import Counts
@@ -48,6 +49,10 @@ class _Weighted(Generic[_Part]):
         if (mean := self.mean) == math.inf:
             return math.inf
         return math.sqrt(sum(w * (part.sd**2 + (part.mean - mean) ** 2) for w, part in self._live))
+
+    def _draw(self, random: np.random.Generator, size: int) -> NDArray[Any]:
+        shares = zip(self.parts, random.multinomial(size, self.weights), strict=True)
+        return random.permutation(np.concatenate([part._draw(random, n) for part, n in shares]))
 
     @property
     def _live(self) -> list[tuple[float, _Part]]:
@@ -173,7 +178,10 @@ class Mixture(_Weighted[Distribution], Distribution):
             for weight, part in self._live
             if weight > 1e-6 or weight * part._height_at_mode() > visible
         ]
-        return np.unique(np.concatenate(points))
+        # The density drops where a truncated part ends, so a point goes just outside it.
+        outside = np.nextafter([part.support for _, part in self._live], [-np.inf, np.inf])
+        x = np.concatenate(points)
+        return np.union1d(x, outside[(outside > x.min()) & (outside < x.max())])
 
     def _span_without_peak(self) -> tuple[float, float]:
         x = self._curve_points()

@@ -62,11 +62,11 @@ class SmoothDensity(ABC):
         return self.axis.value(panels.nodes), self.density(panels) * panels.weights
 
     def fine_edges(self) -> Floats:
-        """Values that resolve the cdf on any axis: they also crowd towards the range's ends."""
+        """Edges whose values resolve the cdf on any axis, by crowding towards the range's ends."""
         if self.axis is LINEAR:
             return self.edges
         steps = np.arange(max(self.edges[0], -60), min(self.edges[-1], 60), 1.5)
-        return np.unique(self.axis.value(np.append(self.edges, steps)))
+        return np.union1d(self.edges, steps)
 
 
 class BetaDensity(SmoothDensity):
@@ -166,8 +166,7 @@ class AnyDensity(SmoothDensity):
         self.axis, self._logpdf = axis, logpdf
         inside = np.nextafter([axis.low, axis.high], [axis.high, axis.low])
         self.edges = np.unique(axis.place(np.clip(quantiles, *np.clip(inside, -1e280, 1e280))))
-        if axis is not LINEAR:
-            self.edges = np.unique(axis.place(self.fine_edges()))
+        self.edges = self.fine_edges()
 
     def log_height(self, z: Floats) -> Floats:
         inside = (z >= self.edges[0]) & (z <= self.edges[-1])

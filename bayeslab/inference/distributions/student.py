@@ -57,6 +57,9 @@ class StudentT(Symmetric):
     def smooth_density(self) -> SmoothDensity:
         return StudentDensity(self.df, self.centre, self.scale)
 
+    def _draw(self, random: np.random.Generator, size: int) -> Floats:
+        return self.centre + self.scale * random.standard_t(self.df, size)
+
     def _logpdf(self, x: Floats) -> Floats:
         half = self.df / 2
         # Γ(half + ½) / Γ(half) by Stirling's formula, whose large terms cancel on paper.

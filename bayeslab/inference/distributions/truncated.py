@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.beta import Beta
@@ -160,6 +161,9 @@ class TruncatedBetaBinomial(Counts):
         a, b = self.rate.base.alpha, self.rate.base.beta
         kept = log_beta_mass(a + k, b + (self.trials - k), *self.rate.support) - self.rate._log_mass
         return floats(np.exp(log_beta_binomial(k, self.trials, a, b) + kept))
+
+    def _draw(self, random: np.random.Generator, size: int) -> NDArray[np.int64]:
+        return random.binomial(int(self.trials), self.rate._draw(random, size))
 
     def _marks(self, focus: float) -> Floats:
         cliffs = [self.trials * end for end in self.rate.support]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.saddle_point import log_beta_density
 from bayeslab.inference.numerics.tails import beta_quantile, beta_tail
@@ -27,6 +28,10 @@ class WaitingTime(Distribution):
             shape=positive("shape", self.shape),
             scale=positive("scale", self.scale),
         )
+
+    def notation(self, spell: Spelling = plainly) -> str:
+        events, shape, scale = (spell(x, math.inf) for x in (self.events, self.shape, self.scale))
+        return f"BetaPrime({events}, {shape}, scale {scale})"
 
     @property
     def support(self) -> tuple[float, float]:

@@ -27,6 +27,8 @@ class Axis:
 
     def place(self, values: ArrayLike) -> Floats:
         """The z of each value; infinite at the ends of the range and beyond them."""
+        if self is LINEAR:
+            return floats(values)
         with np.errstate(divide="ignore"):
             return floats(self._inverse(np.clip(floats(values), self.low, self.high)))
 

@@ -12,7 +12,9 @@ from bayeslab.inference.arms.comparison import compare, difference, has_lift, li
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.distributions.student import StudentT
+from tests.inference.strategies import FAMILIES, seeded
 
+any_beliefs = st.one_of(*FAMILIES.values())
 quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 shapes = st.floats(-2, 9).map(lambda power: 10**power)
 betas = st.builds(Beta, shapes, shapes)
@@ -145,17 +147,19 @@ def test_mean_lift_is_the_arms_mean_times_the_controls_mean_reciprocal():
 
 
 @pytest.mark.parametrize("contrast", [difference, lift])
-@pytest.mark.parametrize(
-    "arms",
-    [
-        (Beta(49, 453), Beta(64, 438)),
-        (Gamma(50, 10), Gamma(60, 10)),
-        (StudentT(30, 50, 2), StudentT(40, 53, 2)),
-    ],
-)
-def test_curve_holds_nearly_all_of_the_chance(contrast, arms):
-    x, density = contrast(*arms).curve()
+def test_a_curve_leaves_out_a_thousandth_on_each_side(contrast):
+    x, density = contrast(Beta(49, 453), Beta(64, 438)).curve()
     assert np.trapezoid(density, x) == pytest.approx(0.998, abs=0.003)
+
+
+@seeded
+@given(any_beliefs, any_beliefs)
+def test_beliefs_of_any_shapes_agree_on_who_is_higher(first, second):
+    found = compare([first, second])
+    assert difference(first, second).prob_above(0) == pytest.approx(found.best[1], abs=1e-6)
+    if max(first.sd, second.sd) < math.inf:
+        highest = np.add(found.loss, [first.mean, second.mean])
+        assert highest[0] == pytest.approx(highest[1], rel=1e-6, abs=1e-6 * max(found.loss))
 
 
 def test_contrasts_stay_inside_their_range():

@@ -11,10 +11,21 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from bayeslab import Beta, Dirichlet, Gamma, InputError, Normal, NormalInverseGamma, StudentT
-from bayeslab.inference.arms import compare, difference, has_lift, lift
-from bayeslab.inference.distributions.mixture import Mixture
-from bayeslab.inference.distributions.truncated import TruncatedBeta
+from bayeslab import (
+    Beta,
+    Dirichlet,
+    Gamma,
+    InputError,
+    Mixture,
+    Normal,
+    NormalInverseGamma,
+    StudentT,
+    TruncatedBeta,
+    compare,
+    difference,
+    has_lift,
+    lift,
+)
 
 
 @dataclass
@@ -166,7 +177,7 @@ def test_a_fraction_of_an_observation_is_refused(prior, data):
 
 
 @every_belief
-def test_a_firmer_belief_is_no_wider(prior, data):
+def test_a_firmer_belief_is_narrower(prior, data):
     assert about_one_number(prior.scaled(4)).sd < about_one_number(prior).sd
     assert summary(prior.scaled(4).scaled(0.25)) == pytest.approx(summary(prior))
 
@@ -231,3 +242,73 @@ def test_the_mean_lift_exists_only_for_a_control_that_keeps_away_from_zero(belie
             assert mean is None
         else:
             assert mean == pytest.approx(0.4 * average(lambda x: 1 / x, belief) - 1, rel=1e-8)
+
+
+VARIABLES = [
+    *DISTRIBUTIONS,
+    *(prior.predictive(**data.size) for prior, data in BELIEFS.values() if data is not TALLIES),
+    *(
+        contrast(*pair)
+        for contrast in (difference, lift)
+        for pair in [
+            (Beta(49, 453), Beta(64, 438)),
+            (Gamma(50, 10), Gamma(60, 10)),
+            (StudentT(30, 50, 2), StudentT(40, 53, 2)),
+            (Beta(900, 900), Mixture([Beta(100, 900), Beta(900, 100)], [1, 2])),
+            (Gamma(50, 100), HUMPS),
+        ]
+    ),
+]
+every_variable = pytest.mark.parametrize("variable", VARIABLES, ids=lambda v: type(v).__name__)
+
+
+def has_mean(variable):
+    """A ratio has none if its divisor can be 0."""
+    return not repr(variable).startswith("lift(StudentT")
+
+
+@every_variable
+def test_plain_numbers_give_plain_numbers_and_arrays_give_arrays(variable):
+    low, high = variable.interval(0.9)
+    point = int if hasattr(variable, "pmf") else float
+    assert {type(x) for x in (low, variable.median, high)} == {point}
+    assert type(variable.cdf(high)) is float
+    assert type(variable.mean) is (float if has_mean(variable) else type(None))
+    assert variable.cdf([[low], [high]]) == pytest.approx(
+        np.array([[variable.cdf(low)], [variable.cdf(high)]])
+    )
+    assert variable.cdf([-math.inf, math.inf]) == pytest.approx([0, 1], abs=1e-12)
+    assert variable.cdf([]).shape == variable.sample(0).shape == (0,)
+    step = 1 if point is int else 1e-6
+    for x, p in ((low, 0.05), (variable.median, 0.5), (high, 0.95)):
+        assert variable.cdf(x - step) < p <= variable.cdf(x) + 1e-9
+
+
+@every_variable
+def test_samples_follow_the_cdf_and_repeat_with_their_seed(variable):
+    draws = variable.sample(20_000, seed=1)
+    points = [*variable.interval(0.9), variable.median]
+    # Four standard errors. The first half alone shows that the draws are in no order.
+    assert [np.mean(draws[:10_000] <= x) for x in points] == pytest.approx(
+        variable.cdf(points), abs=0.02
+    )
+    if has_mean(variable):
+        assert draws.mean() == pytest.approx(variable.mean, abs=4 * draws.std() / 20_000**0.5)
+    assert (variable.sample(50, seed=1) == variable.sample(50, seed=1)).all()
+    assert (variable.sample(50, seed=1) != variable.sample(50, seed=2)).any()
+    with pytest.raises(InputError, match="number of draws"):
+        variable.sample(-1)
+
+
+@every_variable
+def test_a_plot_shows_all_of_the_chance(variable):
+    (trace,) = variable.plot().data
+    if trace.type == "bar":
+        assert trace.y.sum() == pytest.approx(1, abs=0.001)
+        return
+    below = variable.cdf(trace.x)
+    assert below[0] < 0.005 and below[-1] > 0.995
+    # Straight lines cannot follow a density that is infinite at 0.
+    clear = below > 0.1
+    area = np.trapezoid(trace.y[clear], trace.x[clear])
+    assert area == pytest.approx(np.ptp(below[clear]), abs=0.01)

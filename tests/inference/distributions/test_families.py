@@ -17,15 +17,11 @@ from scipy import stats
 import bayeslab
 from bayeslab import Beta, Dirichlet, Gamma, InputError, Normal, NormalInverseGamma, StudentT
 from tests.inference.strategies import (
-    batches,
-    betas,
-    gammas,
     levels,
     magnitudes,
     scales,
     seeded,
     shapes,
-    sizes,
 )
 
 samples = st.lists(st.integers(-1000, 1000).map(float), min_size=2, max_size=8)
@@ -35,22 +31,6 @@ REFERENCE = NormalInverseGamma.reference()
 def summarised(values):
     sd = np.std(values, ddof=1)
     return {"count": len(values), "sample_mean": np.mean(values), "sample_sd": sd}
-
-
-@seeded
-@given(betas, batches, batches)
-def test_two_beta_updates_equal_one(prior, first, second):
-    both = {name: first[name] + second[name] for name in first}
-    stepwise = prior.update(**first).update(**second)
-    assert astuple(stepwise) == pytest.approx(astuple(prior.update(**both)), rel=1e-14)
-
-
-@seeded
-@given(gammas, sizes, scales, sizes, scales)
-def test_two_gamma_updates_equal_one(prior, k1, t1, k2, t2):
-    stepwise = prior.update(events=k1, exposure=t1).update(events=k2, exposure=t2)
-    at_once = prior.update(events=k1 + k2, exposure=t1 + t2)
-    assert astuple(stepwise) == pytest.approx(astuple(at_once), rel=1e-14)
 
 
 @seeded
@@ -92,6 +72,12 @@ def test_a_prior_from_a_range_has_that_range(low, stretch, level):
         priors.append(Gamma.from_range(low, high, level=level))
     for prior in priors:
         assert prior.interval(level) == pytest.approx((low, high), rel=1e-9, abs=1e-15)
+
+
+def test_the_evidence_with_unknown_noise_is_a_multivariate_t():
+    values, prior = [1.5, 4.0, 2.2, -0.3], NormalInverseGamma(2, 0.5, 3, 4)
+    joint = stats.multivariate_t([2] * 4, 4 / 3 * (np.eye(4) + 1 / 0.5), df=6)
+    assert prior.log_evidence(**summarised(values)) == pytest.approx(joint.logpdf(values), 1e-12)
 
 
 def test_a_guess_sets_the_mean_and_the_weight():
@@ -159,6 +145,8 @@ def test_beliefs_are_hashable_and_store_floats():
         (lambda: REFERENCE.marginal, "2 readings"),
         (lambda: REFERENCE.update(count=1, sample_mean=3, sample_sd=0).marginal, "2 readings"),
         (lambda: REFERENCE.update(count=5, sample_mean=3, sample_sd=0).predictive(), "spread of 0"),
+        (lambda: REFERENCE.log_evidence(count=2, sample_mean=3, sample_sd=1), "no evidence"),
+        (lambda: bayeslab.compare([REFERENCE, REFERENCE]), "give its marginal"),
         (lambda: Dirichlet((1,)), "2 categories"),
         (lambda: Dirichlet((1, 1)).update(counts=(1, 2, 3)), "one count for each"),
         (lambda: bayeslab.bayes_rule([0, 1], [[1, 1], [1, 0]]), "rules out observation 2"),
@@ -184,6 +172,7 @@ def test_bayes_rule_normalises_the_priors():
         "normal",
         "normal_inverse_gamma",
         "dirichlet",
+        "mixture",
     ],
 )
 def test_the_docstring_examples_are_true(module):
@@ -193,6 +182,11 @@ def test_the_docstring_examples_are_true(module):
 
 def test_the_example_of_bayes_rule_is_true():
     assert doctest.testmod(importlib.import_module("bayeslab.inference.hypotheses")) == (0, 1)
+
+
+def test_every_public_name_can_be_imported():
+    assert all(hasattr(bayeslab, name) and name in dir(bayeslab) for name in bayeslab.__all__)
+    assert not hasattr(bayeslab, "read_tables")
 
 
 def test_importing_the_package_loads_nothing_slow():

@@ -3,44 +3,20 @@
 import numpy as np
 import pytest
 from hypothesis import given
-from scipy import integrate, stats
+from hypothesis import strategies as st
+from scipy import stats
 
-from bayeslab import Beta, InputError
-from bayeslab.inference.distributions.mixture import Mixture
-from bayeslab.inference.distributions.truncated import TruncatedBeta
+from bayeslab import Beta, Gamma, InputError, Mixture, TruncatedBeta
 from tests.inference.strategies import batches, betas, mixtures, seeded, truncations
 
 TWO_HUMPS = Mixture((Beta(10, 30), Beta(30, 10)), (3, 1))
 
 
-def assert_follows(belief, unscaled):
-    """The belief's density, moments and quantiles are those of `unscaled`, by quadrature."""
-    low, high = belief.support
-
-    def area(weight, end=high):
-        return integrate.quad(lambda x: weight(x) * unscaled(x), low, end, epsabs=0)[0]
-
-    total = area(lambda x: 1)
-    mean = area(lambda x: x) / total
-    assert belief.mean == pytest.approx(mean, rel=1e-8)
-    assert belief.sd**2 == pytest.approx(area(lambda x: (x - mean) ** 2) / total, rel=1e-7)
-    assert belief.pdf(mean) == pytest.approx(unscaled(mean) / total, rel=1e-8)
-    assert area(lambda x: 1, belief.interval(0.9)[1]) / total == pytest.approx(0.95, rel=1e-8)
-
-
-def test_a_mixture_updates_as_prior_times_likelihood():
-    def unscaled(x):
-        return (3 * x**9 * (1 - x) ** 29 + x**29 * (1 - x) ** 9) * x**6 * (1 - x) ** 4
-
-    posterior = TWO_HUMPS.update(successes=6, trials=10)
-    assert_follows(posterior, unscaled)
-    grid = np.linspace(0, 1, 200_001)
-    assert posterior.mode == pytest.approx(grid[unscaled(grid).argmax()], abs=1e-5)
-
-
-def test_a_mixture_updated_twice_equals_one_update():
-    stepwise = TWO_HUMPS.update(successes=9, trials=10).update(successes=20, trials=70)
-    assert stepwise.weights == pytest.approx(TWO_HUMPS.update(successes=29, trials=80).weights)
+def test_the_mode_of_a_mixture_is_its_highest_point():
+    x = np.linspace(0, 1, 200_001)
+    unscaled = (3 * x**9 * (1 - x) ** 29 + x**29 * (1 - x) ** 9) * x**6 * (1 - x) ** 4
+    mode = TWO_HUMPS.update(successes=6, trials=10).mode
+    assert mode == pytest.approx(x[unscaled.argmax()], abs=1e-5)
 
 
 def test_two_humps_have_no_single_hdi_until_the_data_choose_one():
@@ -59,10 +35,13 @@ def test_any_data_leave_a_belief_that_can_be_drawn(prior, data):
     assert np.isfinite(posterior.curve()).all()
 
 
-@pytest.mark.parametrize(("low", "high"), [(0, 0.5), (0.2, 0.3), (0.9, 1)])
-def test_a_truncated_belief_updates_as_prior_times_likelihood(low, high):
-    posterior = TruncatedBeta(Beta(2, 0.5), low, high).update(successes=7, trials=10)
-    assert_follows(posterior, lambda x: x**8 * (1 - x) ** 2.5)
+@seeded
+@given(mixtures | truncations, st.sampled_from([600, 10**5, 10**9]))
+def test_predictions_hold_all_of_the_chance_at_any_size(prior, trials):
+    forecast = prior.predictive(trials)
+    firsts, lasts, chances = forecast.bars()
+    assert 0.9997 <= chances.sum() <= 1 + 1e-6
+    assert chances @ firsts - 2e-4 * trials <= forecast.mean <= chances @ lasts + 2e-4 * trials
 
 
 @seeded
@@ -92,6 +71,7 @@ def test_a_piece_of_a_u_has_a_mode_only_on_one_side(low, high, mode):
         lambda: TruncatedBeta(Beta(1, 1), 0.5, 0.5),
         lambda: TruncatedBeta(Beta(1, 1), 0, 2),
         lambda: Mixture((Beta(1, 1),), (0,)),
+        lambda: Mixture((Beta(1, 1), Gamma(1, 1)), (1, 1)),
         lambda: Mixture((Beta(1, 1),), (1, 1)),
     ],
 )
