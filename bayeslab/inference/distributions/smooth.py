@@ -137,8 +137,9 @@ class StudentDensity(SmoothDensity):
 
     def __init__(self, df: float, centre: float, scale: float) -> None:
         self._df, self._centre, self._scale = df, centre, scale
-        # At t = sqrt(df) sinh(u) the tail's share of the mean falls like cosh(u) ** (1 - df).
-        reach = np.arccosh(np.exp(40 / max(df - 1, 1)))
+        # At t = sqrt(df) sinh(u) the tail's share of the mean falls like cosh(u) ** (1 - df),
+        # and its share of the chance like cosh(u) ** -df.
+        reach = np.arccosh(np.exp(min(40 / max(df - 1, min(df, 1)), 230)))
         steps = int(np.ceil(reach / min(1.25, 2.25 / np.sqrt(df))))
         spaced = np.sinh(np.arange(-steps, steps + 1) * (reach / steps))
         self.edges = centre + scale * np.sqrt(df) * spaced

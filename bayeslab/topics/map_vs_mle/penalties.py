@@ -4,7 +4,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from bayeslab import Normal
 from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart, snapped
 from bayeslab.core.controls import Choice, amount
@@ -15,6 +14,7 @@ from bayeslab.core.settings import Settings
 from bayeslab.core.wording import notation
 from bayeslab.inference import regression, sequences
 from bayeslab.inference.distributions.distribution import Floats
+from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.estimators import optimised_map
 from bayeslab.models.simulation import SEED
 

@@ -6,10 +6,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from bayeslab import Beta, Gamma, bayes_rule
 from bayeslab.core.formats import brief, exact_percent, listed, number
 from bayeslab.inference.arms import compare
 from bayeslab.inference.classical import confidence_interval
+from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.gamma import Gamma
+from bayeslab.inference.hypotheses import bayes_rule
 from bayeslab.topics.practice.marking import Part, Pick
 
 T = TypeVar("T")

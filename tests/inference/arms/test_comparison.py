@@ -14,7 +14,10 @@ from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.distributions.student import StudentT
 from tests.inference.strategies import FAMILIES, seeded
 
-any_beliefs = st.one_of(*FAMILIES.values())
+# Those that floats can follow: next to none of their chance lies past 1e90 or under 1e-290.
+any_beliefs = st.one_of(*FAMILIES.values()).filter(
+    lambda b: b.cdf(-1e90) + b.prob_between(0, 1e-290) + b.sf(1e90) < 1e-8
+)
 quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 shapes = st.floats(-2, 9).map(lambda power: 10**power)
 betas = st.builds(Beta, shapes, shapes)
