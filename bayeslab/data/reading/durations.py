@@ -48,6 +48,7 @@ def _are_times_of_day(sample: Text, hours: Floats, name: str) -> bool:
         return False
     if known.fit(name, known.MOMENTS) or known.fit(name, known.DURATIONS):
         return known.fit(name, known.MOMENTS) > 0
+    # With no such name, it takes two of these signs.
     rising = len(hours) > 3 and (np.diff(hours) >= 0).mean() > 0.8 and hours.max() >= 1
-    clock = known.fit(name, (*known.DATES, "hour")) or matches(sample, "0[1-9]:.*").any()
-    return bool(rising or (clock and np.median(hours) >= 6))
+    like_a_clock = known.fit(name, (*known.DATES, "hour")) or matches(sample, "0[1-9]:.*").any()
+    return sum(map(bool, (rising, like_a_clock, np.median(hours) >= 6))) >= 2

@@ -29,7 +29,7 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
     if read_before:
         grid.rows, grid.remarks = index.to_numpy(), list(frame.attrs.get(REMARKS, ()))
     for name, (_, cells) in zip(layout.names(len(named)), named, strict=True):
-        grid.columns.append(_column(cells, name, grid.remarks))
+        grid.columns.append(_column(cells.infer_objects(), name, grid.remarks))
     return typed_table(grid, None, frame.attrs[LEFT_OUT] if read_before else {})
 
 
@@ -49,10 +49,12 @@ def _column(cells: pd.Series, name: str, remarks: list[str]) -> Text:
         moments = pa.array(cells.dt.tz_localize(None).to_numpy("datetime64[s]"))
         timed = (cells.dt.normalize() < cells).any()
         return (moments if timed else moments.cast(pa.date32())).cast(pa.string())
-    if cells.dtype.kind in "iuf" or isinstance(cells.dtype, pd.StringDtype):
+    if cells.dtype.name.lower().startswith(("int", "uint", "float", "str")):
         return tidied(text_of(cells))
     try:
         codes, distinct = cells.factorize()
     except TypeError:  # Cells such as lists cannot be hashed.
         codes, distinct = cells.astype("str").factorize()
-    return tidied(text_of(pd.Series(distinct.astype("str"))).take(pa.array(codes, mask=codes < 0)))
+    return tidied(
+        pa.array(map(str, distinct.tolist()), "string").take(pa.array(codes, mask=codes < 0))
+    )

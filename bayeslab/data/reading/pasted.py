@@ -27,7 +27,11 @@ _RUNS = re.compile(
 #: "Weights: 1, 2, 3", or a line of words above the numbers.
 _TITLE = re.compile(r"([^\W\d][^\n:,;\t]{0,60})(:[ \t]*\n?|\n)(?=[-+\d.])|")
 _LABEL = r"[^\W\d](?:[^\t,;:|]{0,80}?[^\s\d,;:|%-])?\d*"
-_COUNTED = re.compile(rf"({_LABEL})[ :=]+(?:[-–] +)?(?!\d+ \d)({ANY_NUMBER})|(\d+) +({_LABEL})")
+_COUNT = rf"((?!\d+ \d)(?:{ANY_NUMBER})(?<!\))|(?i:n/?a))"
+#: "Lib Dems 140", "Red (312)", "Age 18-24: 50" or "7 heads".
+_COUNTED = re.compile(
+    rf"(?:({_LABEL})(?: +[-–] +| +\(?)|([^\t:=]+)[:=] *(?<!\d:)){_COUNT}\)?|(\d+) +({_LABEL})"
+)
 
 
 def read_pasted(
@@ -57,13 +61,17 @@ def read_pasted(
 def _as_counts(text: str) -> str | None:
     """Text such as "Red 312, Lib Dems 140" or "7 heads, 3 tails" as two columns, with tabs."""
     _, title, body = re.split(r"^(?:([^\d\n]*)\n)?", text.strip(), maxsplit=1)
-    items = [item.strip(" ,;.") for item in re.split(r"\n|[,;] |[,;](?=[^\W\d])", body)]
+    if re.fullmatch(r"[^\W\d][^\n,;:]*", body):  # "Red 312 Blue 330"
+        body = re.sub(r"(?<=[\d%]) +(?=[^\W\d])", "\n", body)
+    items = [
+        item.strip(" ,;").removesuffix(".") for item in re.split(r"\n|[,;] |[,;](?=[^\W\d])", body)
+    ]
     found = [not is_value(item) and _COUNTED.fullmatch(item) for item in items if item]
     rows = [[cell for cell in match.groups() if cell] for match in found if match]
-    labels = {cell for row in rows for cell in row if not is_number(cell)}
+    labels = {row[is_number(row[0])] for row in rows}
     if not all(found) or len(labels) < 2:
         return None
-    header = [title.split()] if title and len(title.split()) == 2 else []
+    header = [title.split() if len(title.split()) == 2 else [title]] if title else []
     return "\n".join("\t".join(row) for row in header + rows)
 
 

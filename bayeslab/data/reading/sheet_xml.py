@@ -1,9 +1,9 @@
 """What the workbook parser does not tell, from the XML: sizes, hidden rows, formulas, formats."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Self
-from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
 import numpy as np
@@ -30,26 +30,22 @@ class SheetXml:
     hidden: list[int]
     #: The row and column of each formula that was never calculated.
     unsaved: list[tuple[int, int]]
-    #: The columns that show percentages.
-    percents: set[int]
+    #: How many cells of each column show a percentage.
+    percents: Counter[int]
     has_merges: bool
 
     @classmethod
-    def read(cls, archive: ZipFile, name: str) -> Self:
-        book = fromstring(archive.read("xl/workbook.xml"))
-        sheet = next(sheet for sheet in book.iterfind(".//{*}sheet") if sheet.get("name") == name)
-        link = next(value for key, value in sheet.items() if key.endswith("}id"))
-        links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        target = next(part.attrib["Target"] for part in links if part.get("Id") == link)
-        xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+    def read(cls, archive: ZipFile, position: int) -> Self:
+        book = _part(archive, "xl/workbook.xml")
+        link = re.findall(rb"""sheet\s[^<]*?:id=(["'][^"']*.)""", book)[position]
+        links = _part(archive, "xl/_rels/workbook.xml.rels").split(b"<")
+        target = re.findall(rb"""Target=.([^"']*)""", next(tag for tag in links if link in tag))
+        xml = _part(archive, target[0].decode().lstrip("./"))
         formulas = _FORMULA.findall(xml) if b"<f" in xml else []
         # Some programs save 0 for every formula, and ask the spreadsheet to calculate on opening.
-        asked = book.find("{*}calcPr[@fullCalcOnLoad]") is not None
-        zeros = asked and all(value == b"0" for *_, value in formulas)
-        styles = b"|".join(_percent_styles(archive))
-        percents = (
-            re.findall(rb'c r="([A-Z]+)\d+" s="(?:%b)"[^/>]*><[vf]' % styles, xml) if styles else []
-        )
+        zeros = b"fullCalcOnLoad" in book and all(value == b"0" for *_, value in formulas)
+        styles = b"|".join(_percent_styles(_part(archive, "xl/styles.xml")))
+        shown = re.findall(rb'c r="([A-Z]+)\d+" s="(?:%b)"[^/>]*>' % styles, xml) if styles else []
         return cls(
             hidden=[int(row) - 1 for row in _HIDDEN.findall(xml)],
             unsaved=[
@@ -57,7 +53,7 @@ class SheetXml:
                 for letters, row, kind, value in formulas
                 if zeros or not (value or b't="str"' in kind)
             ],
-            percents=set(map(_column, set(percents))),
+            percents=Counter(map(_column, shown)),
             has_merges=b"mergeCell" in xml,
         )
 
@@ -83,18 +79,16 @@ def check_extent(archive: ZipFile) -> None:
             check_bytes(text, MAX_UNPACKED_BYTES, "The workbook's text, once unpacked,")
 
 
-def _percent_styles(archive: ZipFile) -> list[bytes]:
-    if "xl/styles.xml" not in archive.namelist():
-        return []
-    styles = fromstring(archive.read("xl/styles.xml"))
-    own = [
-        form
-        for form in styles.iterfind(".//{*}numFmt")
-        if form.get("formatCode", "").endswith("0%")
-    ]
-    formats = {"9", "10", *(form.get("numFmtId") for form in own)}  # Two are built in.
-    cells = enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
-    return [b"%d" % at for at, style in cells if style.get("numFmtId") in formats]
+def _part(archive: ZipFile, path: str) -> bytes:
+    found = (name for name in archive.namelist() if name.lower().endswith(path.lower()))
+    return next(map(archive.read, found), b"")
+
+
+def _percent_styles(styles: bytes) -> list[bytes]:
+    own = re.findall(rb'numFmt numFmtId="(\d+)" formatCode="[^"]*0%"', styles)
+    formats = re.findall(rb'<xf [^<]*?numFmtId="(\d+)', styles.partition(b"<cellXfs")[2])
+    percent = {b"9", b"10", *own}  # The first two are built in.
+    return [b"%d" % at for at, number in enumerate(formats) if number in percent]
 
 
 def _column(letters: bytes) -> int:

@@ -110,7 +110,7 @@ def _grid(
     decimal: str | None,
     header: int | None,
 ) -> Grid:
-    xml = SheetXml.read(archive, name)
+    xml = SheetXml.read(archive, book.sheet_names.index(name))
     sheet = book.get_sheet_by_name(name, load_merged_cells=xml.has_merges)
     height, width = (last + 1 for last in sheet.end or (0, 0))
     check_shape(height, width, MAX_SHEET_CELLS)
@@ -150,8 +150,9 @@ def _grid(
     found = decimal_marks(typed, names, rows, separator="\t", decimal=decimal)
     marks = [mark or "." for mark in found]
     del typed
+    percents = {at for at, count in xml.percents.items() if 2 * count > len(cells)}
     columns = [
-        pa.array([_shown(row[at], mark, percent=at in xml.percents) for row in cells], "string")
+        pa.array([_shown(row[at], mark, percent=at in percents) for row in cells], "string")
         for at, mark in enumerate(marks)
     ]
     return Grid(columns, rows, layout, "\t", marks=marks, remarks=remarks)

@@ -108,11 +108,12 @@ def test_durations_are_numbers_and_times_of_day_are_not():
 
 def test_percent_cells_are_numbers_that_can_be_had_as_shown():
     sheet = sheet_of(["offer", "n"], [0, 1], [0.07, 2], [0.125, 3])
-    for cell, style in zip(("A2", "A3", "A4"), ("0%", "0%", "0.0%"), strict=True):
+    for cell, style in {"A2": "0%", "A3": "0%", "A4": "0.0%", "B4": "0%"}.items():
         sheet[cell].number_format = style
     table = read_table(saved(sheet.parent))
     assert list(table["offer"]) == [0, 0.07, 0.125]
     assert list(as_typed(table, "offer")) == ["0%", "7%", "12.5%"]
+    assert list(as_typed(table, "n")) == [1, 2, 3]
 
 
 @pytest.mark.parametrize("value", [b"<v />", b"<v></v>", b"", b"<v>0</v>"])
