@@ -92,12 +92,9 @@ def _unaided_mark(cells: Text, rows: NDArray[np.int64], separator: str) -> str:
     unclear = np.flatnonzero(matches(cells, _EITHER_WAY))
     if not unclear.size:
         return "."
-    cell = cells[unclear[0]].as_py()
-    digits = re.sub("[^0-9.,]", "", cell)
-    whole, fraction = re.sub("[.,]", "", digits), f"about {float(digits.replace(',', '.')):.1f}"
-    point, comma = (whole, fraction) if "," in digits else (fraction, whole)
+    cell = quoted(cells[unclear[0]].as_py())
     raise AmbiguousDecimal(
-        f"Row {rows[unclear[0]]} has {quoted(cell)}. Is the decimal mark a point or a comma?",
+        f"Row {rows[unclear[0]]} has {cell}. Is the decimal mark a point or a comma?",
         "decimal",
-        {".": f"A point, so it is {point}", ",": f"A comma, so it is {comma}"},
+        {".": "A point, as in 1,234.5", ",": "A comma, as in 1.234,5"},
     )

@@ -63,6 +63,7 @@ def find_layout(head: Sequence[Row], header: int | None = None) -> Layout:
     body = _Body(list(rows.values()))
     data = [at for at, row in rows.items() if body.holds(row)]
     merits: dict[tuple[str, ...], tuple[tuple[int, ...], int]] = {}
+    # Among rows with as many names, one after a gap wins, then familiar names, then the first.
     for place, (at, row) in enumerate(rows.items()):
         if at in data or not body.fits_under(row):
             continue

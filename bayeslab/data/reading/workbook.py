@@ -118,27 +118,17 @@ def _grid(
     merges = sheet.merged_cell_ranges if xml.has_merges else None
     del sheet
     head = [[_shown(cell) for cell in row] for row in cells[:HEAD_ROWS]]
-    layout = find_layout(head or [["formula"]] * bool(xml.unsaved), header)
+    if not head:
+        _refuse_unsaved(xml.unsaved, [], [])
+    layout = find_layout(head, header)
     names = layout.names(width)
-    for row, at in xml.unsaved:  # A total or a rate is worked out from the rest, and can be spared.
-        total = any(is_total(str(cell)) for found in cells[row : row + 1] for cell in found)
-        if row >= layout.start and not total and not known.fit("".join(names[at : at + 1]), _RATES):
-            raise _UnsavedFormulas(
-                f"Row {row + 1} of {quoted(name)} has a formula with no saved value. Open the "
-                "workbook in a spreadsheet, let it calculate, and save it again."
-            )
+    _refuse_unsaved([place for place in xml.unsaved if place[0] >= layout.start], cells, names)
     for (top, at), (bottom, _) in merges or ():
         if layout.start <= top < height and at < width and _is_label(cells[top][at], names[at]):
-            for merged in cells[top + 1 : bottom + 1]:
-                merged[at] = cells[top][at] if any(cell != "" for cell in merged) else ""
-    hidden = sum(
-        any(cell != "" for cell in cells[row])
-        for row in xml.hidden
-        if layout.start <= row < len(cells)
-    )
-    remarks = (
-        [f"{hidden:,} hidden {'row is' if hidden == 1 else 'rows are'} included"] if hidden else []
-    )
+            for merged in filter(_is_filled, cells[top + 1 : bottom + 1]):
+                merged[at] = cells[top][at]
+    hidden = sum(_is_filled(cells[row]) for row in xml.hidden if layout.start <= row < len(cells))
+    remarks = [f"{hidden:,} hidden {'row is' if hidden == 1 else 'rows are'} included"]
     del cells[: layout.start]
     rows = np.arange(len(cells), dtype=np.int64) + layout.start + 1
 
@@ -155,7 +145,24 @@ def _grid(
         pa.array([_shown(row[at], mark, percent=at in percents) for row in cells], "string")
         for at, mark in enumerate(marks)
     ]
-    return Grid(columns, rows, layout, "\t", marks=marks, remarks=remarks)
+    return Grid(columns, rows, layout, "\t", marks=marks, remarks=remarks if hidden else [])
+
+
+def _refuse_unsaved(
+    places: list[tuple[int, int]], cells: list[list[Any]], names: list[str]
+) -> None:
+    """A total or a rate is worked out from the rest of the table, and can be spared."""
+    rates = {at for at, name in enumerate(names) if known.fit(name, _RATES)}
+    for row, at in places:
+        if at not in rates and not (row < len(cells) and any(map(is_total, map(str, cells[row])))):
+            raise _UnsavedFormulas(
+                f"Row {row + 1} has a formula with no saved value. Open the workbook in a "
+                "spreadsheet, let it calculate, and save it again."
+            )
+
+
+def _is_filled(row: list[Any]) -> bool:
+    return any(cell != "" for cell in row)
 
 
 def _is_label(cell: object, name: str) -> bool:
