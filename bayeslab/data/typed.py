@@ -47,7 +47,7 @@ def parse_number(text: str, *, percent: bool = False, whole: bool = False) -> fl
 
 def _number(typed: str, *, grouped: bool, power: int = 0) -> Decimal:
     """A Decimal, so that 7% is exactly the float 0.07. `grouped` reads 1,234 as thousands."""
-    sign, digits, scale = _SCALED.findall(re.sub("^a ", "1 ", typed.strip()))[0]
+    sign, digits, scale = _SCALED.findall(re.sub("^a (?=[bhmt])", "1 ", typed.strip()))[0]
     marks = [mark for mark in ".," if re.fullmatch(numerals.digits_pattern(mark), digits)]
     if re.fullmatch(numerals.EITHER_WAY, digits):
         if grouped and not scale:

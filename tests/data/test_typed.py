@@ -47,7 +47,7 @@ def test_an_ambiguous_comma_is_refused_with_both_spellings():
 
 
 @pytest.mark.parametrize(
-    "text", ["", "abc", "nan", "inf", "1e999", "1/0", "1,2,3", "k", "1/2%", "9" * 999]
+    "text", ["", "abc", "nan", "inf", "1e999", "1/0", "1,2,3", "k", "a 234", "1/2%", "9" * 999]
 )
 def test_anything_but_one_finite_number_is_refused(text):
     with pytest.raises(InputError):

@@ -88,7 +88,7 @@ def find_layout(head: Sequence[Row], header: int | None = None) -> Layout:
 
     chosen = -max(merits.values())[1]
     start = chosen + 1
-    while start in rows and start < max(rows) and body.continues_header(rows[start]):
+    while start in rows and start < max(rows) and body.continues_header(rows[start], rows[chosen]):
         start += 1
     passed_over = tuple(at + 1 for at in data if at < chosen)
     remarks = tuple(f"row {at + 1} is part of the header" for at in range(chosen + 1, start))
@@ -140,15 +140,15 @@ class _Body:
         worded = any(_says_something(row[at]) for at in self.numeric) or not self.numeric
         return worded and (names > 1 or len(self.used) == 1) and 2 * names >= len(self.used)
 
-    def continues_header(self, row: Row) -> bool:
+    def continues_header(self, row: Row, header: Row) -> bool:
         """A row of units, or of more names: one stray word makes a wrong row of data instead."""
         words = sum(_says_something(row[at]) for at in self.numeric)
-        unlabelled = not row[0] and 0 in self.numeric and len(self.used) > 1
+        lacks_id = not row[0] and "id" in known.words(header[0])  # As surveys are exported.
         copies = self._rows.count(list(row))
         new = [self._labels[at].count(row[at].lower()) == copies for at in self.used if row[at]]
         if _gives_units(row):
             return all(new) and (words > 0 or not re.fullmatch(UNIT, row[0]))  # "m" can be a size.
-        return not any(map(is_value, row)) and any(new) and (words > 1 or unlabelled)
+        return not any(map(is_value, row)) and any(new) and (words > 1 or lacks_id)
 
     def is_named_by_numbers(self, row: Row) -> bool:
         """Such as "Lot, 1, 2, 3" or "Region, 2023, 2024"."""

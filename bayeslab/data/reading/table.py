@@ -166,7 +166,8 @@ def _typed(column: Text, name: str, mark: str | None, remarks: list[str]) -> Any
 
 
 def _whole_if_possible(values: Floats) -> Floats | NDArray[np.int64]:
-    if not -(2**53) < values.min() <= values.max() < 2**53:  # Also false with an empty cell.
+    # The second test also fails with an empty cell.
+    if (values[:100] % 1).any() or not -(2**53) < values.min() <= values.max() < 2**53:
         return values
     whole = values.astype(np.int64)
     return whole if (whole == values).all() else values

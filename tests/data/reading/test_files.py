@@ -95,6 +95,7 @@ def test_numbers_are_numbers_however_they_are_dressed(written, numbers):
         ("Q1,Q2\nYour age,Your score\n31,4\n28,5\n", {"Q1": [31, 28], "Q2": [4, 5]}),
         ("Who,Counts,Counts\narm,n,x\nA,9,1\n", {"arm": ["A"], "n": [9], "x": [1]}),
         ("arm,n\nA,oops\nB,5\nC,6\n", {"arm": ["A", "B", "C"], "n": ["oops", "5", "6"]}),
+        ("kg,who\n,Ann\n7,Bo\n8,Cy\n", {"kg": [None, 7, 8], "who": ["Ann", "Bo", "Cy"]}),
         ("fit\nm\nl\ns\nl\n", {"fit": ["m", "l", "s", "l"]}),
         ("T\n1\n2\n", {"T": [1, 2]}),
         ("1,5;2,5\n3,5;4,5\n", {"Column 1": [1.5, 3.5], "Column 2": [2.5, 4.5]}),
