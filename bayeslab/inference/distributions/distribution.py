@@ -2,7 +2,6 @@
 
 import math
 from abc import abstractmethod
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -71,7 +70,7 @@ class Distribution(RandomVariable):
         """Itself. A belief about several numbers gives that about the main one."""
         return self
 
-    @cached_property
+    @property
     def axis(self) -> Axis:
         """The axis to integrate on: log odds for a rate, log for a positive number, or linear."""
         return axis_for(*self.support)

@@ -4,6 +4,7 @@ References come from `scipy.integrate` on prior times likelihood, with scipy's l
 """
 
 import math
+import pickle
 from dataclasses import dataclass
 from functools import cache
 
@@ -231,6 +232,14 @@ def test_any_two_beliefs_compare_as_brute_force_says(belief, rival):
     if belief.support[0] >= 0:
         lifts = lift(belief, rival).quantile(chances)
         assert [below(1 + x, 0) for x in lifts] == pytest.approx(chances, abs=1e-8)
+
+
+@every_distribution
+def test_a_stored_belief_answers_as_the_original_did(belief):
+    before = difference(belief, belief)
+    stored = pickle.loads(pickle.dumps(belief))
+    assert stored == belief
+    assert difference(stored, belief).interval() == before.interval()
 
 
 @every_distribution
