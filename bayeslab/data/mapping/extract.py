@@ -65,6 +65,8 @@ def extract(
     ids = None
     if columns.unit:
         ids = grouping.ids_of(source.cells(columns.unit, typed=True), account, arms, columns)
+        # With a row each, only lots have a use for their ids.
+        ids = ids if purpose == "lots" or len(ids.names) < len(ids.codes) else None
 
     used = account.used
     if not used.any():

@@ -83,13 +83,13 @@ def ids_of(cells: pd.Series, account: Account, arms: Labels | None, columns: Col
             account.leave_out(
                 np.append(shared, False)[codes], f"belongs to {which}", f"belong to {which}"
             )
-    codes = codes[account.used]
-    # A row with no id is a unit of its own.
-    nameless = codes < 0
-    codes[nameless] = len(names) + np.arange(nameless.sum())
-    codes, kept = pd.factorize(codes)
-    labels = pd.Series(names).reindex(kept).array
-    return Ids(codes, cast(Sequence[object], labels), noun, paired)
+    if not account.used.all() or codes.min() < 0:
+        codes = codes[account.used]
+        # A row with no id is a unit of its own.
+        codes[codes < 0] = len(names) + np.arange((codes < 0).sum())
+        codes, kept = pd.factorize(codes)
+        names = pd.Index(pd.Series(names).reindex(kept))
+    return Ids(codes, cast(Sequence[object], names), noun, paired)
 
 
 def _in_several_arms(codes: Indices, arms: Indices, used: Mask) -> Mask:

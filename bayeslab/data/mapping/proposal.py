@@ -118,29 +118,27 @@ class Survey:
         return max(dated, key=lambda column: column.fit(known.DATES), default=None)
 
     def _unit(self, columns: list[Profile], arms: Profile | None) -> Profile | None:
-        """The coarsest id that several rows share. Lots have a name even with a row each."""
-        if self._purpose == "lots":
-            return named((c for c in columns if c.identifies), (*known.PLACES, "id"))
+        """The id with the fewest different values, such as the store rather than the visitor."""
         ids = [column for column in columns if column.identifies]
-        if arms and any(column.identifies in known.PEOPLE for column in ids):
-            # A store whose visitors are in both arms is a segment, and was not given an arm.
-            ids = [c for c in ids if c.identifies in known.PEOPLE or not _crosses(c, arms)]
-        distinct = {column: self._table[column.name].nunique() for column in ids}
+        if self._purpose == "lots":
+            return named(ids, (*known.PLACES, "id"))
+        has_people = any(column.identifies in known.PEOPLE for column in ids)
 
-        def is_shared(column: Profile) -> bool:
-            familiar = column.identifies in known.PEOPLE + known.PLACES
-            if not familiar and (
-                distinct[column] < _FEWEST_UNITS or (arms and _crosses(column, arms))
-            ):
+        def is_unit(column: Profile) -> bool:
+            distinct = len(column.labels.names)
+            nested = not arms or _meetings(column, arms) == distinct
+            if distinct <= (len(arms.labels.names) if arms and nested else 1):
                 return False
-            fewest = len(arms.labels.names) + 1 if arms and not _crosses(column, arms) else 2
-            # Tables of one arm each may share ids that none of them repeats.
-            repeats = distinct[column] < self._table[column.name].count()
-            return distinct[column] >= fewest and (
-                repeats or (self._purpose == "arms" and not arms)
-            )
+            if column.identifies in known.PLACES:
+                # A store whose visitors are in both arms is a segment, and was not given an arm.
+                return nested or not has_people
+            repeats = _FEWEST_UNITS <= distinct < 0.9 * len(column.cells)
+            return column.identifies in known.PEOPLE or (nested and repeats)
 
-        return min(filter(is_shared, ids), key=distinct.__getitem__, default=None)
+        def coarseness(column: Profile) -> tuple[int, float]:
+            return -len(column.labels.names), column.fit(known.PEOPLE)
+
+        return max(filter(is_unit, ids), key=coarseness, default=None)
 
 
 def _name(column: Profile | None) -> str | None:

@@ -19,7 +19,7 @@ def propose(table, kind, purpose="estimate"):
         (
             "userid,version,rounds,kept / 7,g30,3,FALSE / 9,g40,8,TRUE / 12,g30,1,TRUE",
             "rate",
-            Columns("kept", positive="TRUE", group="version"),
+            Columns("kept", positive="TRUE", group="version", unit="userid"),
         ),
         (
             "Date;Views;Clicks;Purchases;Cost / 1.08.2019;900;70;6;5 / 2.08.2019;800;80;5;4",
