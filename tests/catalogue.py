@@ -45,7 +45,7 @@ def text_of(scene):
     """All the words of a scene."""
     cells = [c for table in scene.tables for row in (table.header, *table.rows) for c in row]
     facts = [f"{fact.label}: {fact.value}" for fact in scene.facts]
-    labels = [label[2] for chart in scene.charts for label in chart.labels]
+    labels = [label.text for chart in scene.charts for label in chart.labels]
     titles = [chart.title for chart in scene.charts]
     return plain(
         " | ".join([scene.answer, *facts, *scene.alerts, *scene.notes, *cells, *labels, *titles])

@@ -1,4 +1,4 @@
-"""Plotly figures, built as plain dictionaries because a drag needs a hundred at once.
+"""Charts. They reach Plotly as plain dictionaries, because a drag needs a hundred at once.
 
 Everything that can move is a trace, labels included, so that the browser can move it without
 laying the chart out again.
@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,8 +16,7 @@ from numpy.typing import ArrayLike
 from bayeslab.core.formats import PLAIN, Unit
 from bayeslab.core.rounding import round_up
 from bayeslab.core.styles import Style
-
-Trace = dict[str, Any]
+from bayeslab.inference.numerics.arrays import Floats, floats
 
 
 def _text(label: str) -> str:
@@ -75,6 +74,54 @@ def categories(names: Sequence[str]) -> Axis:
     return Axis("", -0.6, len(names) - 0.4, names=names)
 
 
+class Trace(NamedTuple):
+    """Something drawn, in the units of the data."""
+
+    shape: Literal["line", "strokes", "region", "dots", "bars"]
+    name: str
+    x: Floats
+    y: Floats
+    style: Style
+    # The width of a line or a bar, or the size of a dot.
+    size: float = 0
+    fade: float = 1
+
+    def for_plotly(self, x_scale: float, y_scale: float) -> dict[str, Any]:
+        colour = self.style.colour
+        trace: dict[str, Any] = {
+            "type": "bar" if self.shape == "bars" else "scatter",
+            "name": _text(self.name),
+            "meta": self.style.role,
+            "x": self.x * x_scale,
+            "y": self.y * y_scale,
+            "opacity": self.fade,
+        }
+        if not self.name:
+            trace["hoverinfo"] = "skip"
+        match self.shape:
+            case "line":
+                line = {"color": colour, "dash": self.style.dash, "width": self.size}
+                return trace | {"mode": "lines", "line": line}
+            case "strokes":
+                line = {"color": colour, "width": self.size}
+                return trace | {"mode": "lines", "line": line, "connectgaps": False}
+            case "region":
+                return trace | {"mode": "none", "fill": "toself", "fillcolor": colour}
+            case "dots":
+                marker = {"color": colour, "size": self.size, "symbol": self.style.symbol}
+                return trace | {"mode": "markers", "marker": marker}
+            case "bars":
+                marker = {"color": colour, "line": {"width": 0}}
+                return trace | {"marker": marker, "width": self.size * x_scale}
+
+
+class Label(NamedTuple):
+    x: float
+    y: float
+    text: str
+    style: Style
+
+
 @dataclass
 class Chart:
     title: str
@@ -84,13 +131,7 @@ class Chart:
     y: Axis
     size: Literal["full", "half", "card"] = "full"
     traces: list[Trace] = field(default_factory=list)
-    labels: list[tuple[float, float, str, Style]] = field(default_factory=list)
-
-    def _add(self, name: str, x: ArrayLike, y: ArrayLike, style: Style, **options: Any) -> None:
-        points = {"x": np.multiply(x, self.x.scale), "y": np.multiply(y, self.y.scale)}
-        hover = {} if name else {"hoverinfo": "skip"}
-        named = {"type": "scatter", "name": _text(name), "meta": style.role}
-        self.traces.append(named | hover | points | options)
+    labels: list[Label] = field(default_factory=list)
 
     def line(
         self,
@@ -101,8 +142,7 @@ class Chart:
         width: float = 2.5,
         fade: float = 1,
     ) -> None:
-        line = {"color": style.colour, "dash": style.dash, "width": width}
-        self._add(name, x, y, style, mode="lines", line=line, opacity=fade)
+        self.traces.append(Trace("line", name, floats(x), floats(y), style, width, fade))
 
     def strokes(
         self, name: str, starts: ArrayLike, ends: ArrayLike, style: Style, width: float = 2
@@ -110,10 +150,7 @@ class Chart:
         """Separate straight lines, each from an (x, y) in `starts` to one in `ends`."""
         first, last = np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2))
         points = np.stack([first, last, np.full(first.shape, np.nan)], axis=1).reshape(-1, 2)
-        line = {"color": style.colour, "width": width}
-        self._add(
-            name, points[:, 0], points[:, 1], style, mode="lines", line=line, connectgaps=False
-        )
+        self.traces.append(Trace("strokes", name, points[:, 0], points[:, 1], style, width))
 
     def band(
         self, x: ArrayLike, lows: ArrayLike, highs: ArrayLike, style: Style, fade: float = 0.18
@@ -126,25 +163,21 @@ class Chart:
         self.region(*outline, style, fade)
 
     def region(self, x: ArrayLike, y: ArrayLike, style: Style, fade: float) -> None:
-        self._add("", x, y, style, mode="none", fill="toself", fillcolor=style.colour, opacity=fade)
+        self.traces.append(Trace("region", "", floats(x), floats(y), style, fade=fade))
 
     def dots(
         self, name: str, x: ArrayLike, y: ArrayLike, style: Style, size: float = 9, fade: float = 1
     ) -> None:
-        marker = {"color": style.colour, "size": size, "symbol": style.symbol}
-        self._add(name, x, y, style, mode="markers", marker=marker, opacity=fade)
+        self.traces.append(Trace("dots", name, floats(x), floats(y), style, size, fade))
 
     def bars(
         self, name: str, x: ArrayLike, y: ArrayLike, style: Style, width: float, fade: float = 0.85
     ) -> None:
-        marker = {"color": style.colour, "line": {"width": 0}}
-        self._add(
-            name, x, y, style, type="bar", marker=marker, width=width * self.x.scale, opacity=fade
-        )
+        self.traces.append(Trace("bars", name, floats(x), floats(y), style, width, fade))
 
     def label(self, text: str, x: float, y: float, style: Style) -> None:
         """Words just above a point. The browser nudges them apart, as only it knows their size."""
-        self.labels.append((x, y, text, style))
+        self.labels.append(Label(x, y, text, style))
 
     def upright(self, text: str, x: float, style: Style, top: float | None = None) -> None:
         """A labelled vertical line."""
@@ -161,15 +194,16 @@ class Chart:
 
     def figure(self) -> dict[str, Any]:
         """The chart in the form that `plotly.graph_objects.Figure` takes."""
-        data = list(self.traces)
+        x_scale, y_scale = self.x.scale, self.y.scale
+        data = [trace.for_plotly(x_scale, y_scale) for trace in self.traces]
         if self.labels:
             x, y, texts, label_styles = zip(*self.labels, strict=True)
             data.append(
                 {
                     "type": "scatter",
                     "mode": "text",
-                    "x": np.multiply(x, self.x.scale),
-                    "y": np.multiply(y, self.y.scale),
+                    "x": np.multiply(x, x_scale),
+                    "y": np.multiply(y, y_scale),
                     "text": [_text(text) for text in texts],
                     "textfont": {"color": [style.colour for style in label_styles]},
                     "textposition": "top center",

@@ -55,26 +55,23 @@ def _without_result(chart: Chart) -> Chart:
         chart,
         title="" if chart.size == "card" else chart.title,
         about="The result is hidden.",
-        traces=[trace for trace in chart.traces if trace["meta"] == "given"],
-        labels=[label for label in chart.labels if label[3].role == "given"],
+        traces=[trace for trace in chart.traces if trace.style.role == "given"],
+        labels=[label for label in chart.labels if label.style.role == "given"],
     )
 
 
 def _add_pinned(chart: Chart, earlier: Chart) -> None:
-    kept = [t for t in earlier.traces if t["meta"] == "result" and t["name"]]
+    kept = [trace for trace in earlier.traces if trace.style.role == "result" and trace.name]
     if not kept or (chart.x.title, chart.x.names) != (earlier.x.title, earlier.x.names):
         return
-    for name in ("x", "y"):
-        own, other = getattr(chart, name), getattr(earlier, name)
-        both = replace(own, low=min(own.low, other.low), high=max(own.high, other.high))
-        setattr(chart, name, both)
-        for trace in chart.traces:
-            trace[name] = trace[name] * (both.scale / own.scale)
+    chart.x, chart.y = (
+        replace(own, low=min(own.low, other.low), high=max(own.high, other.high))
+        for own, other in ((chart.x, earlier.x), (chart.y, earlier.y))
+    )
     for trace in kept:
-        x, y = trace["x"] / earlier.x.scale, trace["y"] / earlier.y.scale
-        if trace.get("mode") == "lines" and "connectgaps" not in trace:
-            chart.line("Pinned", x, y, PINNED, 2)
-            top = y.argmax()
-            chart.label("Pinned", x[top], y[top], PINNED)
-        elif trace["type"] == "bar":
-            chart.bars("Pinned", x, y, PINNED, trace["width"] / earlier.x.scale, 0.35)
+        if trace.shape == "line":
+            chart.line("Pinned", trace.x, trace.y, PINNED, 2)
+            top = trace.y.argmax()
+            chart.label("Pinned", trace.x[top], trace.y[top], PINNED)
+        elif trace.shape == "bars":
+            chart.bars("Pinned", trace.x, trace.y, PINNED, trace.size, 0.35)

@@ -27,14 +27,14 @@ def _scientific(x: float) -> str:
     return f"{mantissa.replace('-', '−')} × 10{str(int(exponent)).translate(_SUPERSCRIPT)}"
 
 
-def number(x: float, spread: float = 0.0, digits: int = 3) -> str:
-    """`digits` significant digits, or more where values `spread` apart would look alike."""
+def number(x: float, width: float = 0.0, digits: int = 3) -> str:
+    """`digits` significant digits, or more where values a `width` apart would look alike."""
     if math.isinf(x):
         return "infinite"
     if x and not 1e-9 <= abs(x) < 1e15:
         return _scientific(x)
-    if spread:
-        return _fixed(x, max(_places(x, digits), _places(spread, 2)))
+    if width:
+        return _fixed(x, max(_places(x, digits), _places(width, 2)))
     return _trimmed(_fixed(x, _places(x, digits)))
 
 
@@ -48,20 +48,20 @@ def brief(x: float) -> str:
     return number(x, digits=6)
 
 
-def percent(x: float, spread: float = 0.0) -> str:
+def percent(x: float, width: float = 0.0) -> str:
     """A rate or share. It reads 0% or 100% only when it is."""
     if x in (0, 1):
         return f"{x:.0%}"
     if abs(x) < 1e-9 or abs(x) > 1e12:
         return _scientific(100 * x) + "%"
-    if abs(x) < _PER_MILLION_BELOW and spread < 10 * _PER_MILLION_BELOW:
-        return f"{number(x * 1e6, spread * 1e6)} per million"
+    if abs(x) < _PER_MILLION_BELOW and width < 10 * _PER_MILLION_BELOW:
+        return f"{number(x * 1e6, width * 1e6)} per million"
     if abs(x) < 1e-6:
         return _scientific(100 * x) + "%"
     if 0 < 1 - x < 1e-12:
         return "over 99.9999999999%"
     near_one = _places(100 * (1 - x), 1) if x < 1 else 0
-    places = max(1, _places(100 * x, 2), _places(100 * spread, 2), near_one)
+    places = max(1, _places(100 * x, 2), _places(100 * width, 2), near_one)
     return _fixed(100 * x, places) + "%"
 
 
@@ -115,12 +115,12 @@ class Unit:
     style: Literal["percent", "ppm", "plain"] = "plain"
     suffix: str = ""
 
-    def show(self, x: float, spread: float = 0.0) -> str:
+    def show(self, x: float, width: float = 0.0) -> str:
         if self.style == "percent":
-            return percent(x, spread)
+            return percent(x, width)
         if self.style == "ppm":
-            return f"{number(x * 1e6, spread * 1e6)} ppm"
-        return number(x, spread) + self.suffix
+            return f"{number(x * 1e6, width * 1e6)} ppm"
+        return number(x, width) + self.suffix
 
     def given(self, x: float) -> str:
         """A value that the user set."""
@@ -128,9 +128,9 @@ class Unit:
             return exact_percent(x)
         return f"{exact(x * 1e6)} ppm" if self.style == "ppm" else exact(x) + self.suffix
 
-    def gap(self, x: float, spread: float = 0.0) -> str:
+    def gap(self, x: float, width: float = 0.0) -> str:
         """A difference of two values. Between rates it is in percentage points."""
-        text = self.show(x, spread)
+        text = self.show(x, width)
         return text.replace("%", " points") if self.style == "percent" else text
 
     def span(self, low: float, high: float) -> str:

@@ -67,7 +67,7 @@ MONEY_WORDS = _listed("revenue amount spend spent sale profit gmv")
 QUANTITIES = _listed("measurement value reading revenue amount diameter weight height length score")
 MEASUREMENTS = (*QUANTITIES, *MONEY_WORDS, *_listed("price temperature mean avg average result"))
 MEANS = _listed("mean avg average xbar")
-SPREADS = _listed("sd stdev stddev std deviation sigma s")
+SDS = _listed("sd stdev stddev std deviation sigma s")
 GROUPS = _listed(
     "variant variation variante arm version treatment group gruppe bucket condition campaign "
     "cohort experiment test design page offer discount dose gender sex"

@@ -57,9 +57,9 @@ def beta_form(guess: Number[float] | None = None) -> PriorForm:
     raw = Statement(
         "Parameters", (ALPHA, BETA), lambda p, _: (p.alpha, p.beta), lambda a, b, _: Beta(a, b)
     )
-    ways = [by_guess, ranged, raw] if guess else [raw, by_guess, ranged]
+    statements = [by_guess, ranged, raw] if guess else [raw, by_guess, ranged]
     flat: Changes = {guess: 0.5, WORTH: 2} if guess else {ALPHA: 1, BETA: 1}
-    return PriorForm(ways[0].belief, lambda _: flat, ways, NAMED_BETAS)
+    return PriorForm(statements[0].belief, lambda _: flat, statements, NAMED_BETAS)
 
 
 TRIALS = count("trials", worded("rate", "{sizes}"), 10, spacing.sizes)

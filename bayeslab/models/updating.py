@@ -59,8 +59,8 @@ def range_sentence(model: Model, s: Settings, span: tuple[float, float]) -> str:
 def centre(belief: Distribution, unit: Unit, span: tuple[float, float]) -> str:
     """The mean, to the digits that the interval calls for; the median of a t that has none."""
     finite = belief.sd < float("inf")
-    spread = (span[1] - span[0]) / (4 if unit.style == "plain" else 1)
-    return unit.show(belief.mean if finite else belief.median, spread)
+    width = (span[1] - span[0]) / (4 if unit.style == "plain" else 1)
+    return unit.show(belief.mean if finite else belief.median, width)
 
 
 def surprise_alert(prior: Belief, seen: Observations) -> str:
@@ -121,11 +121,11 @@ def beliefs_table(title: str, rows: dict[str, Distribution], unit: Unit, s: Sett
     body = []
     for name, belief in rows.items():
         span = plausible(belief, s)
-        show = partial(unit.show, spread=span[1] - span[0])
+        show = partial(unit.show, width=span[1] - span[0])
         peak = "none" if belief.mode is None else show(belief.mode)
-        spread = replace(unit, suffix="").gap(belief.sd)
+        sd = replace(unit, suffix="").gap(belief.sd)
         mean = centre(belief, unit, span)
-        body.append([name, mean, spread, show(belief.median), peak, unit.span(*span)])
+        body.append([name, mean, sd, show(belief.median), peak, unit.span(*span)])
     return Table(title, header, body)
 
 

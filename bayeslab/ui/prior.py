@@ -21,13 +21,15 @@ def prior_menu(visit: Visit) -> None:
         if not menu.open:
             visit.refused.pop(_REFUSED, None)
             return
-        ways = {way.title: way for way in model.prior_form.statements}
-        chosen = st.radio("State it as", [*sorted(ways), _NAMED], horizontal=True, key="prior-way")
+        statements = {statement.title: statement for statement in model.prior_form.statements}
+        chosen = st.radio(
+            "State it as", [*sorted(statements), _NAMED], horizontal=True, key="prior-way"
+        )
         try:
             if chosen == _NAMED:
                 _named(visit, model)
             else:
-                _boxes(visit, model, ways[chosen])
+                _boxes(visit, model, statements[chosen])
             if _REFUSED in visit.refused:
                 widgets.message(visit.refused.pop(_REFUSED)[1])
             widgets.remark(model.prior_in_words(visit.settings))
@@ -46,28 +48,30 @@ def _named(visit: Visit, model: Model) -> None:
             st.button(name, on_click=visit.change, args=(changes,), type="tertiary")
 
 
-def _boxes(visit: Visit, model: Model, way: Statement) -> None:
+def _boxes(visit: Visit, model: Model, statement: Statement) -> None:
     settings, form = visit.settings, model.prior_form
     prior = form.stated(settings)
-    values = way.read(prior, settings)
+    values = statement.read(prior, settings)
     # Five digits, or more where the prior is so narrow that both its ends would look the same.
     low, high = prior.marginal.interval(SURE)
     digits = next((d for d in range(2, 12) if f"{low:.{d}g}" != f"{high:.{d}g}"), 12) + 3
-    shown = [box.to_box(float(f"{v:.{digits}g}")) for box, v in zip(way.boxes, values, strict=True)]
+    shown = [
+        box.to_box(float(f"{v:.{digits}g}")) for box, v in zip(statement.boxes, values, strict=True)
+    ]
     # The keys hold the prior, so that the boxes refill when it changes and otherwise keep entries.
-    keys = [f"prior-{way.title}-{box.key}-{shown}" for box in way.boxes]
+    keys = [f"prior-{statement.title}-{box.key}-{shown}" for box in statement.boxes]
 
     def use() -> None:
         try:
             first, second = (
                 value if st.session_state[key] == text else box.from_box(st.session_state[key])
-                for box, key, text, value in zip(way.boxes, keys, shown, values, strict=True)
+                for box, key, text, value in zip(statement.boxes, keys, shown, values, strict=True)
             )
-            visit.change(form.changes(way.build(first, second, settings), settings))
+            visit.change(form.changes(statement.build(first, second, settings), settings))
         except InputError as error:
             visit.refused[_REFUSED] = "", str(error)
 
     with st.form("prior-form", border=False):
-        for box, key, text in zip(way.boxes, keys, shown, strict=True):
+        for box, key, text in zip(statement.boxes, keys, shown, strict=True):
             st.text_input(box.title(settings), text, key=key)
         st.form_submit_button("Use this prior", on_click=use, type="primary")

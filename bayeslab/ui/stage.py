@@ -47,9 +47,9 @@ class Showing:
 
     @cached_property
     def context(self) -> str:
-        ladders = [(slider.key, slider.stops) for slider in self.sliders]
+        stops = [(slider.key, slider.stops) for slider in self.sliders]
         # By its text, as numbers such as -1 and -2 share a hash.
-        return str(hash((repr((self.fixed, ladders)), self.settings.upload)))
+        return str(hash((repr((self.fixed, stops)), self.settings.upload)))
 
     @property
     def position(self) -> list[int]:

@@ -102,9 +102,14 @@ def test_hiding_the_result_hides_the_words_and_the_results_curves_on_every_tab(a
             assert "Make your guess" in text
             assert plain(shown.answer) not in text
             assert not (hidden.tables or hidden.notes or hidden.alerts)
-            assert {trace["meta"] for chart in hidden.charts for trace in chart.traces} <= {"given"}
+            assert {trace.style.role for chart in hidden.charts for trace in chart.traces} <= {
+                "given"
+            }
             given = " ".join(
-                label[2] for c in shown.charts for label in c.labels if label[3].role == "given"
+                label.text
+                for c in shown.charts
+                for label in c.labels
+                if label.style.role == "given"
             )
             results = re.findall(r"\d+\.\d+", " ".join(re.findall("\x02(.*?)\x03", shown.answer)))
             assert [n for n in results if n in text and n not in given] == []

@@ -129,7 +129,7 @@ def test_an_example_gives_the_known_answer(address, example, tab, expected):
 
 
 def test_the_shaded_band_ends_where_the_sentence_says():
-    band = scene_at("conjugate_models", level=0.8).charts[0].traces[0]
+    band = scene_at("conjugate_models", level=0.8).charts[0].figure()["data"][0]
     assert [band["x"].min(), band["x"].max()] == pytest.approx(
         100 * np.array(stats.beta(37, 73).interval(0.8))
     )

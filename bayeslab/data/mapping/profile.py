@@ -10,7 +10,7 @@ from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.outcomes import are_usual, without_placeholders
 from bayeslab.data.reading.cells import labels_of, numbers_of
 from bayeslab.data.reading.dates import are_dates
-from bayeslab.data.reading.text import spread
+from bayeslab.data.reading.text import sample_positions
 from bayeslab.data.reading.totals import total_rows
 from bayeslab.data.sample import Labels
 from bayeslab.data.vocabulary import fit
@@ -96,7 +96,7 @@ class Profile:
 
 
 def profiles(table: pd.DataFrame) -> list[Profile]:
-    sample = table.iloc[spread(len(table), min(_SAMPLE, 200_000 // table.shape[1]))]
+    sample = table.iloc[sample_positions(len(table), min(_SAMPLE, 200_000 // table.shape[1]))]
     totals = total_rows(sample)
     if totals.any() and not totals.all():
         sample = sample[~totals]

@@ -166,7 +166,7 @@ def _wait(found: Candidates) -> Measured:
 
 def _measurement(found: Candidates) -> Measured:
     numeric = [column for column in found.columns if column.is_numeric]
-    mean, sd = named(found.numeric, known.MEANS), named(numeric, known.SPREADS)
+    mean, sd = named(found.numeric, known.MEANS), named(numeric, known.SDS)
     size = named(found.counts(numeric), known.FREQUENCIES + known.TRIALS)
     if mean and sd and size and mean is not sd:
         return Measured(Sign.UNMISTAKABLE, mean, size, sd=sd)

@@ -24,8 +24,8 @@ from bayeslab.data.reading.text import (
     filled,
     mask,
     matches,
+    sample_positions,
     sampled,
-    spread,
 )
 from bayeslab.data.reading.totals import is_total
 from bayeslab.data.vocabulary import BLANKS, GROUPS, OUTCOME_WORDS, fit
@@ -191,7 +191,7 @@ def _spelling(column: Text, values: Any) -> Text | None:
     """The text to keep beside a column's numbers, unless they are many measurements."""
     if len(column) < _LARGE or not isinstance(values, np.ndarray):
         return column
-    sample = values[spread(len(values), 1000)]
+    sample = values[sample_positions(len(values), 1000)]
     if len(np.unique(sample)) < 50:
         encoded = column.dictionary_encode()
         index = pa.from_numpy_dtype(np.min_scalar_type(-len(encoded.dictionary)))

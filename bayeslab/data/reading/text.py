@@ -40,7 +40,7 @@ def characters(text: Text) -> memoryview:
     return memoryview(text.buffers()[2] or b"")
 
 
-def spread(size: int, most: int) -> Indices:
+def sample_positions(size: int, most: int) -> Indices:
     """At most `most` positions from first to last, unevenly, since arms often take turns."""
     if size <= most:
         return np.arange(size)
@@ -50,4 +50,4 @@ def spread(size: int, most: int) -> Indices:
 def sampled(text: Text) -> Text:
     """A few hundred of the filled cells, from all over the column."""
     cells = text.drop_null() if text.null_count > len(text) // 2 else text
-    return cells.take(spread(len(cells), _SAMPLE)).drop_null()
+    return cells.take(sample_positions(len(cells), _SAMPLE)).drop_null()

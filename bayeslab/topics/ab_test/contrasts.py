@@ -23,23 +23,23 @@ def _quantiles(contrast: Contrast, s: Settings) -> list[float]:
     return [float(x) for x in contrast.quantile([tail, 0.5, 1 - tail])]
 
 
-def _lifted(x: float, spread: float = 0.01) -> str:
+def _lifted(x: float, width: float = 0.01) -> str:
     return (
         "immense"
         if x > _IMMENSE
-        else signed(percent(x, spread) if abs(x) >= 1e-4 else f"{100 * x:.2f}%".replace("-", "−"))
+        else signed(percent(x, width) if abs(x) >= 1e-4 else f"{100 * x:.2f}%".replace("-", "−"))
     )
 
 
 def _described(contrast: Contrast, s: Settings, show: Callable[[float, float], str]) -> str:
     low, median, high = _quantiles(contrast, s)
-    spread = min(high - low, 1e300)
-    return f"{show(median, spread)} ({show(low, spread)} to {show(high, spread)})"
+    width = min(high - low, 1e300)
+    return f"{show(median, width)} ({show(low, width)} to {show(high, width)})"
 
 
 def gap_in_words(control: Distribution, arm: Distribution, s: Settings) -> str:
     unit = arms.unit(s)
-    return _described(difference(control, arm), s, lambda x, spread: signed(unit.gap(x, spread)))
+    return _described(difference(control, arm), s, lambda x, width: signed(unit.gap(x, width)))
 
 
 def lift_in_words(control: Distribution, arm: Distribution, s: Settings) -> str:

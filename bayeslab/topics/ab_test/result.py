@@ -58,7 +58,8 @@ def _stake(s: Settings) -> float:
 
 
 def _money(loss: float, s: Settings) -> str:
-    return number(round(loss * _stake(s), 2), digits=4)
+    money = loss * _stake(s)
+    return f"{money:,.2f}" if money < 100 else number(money, digits=4)
 
 
 def _reason(result: Verdict, s: Settings) -> str:

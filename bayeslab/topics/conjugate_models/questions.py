@@ -90,14 +90,14 @@ def ask(model: Model, s: Settings) -> Scene:
     chart.upright(start, low, styles.LIMIT)
     chart.upright(end, high, styles.LIMIT)
     at_least, at_most = posterior.quantile([1 - s[LEVEL], s[LEVEL]])
-    spread = abs(at_most - at_least)
+    width = abs(at_most - at_least)
     rows = [
         [unit.given(x), chance(posterior.prob_below(x)), chance(posterior.prob_above(x))]
         for x in (low, high)
     ]
     facts = [
-        Fact(f"{level(s)} sure it is at least", unit.show(at_least, spread)),
-        Fact(f"{level(s)} sure it is at most", unit.show(at_most, spread)),
+        Fact(f"{level(s)} sure it is at least", unit.show(at_least, width)),
+        Fact(f"{level(s)} sure it is at most", unit.show(at_most, width)),
     ]
     table = Table("Chances on either side", ["Value", "Chance below", "Chance above"], rows)
     return Scene(answer, facts, [chart], [table])

@@ -30,8 +30,8 @@ _SAMPLES = ((7, 10), (70, 100), (3, 10), (30, 100))
 _PRIORS = [Beta(a, a) for a in (1, 2, 10, 50)]
 
 
-def _shown(value: float | None, spread: float = 0.0) -> str:
-    return "none" if value is None else percent(value, spread)
+def _shown(value: float | None, width: float = 0.0) -> str:
+    return "none" if value is None else percent(value, width)
 
 
 def three_guesses(s: Settings) -> Scene:
@@ -46,7 +46,7 @@ def three_guesses(s: Settings) -> Scene:
     answer = f"{after(MODEL, s)}, {data_say}. With the prior, {top}."
     drawn = curves(MODEL, s, None)
     chart = density_chart("", answer, axis_for(MODEL, s, drawn), drawn)
-    chart.labels = [label for label in chart.labels if label[3] is styles.PRIOR]
+    chart.labels = [label for label in chart.labels if label.style is styles.PRIOR]
     if likelihood and mle is not None:
         mark(chart, "MLE", likelihood, mle, styles.LIKELIHOOD)
     if peak is not None:
