@@ -1,7 +1,8 @@
 """A control is declared once. Its widget, link parameter and drag frames all come from that."""
 
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -27,6 +28,13 @@ class Number(Control[N]):
     of: Control[int] | None = None
     # For stops that depend on other controls' anchors, in place of `spaced`.
     placed: Callable[[Settings], list[float]] | None = None
+    # When a share is typed and shown in parts per million, and whether this copy of it is.
+    in_ppm: Callable[[Settings], bool] | None = None
+    ppm: bool = False
+
+    def spelled(self, settings: Settings) -> "Number[N]":
+        """A stand-in that reads and writes values as these settings ask. It is no key to them."""
+        return replace(self, ppm=True) if self.in_ppm and self.in_ppm(settings) else self
 
     @property
     def whole(self) -> bool:
@@ -56,18 +64,23 @@ class Number(Control[N]):
 
     def from_box(self, text: str) -> N:
         # No one gives a cost or an exposure to three decimals that are all zero.
-        thousands = not self.percent and self.low >= 0 and text.strip().endswith(",000")
-        value = parse_number(text, percent=self.percent, whole=self.whole or thousands)
+        percent = self.percent and not self.ppm
+        thousands = not percent and self.low >= 0 and bool(re.fullmatch(r"\D*[\d,]+,000\s*", text))
+        whole = self.whole or thousands
+        value = parse_number(text, percent=percent, whole=whole)
+        # Only a number that names no unit reads differently as a percentage.
+        if self.ppm and (thousands or value != parse_number(text, percent=True)):
+            value /= 1e6
         return self.checked(tidy(value), text)
 
     def show(self, value: float) -> str:
-        return formats.exact_percent(value) if self.percent else formats.exact(value)
+        return _spelled(value, self.percent, self.ppm, 12 if self.percent else 14)
 
     def rounded(self, value: float) -> str:
-        return formats.exact_percent(value, 6) if self.percent else formats.brief(value)
+        return _spelled(value, self.percent, self.ppm, 6)
 
     def labels(self, stops: tuple[float, ...]) -> Mapping[float, str]:
-        return _labels(stops, self.percent)
+        return _labels(stops, self.percent, self.ppm)
 
     def to_box(self, value: float) -> str:
         """A spelling that `from_box` reads back."""
@@ -92,13 +105,17 @@ class Number(Control[N]):
         return sorted(usable if len(usable) > 1 else {value, kind(self.low), kind(self.low + 1)})
 
 
+def _spelled(value: float, percent: bool, ppm: bool, digits: int) -> str:
+    if ppm:
+        return f"{formats.exact(value * 1e6, digits)} ppm"
+    return (formats.exact_percent if percent else formats.exact)(value, digits)
+
+
 @lru_cache(maxsize=256)
-def _labels(stops: tuple[float, ...], percent: bool) -> Mapping[float, str]:
+def _labels(stops: tuple[float, ...], percent: bool, ppm: bool) -> Mapping[float, str]:
     """Short labels for a slider's stops, or longer ones where two would look the same."""
     for digits in (5, 12):
-        shown = [
-            formats.exact_percent(x, digits) if percent else formats.exact(x, digits) for x in stops
-        ]
+        shown = [_spelled(x, percent, ppm, digits) for x in stops]
         if len(set(shown)) == len(stops):
             return dict(zip(stops, shown, strict=True))
     return {stop: repr(stop) for stop in stops}

@@ -1,9 +1,11 @@
 """The downloads: a self-contained HTML report and a CSV, both made from the scenes on screen."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from html import escape
 
 from bayeslab.core import frames, markup
+from bayeslab.core.controls import Number
 from bayeslab.core.display import prior_in_words, scene_of
 from bayeslab.core.groups import flatten
 from bayeslab.core.page import Page, Panel, read_text
@@ -13,23 +15,40 @@ from bayeslab.data.export import to_csv
 from bayeslab.web import asset, script
 
 
-def _panels(page: Page, s: Settings) -> list[Panel]:
-    chosen = [tab for tab in page.open_tabs(s) if tab.in_report or tab is page.open_tab(s)]
-    return [page.main, *chosen]
+class Standalone(Panel):
+    """A tab that owes nothing to the first screen, and so is downloaded without it."""
 
 
-def _scenes(page: Page, s: Settings) -> list[tuple[str, Scene]]:
-    return [(panel.title, scene_of(panel.view, s)) for panel in _panels(page, s) if panel.view]
+def _scenes(page: Page, s: Settings) -> list[tuple[Panel, Scene]]:
+    """A tab with only a sentence to show, such as what it would need, is left out."""
+    opened = page.open_tab(s)
+    tabs = [tab for tab in page.open_tabs(s) if tab.in_report or tab is opened]
+    panels = [opened] if isinstance(opened, Standalone) else [page.main, *tabs]
+    scenes = [(panel, scene_of(panel.view, s)) for panel in panels if panel.view]
+    return scenes[:1] + [
+        (panel, scene)
+        for panel, scene in scenes[1:]
+        if scene.facts or scene.charts or scene.tables or scene.problem
+    ]
 
 
-def _inputs(page: Page, s: Settings) -> Table:
-    controls = flatten([m for panel in _panels(page, s) for m in panel.members], s)
-    return Table("Inputs", ["Setting", "Value"], [[c.title(s), c.rounded(s[c])] for c in controls])
+def _inputs(scenes: Sequence[tuple[Panel, Scene]], s: Settings) -> Table:
+    rows = [
+        [c.title(s), (c.spelled(s) if isinstance(c, Number) else c).rounded(s[c])]
+        for c in flatten([member for panel, _ in scenes for member in panel.members], s)
+    ]
+    return Table("Inputs", ["Setting", "Value"], rows)
+
+
+def _question(page: Page, first: Panel) -> str:
+    return first.question if isinstance(first, Standalone) else page.question
 
 
 def _rows(page: Page, s: Settings) -> Iterator[Sequence[str]]:
-    yield [page.title, page.question]
-    for title, scene in [*_scenes(page, s), ("", Scene("", tables=[_inputs(page, s)]))]:
+    scenes = _scenes(page, s)
+    yield [page.title, _question(page, scenes[0][0]), str(date.today())]
+    titled = [(panel.title, scene) for panel, scene in scenes]
+    for title, scene in [*titled, ("", Scene("", tables=[_inputs(scenes, s)]))]:
         if scene.answer:
             yield from ([], [title, scene.answer])
         yield from ([fact.label, fact.value] for fact in scene.facts)
@@ -47,8 +66,8 @@ def report_html(page: Page, s: Settings, link: str) -> str:
     from markdown_it import MarkdownIt
     from plotly.offline import get_plotlyjs
 
-    sections, figures = [], []
-    for title, scene in _scenes(page, s):
+    sections, figures, scenes = [], [], _scenes(page, s)
+    for panel, scene in scenes:
         charts = "".join(
             '<figure class="bl-chart'
             f' bl-{chart.size}"><figcaption>{escape(chart.title)}</figcaption><div class="bl-plot"'
@@ -57,11 +76,14 @@ def report_html(page: Page, s: Settings, link: str) -> str:
         )
         figures += [chart.figure() for chart in scene.charts]
         sections.append(
-            f"<section><h2>{escape(title)}</h2>{markup.above(scene)}"
+            f"<section><h2>{escape(panel.title)}</h2>{markup.above(scene)}"
             f'<div class="bl-charts">{charts}</div>{markup.below(scene)}</section>'
         )
-    prior = prior_in_words(page, s)
-    sections.insert(1, f"<section>{markup.table(_inputs(page, s))}<p>{escape(prior)}</p></section>")
+    first = scenes[0][0]
+    prior = "" if isinstance(first, Standalone) else prior_in_words(page, s)
+    sections.insert(
+        1, f"<section>{markup.table(_inputs(scenes, s))}<p>{escape(prior)}</p></section>"
+    )
     method = MarkdownIt("commonmark").enable("table").render(read_text(page.address))
     data = frames.to_json(figures).replace("<", "\\u003c")
     return f"""<!doctype html>
@@ -69,7 +91,8 @@ def report_html(page: Page, s: Settings, link: str) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(page.title)}: BayesLab report</title><link rel="icon" href="data:,">
 <style>{asset("scene.css", "report.css")}</style></head>
-<body><main><h1>{escape(page.title)}</h1><p class="bl-question">{escape(page.question)}</p>
+<body><main><h1>{escape(page.title)}</h1>{markup.note(f"Made on {date.today()}.")}
+<p class="bl-question">{escape(_question(page, first))}</p>
 {"".join(sections)}
 <section><h2>Method</h2>{method}</section>
 <section><h2>Open this in BayesLab</h2>{markup.note(page.link_caveat(s))}

@@ -52,12 +52,11 @@ def _boxes(visit: Visit, model: Model, statement: Statement) -> None:
     settings, form = visit.settings, model.prior_form
     prior = form.stated(settings)
     values = statement.read(prior, settings)
+    boxes = [box.spelled(settings) for box in statement.boxes]
     # Five digits, or more where the prior is so narrow that both its ends would look the same.
     low, high = prior.marginal.interval(SURE)
     digits = next((d for d in range(2, 12) if f"{low:.{d}g}" != f"{high:.{d}g}"), 12) + 3
-    shown = [
-        box.to_box(float(f"{v:.{digits}g}")) for box, v in zip(statement.boxes, values, strict=True)
-    ]
+    shown = [box.to_box(float(f"{v:.{digits}g}")) for box, v in zip(boxes, values, strict=True)]
     # The keys hold the prior, so that the boxes refill when it changes and otherwise keep entries.
     keys = [f"prior-{statement.title}-{box.key}-{shown}" for box in statement.boxes]
 
@@ -65,13 +64,13 @@ def _boxes(visit: Visit, model: Model, statement: Statement) -> None:
         try:
             first, second = (
                 value if st.session_state[key] == text else box.from_box(st.session_state[key])
-                for box, key, text, value in zip(statement.boxes, keys, shown, values, strict=True)
+                for box, key, text, value in zip(boxes, keys, shown, values, strict=True)
             )
             visit.change(form.changes(statement.build(first, second, settings), settings))
         except InputError as error:
             visit.refused[_REFUSED] = "", str(error)
 
     with st.form("prior-form", border=False):
-        for box, key, text in zip(statement.boxes, keys, shown, strict=True):
+        for box, key, text in zip(boxes, keys, shown, strict=True):
             st.text_input(box.title(settings), text, key=key)
         st.form_submit_button("Use this prior", on_click=use, type="primary")

@@ -44,7 +44,7 @@ def slider(
         visit.slide(control, st.session_state[key])
         moved(control)
 
-    labels = control.labels(tuple(stops))
+    labels = control.spelled(settings).labels(tuple(stops))
     st.select_slider(
         control.title(settings),
         stops,
@@ -78,13 +78,14 @@ def entry(visit: Visit, place: str, control: Control[Any], shown: Settings | Non
             st.toggle(title, bool(value), **shared)
         return
 
-    text = control.to_box(value) if isinstance(control, Number) else value
+    box = control.spelled(settings) if isinstance(control, Number) else control
+    text = box.to_box(value) if isinstance(box, Number) else value
     text = visit.refused.get(control.key, (text,))[0]
     key = _key(visit, f"{place}-box", control, text)
 
     def typed() -> None:
         try:
-            visit.change({control: control.from_box(st.session_state[key])})
+            visit.change({control: box.from_box(st.session_state[key])})
         except InputError as error:
             visit.refused[control.key] = st.session_state[key], f"{title}: {error}"
 

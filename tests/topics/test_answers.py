@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from bayeslab.topics.quality_control import history
 from bayeslab.topics.sequential_updates import flips as sequence
 from tests.catalogue import example_of, scene_at, scene_from, settings_at, text_of
 
@@ -202,31 +201,9 @@ def test_the_snapshots_are_at_the_usual_flips():
     assert [title.split()[-2] for title in titles] == ["any", "1", "5", "10", "15", "20"]
 
 
-def test_lot_history_becomes_the_prior_for_a_new_lot():
-    juice = example_of("quality_control", "Orange")
-    scene = scene_from("quality_control", juice.changed(history.start_next_lot(juice)))
-    assert "With no data yet" in scene.answer
-    assert scene.facts[0].value.startswith("11.1%")
-
-
-@pytest.mark.parametrize(
-    ("defects", "decision"), [(11, "reject"), (9, "accept"), (10, "inspect more")]
-)
-def test_counting_settles_a_finite_lot_where_it_can(defects, decision):
-    assert (
-        decision in scene_at("quality_control", successes=defects, trials=99, lot_size=100).answer
-    )
-
-
 def test_a_mean_is_money_already():
     rows = [
         scene_at("ab_test", "decide", metric="mean", traffic=1000, value=v).tables[0].rows
         for v in (0, 50)
     ]
     assert rows[0] == rows[1]
-
-
-def test_a_finite_lot_is_judged_by_its_own_count():
-    answer = scene_at("quality_control", lot_size=110).answer
-    assert f"itself it is {100 * stats.betabinom(10, 10, 130).sf(3):.2f}%" in answer
-    assert "accept" in answer

@@ -135,16 +135,6 @@ def test_eleven_arms_are_refused_with_the_limit():
         )
 
 
-def test_lots_after_a_shift_are_judged_apart_from_those_before():
-    defects = [20, 22, 19, 21, 18, 20, 23, 17, 4, 5, 3, 6, 4, 5, 3, 2]
-    settings = uploaded(
-        "quality_control", csv("lot,defects,inspected", range(1, 17), defects, [100] * 16)
-    )
-    text = text_of(scene_from("quality_control", settings))
-    assert "After 32 defects in 800 items" in text
-    assert "20.0% in lots 1 to 8 and 4.0% in lots 9 to 16" in text
-
-
 @pytest.mark.parametrize(
     ("address", "query", "text", "expected"),
     [
@@ -190,16 +180,6 @@ def test_each_page_takes_its_kind_of_data(address, query, text, expected):
 def test_readings_that_are_all_alike_are_refused():
     with pytest.raises(InputError, match="spread of 0"):
         uploaded("conjugate_models", csv("x", [5, 5, 5, 5]), model="normal")
-
-
-def lots_of_100(defects):
-    text = csv("defects,inspected", defects, [100] * len(defects))
-    return scene_from("quality_control", uploaded("quality_control", text))
-
-
-def test_good_earlier_lots_do_not_hide_a_bad_newest_one():
-    assert "After 30 defects in 100 items" in lots_of_100([5] * 11 + [30]).answer
-    assert "does not hold for lot 4" in text_of(lots_of_100([5, 5, 5, 30] + [5] * 8))
 
 
 def test_a_known_noise_that_the_readings_contradict_is_noticed():

@@ -1,103 +1,135 @@
-"""A history of lots: a prior for the next one, control limits, and lasting shifts."""
+"""A history of lots, taken apart into phases, freaks, and the process as it runs now."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy import special
 
-from bayeslab.inference.distributions.beta import Beta
-from bayeslab.inference.distributions.gamma import Gamma
-from bayeslab.inference.kinds import Kind
-from bayeslab.inference.lots.counts import Lots, checked_lot_sizes
-from bayeslab.inference.lots.predictive import Belief, at_most, most_defects
-from bayeslab.inference.lots.shifts import Phase, phases
-from bayeslab.inference.numerics.arrays import Floats
-from bayeslab.inference.numerics.search import last_true
-from bayeslab.inference.numerics.validation import tail_of
+from bayeslab.inference.lots.counts import Lots
+from bayeslab.inference.lots.process import Process
+from bayeslab.inference.lots.shifts import shifts, stand_out
+from bayeslab.inference.numerics.arrays import Indices, Mask
 
-__all__ = ["Kind", "Limits", "Phase", "control_limits", "fit_lots", "phases"]
-
-_EXACT_SIZES = 100
-_EXACT_COUNTS = 50
-_WIDEST_GAP = 0.04
+# The chance outside the limits, shared among all the lots so that a long history has no more.
+_FALSE_FREAK = 0.02
+_SUSPECT_GAIN = 6.0
+_REFITS = 6
+_FEW_LOTS = 10
+_MOST_PHASES = 20
 
 
-@dataclass(frozen=True)
-class Limits:
-    """Rates. A lot is unusual when its own is below its low or above its high, not on them."""
+@dataclass(frozen=True, eq=False)
+class Phase:
+    """The lots from `start` up to, but not including, `stop`."""
 
-    centre: float
-    lows: Floats
-    highs: Floats
-
-
-def fit_lots(defects: ArrayLike, sizes: ArrayLike, *, kind: Kind) -> Beta | Gamma:
-    """The belief about the next lot's rate, by the method of moments.
-
-    Its variance is that between lots plus the doubt about their average. So it is worth the items
-    seen when the lots agree, and less as they differ.
-    """
-    lots = Lots.checked(defects, sizes, kind)
-    spread = lots.spread()
-    even = lots.discounted(spread)
-    items = float(even.sizes.sum())
-    # Jeffreys' half a defect keeps a clean history from ruling defects out.
-    rate = (float(even.defects.sum()) + 0.5) / (items + lots.bounded)
-    worth = items * (1 - lots.bounded * spread) / (1 + spread * items)
-    return (Beta if kind == "rate" else Gamma).from_guess(rate, worth=worth)
+    start: int
+    stop: int
+    # What sets its limits: its lots but for the freaks, whose places in the history these are.
+    usual: Process
+    freaks: Indices
 
 
-def control_limits(
-    baseline_defects: ArrayLike,
-    baseline_sizes: ArrayLike,
-    sizes: ArrayLike,
-    *,
-    kind: Kind,
-    level: float = 0.9973,
-) -> Limits:
-    """Predictive limits for lots of `sizes`, were the baseline's one steady rate to hold."""
-    baseline = Lots.checked(baseline_defects, baseline_sizes, kind)
-    defects, items = float(baseline.defects.sum()), float(baseline.sizes.sum())
-    belief: Belief = Gamma(defects + 0.5, items)
-    if kind == "rate":
-        belief = Beta(0.5, 0.5).update(successes=defects, trials=items)
-    tail = tail_of(level)
-    distinct, where = np.unique(checked_lot_sizes(sizes), return_inverse=True)
-    lows, highs = (_counts_at(belief, distinct, chance) / distinct for chance in (tail, 1 - tail))
-    return Limits(defects / items, lows[where], highs[where])
+@dataclass(frozen=True, eq=False)
+class ControlChart:
+    lots: Lots
+    phases: Sequence[Phase]
+    # The places of the lots that stand for the process as it runs now, and that process.
+    judged: Indices
+    now: Process
+
+    @property
+    def tail(self) -> float:
+        return _tail(self.lots)
+
+    @property
+    def freaks(self) -> Indices:
+        return np.concatenate([phase.freaks for phase in self.phases])
+
+    @property
+    def newest_is_worse(self) -> bool:
+        return _ends_badly(self.lots, self.phases[-1])
+
+    def with_baseline(self, start: int, stop: int) -> list[Phase]:
+        """The phases, where one that holds two or more of these lots takes its limits from them."""
+        phases = []
+        for phase in self.phases:
+            first, last = max(start, phase.start), min(stop, phase.stop)
+            if 2 <= last - first < phase.stop - phase.start:
+                usual = Process(self.lots[np.setdiff1d(np.arange(first, last), phase.freaks)])
+                if len(usual.lots):
+                    outside = usual.outside(self.lots[phase.start : phase.stop], self.tail)
+                    freaks = phase.start + np.flatnonzero(outside)
+                    phases.append(Phase(phase.start, phase.stop, usual, freaks))
+                    continue
+            phases.append(phase)
+        return phases
 
 
-def _counts_at(belief: Belief, sizes: Floats, chance: float) -> Floats:
-    """The predictive quantile for each of some rising sizes.
+def control_chart(lots: Lots, recorded: Sequence[int] = (), *, aside: bool = True) -> ControlChart:
+    """`recorded` are known starts of phases. With `aside` off, freaks are named but stay in."""
+    count, odd = len(lots), stand_out(lots)
+    known = recorded[-1] if recorded else 0
+    cuts = [*recorded, *(known + cut for cut in shifts(lots[known:], odd[known:]))]
+    phases: list[Phase] = []
+    for start, stop in pairwise([0, *cuts[1 - _MOST_PHASES :], count]):
+        phases.append(_phase(lots, start, stop, odd, phases))
+    last = phases[-1]
+    if (run := _odd_run_at_end(lots, last)) >= 2 and count - run > last.start:
+        phases.pop()
+        for start, stop in pairwise([last.start, count - run, count]):
+            phases.append(_phase(lots, start, stop, odd, phases))
+        last = phases[-1]
 
-    With very many sizes it is solved at a few and interpolated. One defect matters when counts
-    are small, so there every step of the staircase is still found exactly.
-    """
-    counts = np.full(sizes.size, np.nan)
-    todo = np.linspace(0, sizes.size - 1, min(sizes.size, _EXACT_SIZES)).round().astype(np.intp)
-    while todo.size:
-        counts[todo] = _quantiles(belief, sizes[todo], chance)
-        known = np.flatnonzero(~np.isnan(counts))
-        unsure = (np.diff(known) > 1) & (np.diff(counts[known]) > 0)
-        far_apart = np.diff(np.log(sizes[known])) > _WIDEST_GAP
-        unsure &= far_apart | (counts[known[:-1]] <= _EXACT_COUNTS)
-        todo = (known[:-1] + known[1:])[unsure] // 2
-    known = np.flatnonzero(~np.isnan(counts))
-    return np.round(np.interp(sizes, sizes[known], counts[known])) if known.size else counts
+    stop = count - (aside and _ends_badly(lots, last))
+    judged, freaks = np.arange(last.start, stop), last.freaks[last.freaks < stop]
+    in_all = sum(len(phase.freaks) for phase in phases) - (count - stop)
+    # Freaks that keep coming are part of the process.
+    rare = in_all <= (count + 3) // 10 and len(freaks) <= max(len(judged) // 5, 1)
+    if (aside and rare) or not len(freaks):
+        return ControlChart(lots, phases, np.delete(judged, freaks - last.start), last.usual)
+    return ControlChart(lots, phases, judged, Process(lots[judged], last.usual.least_dispersion))
 
 
-def _quantiles(belief: Belief, sizes: Floats, chance: float) -> Floats:
-    """The least counts whose predictive cdf passes `chance`, from a Cornish-Fisher guess."""
-    bounded = int(isinstance(belief, Beta))
-    rate, share, score = belief.mean, sizes / belief.worth, special.ndtri(chance)
-    sd = np.sqrt(sizes * rate * (1 - bounded * rate) * (1 + share))
-    guess = (
-        sizes * rate + score * sd + (score**2 - 1) * (1 - 2 * bounded * rate) * (1 + 2 * share) / 6
-    )
-    last_short = last_true(
-        lambda defects, rows: at_most(belief, defects, sizes[rows]) <= chance,
-        guess,
-        most_defects(belief, sizes),
-    )
-    return last_short + 1
+def _tail(lots: Lots) -> float:
+    return _FALSE_FREAK / (2 * len(lots))
+
+
+def _phase(lots: Lots, start: int, stop: int, odd: Mask, earlier: Sequence[Phase]) -> Phase:
+    """Suspects are left out of the limits that judge them, so that none can hide itself."""
+    own, least = lots[start:stop], 0.0
+    if earlier and len(own) < _FEW_LOTS:
+        least = earlier[-1].usual.shown_dispersion
+    out = _suspects(own, odd[start:stop])
+    for refit in range(_REFITS):
+        usual = Process(own[~out], least)
+        outside = usual.outside(own, _tail(lots))
+        if outside.sum() > len(own) / 2:
+            return Phase(start, stop, Process(own, least), np.arange(0))
+        if (outside == out).all() or refit == _REFITS - 1:
+            break
+        out = outside
+    return Phase(start, stop, usual, start + np.flatnonzero(out))
+
+
+def _suspects(lots: Lots, odd: Mask) -> Mask:
+    """The highest lot, and others far from the rest as long as they are the minority."""
+    own = lots.discounted(lots.short_term_dispersion())
+    centre = own[:, ~odd].sum(axis=1, keepdims=True)
+    gains = lots.gain(own, centre)
+    far = gains > _SUSPECT_GAIN
+    far &= far.sum() < len(lots) / 2
+    far[np.argmax(gains * (own[0] * centre[1] > centre[0] * own[1]))] = len(lots) > 1
+    return far
+
+
+def _odd_run_at_end(lots: Lots, phase: Phase) -> int:
+    """How many of the newest lots in a row are outside the limits on one side."""
+    freaks = phase.freaks[::-1]
+    high = lots.defects[freaks] > phase.usual.lots.rate * lots.sizes[freaks]
+    in_a_row = (freaks == len(lots) - 1 - np.arange(len(freaks))) & (high == high[:1])
+    return int(np.cumprod(in_a_row).sum())
+
+
+def _ends_badly(lots: Lots, phase: Phase) -> bool:
+    return _odd_run_at_end(lots, phase) > 0 and lots[-1:].rate > phase.usual.lots.rate

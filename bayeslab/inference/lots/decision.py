@@ -1,4 +1,4 @@
-"""One lot: accept it, reject it or inspect more. A lot is bad when its rate is above the limit."""
+"""What to do with one lot: accept it, reject it or inspect more, and how many."""
 
 import math
 from dataclasses import dataclass
@@ -8,30 +8,34 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from bayeslab.errors import InputError
-from bayeslab.inference.distributions.beta import Beta
-from bayeslab.inference.lots.predictive import Belief, at_most, mistakes, most_defects
+from bayeslab.inference.lots.lot import Lot
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.search import (
     LARGEST_SIZE,
-    first_size,
     growing_sizes,
     last_true,
     sizes_between,
 )
-from bayeslab.inference.numerics.tails import beta_tail
-from bayeslab.inference.numerics.validation import (
-    amounts,
-    inner_chance,
-    not_negative,
-    positive,
-    whole,
-)
+from bayeslab.inference.numerics.validation import amounts, inner_chance, not_negative
 
 Choice = Literal["accept", "reject", "inspect"]
 
-_MOST_CLEAN_ITEMS = 10**15
+_MOST_CLEAN_ITEMS = 1e15
 _COST_ZOOMS = 2
+_FIRST_TRIED = 4.0 ** np.arange(15)
+_PROBES, _TEETH, _LOOKS_BACK = 9, 8, 4
+
+
+@dataclass(frozen=True)
+class Risks:
+    """The largest chances of passing a bad lot and of rejecting a good one."""
+
+    consumer: float
+    producer: float
+
+    def __post_init__(self) -> None:
+        inner_chance("consumer's risk", self.consumer)
+        inner_chance("producer's risk", self.producer)
 
 
 @dataclass(frozen=True)
@@ -48,51 +52,37 @@ class Costs:
     items: int
 
 
-def by_risks(belief: Belief, *, limit: float, consumer_risk: float, producer_risk: float) -> Choice:
+def by_risks(lot: Lot, risks: Risks) -> Choice:
     """Accept or reject once the chance of being wrong is within that side's risk."""
-    _check_risks(belief, limit, consumer_risk, producer_risk)
-    bad, good = belief.prob_above(limit), belief.prob_below(limit)
-    return by_chances(bad, good, consumer_risk=consumer_risk, producer_risk=producer_risk)
-
-
-def by_chances(bad: float, good: float, *, consumer_risk: float, producer_risk: float) -> Choice:
-    """The same rule, from the chances that the lot is bad and that it is good."""
-    if bad <= consumer_risk:
+    if lot.bad <= risks.consumer:
         return "accept"
-    return "reject" if good <= producer_risk else "inspect"
+    return "reject" if lot.good <= risks.producer else "inspect"
 
 
-def by_costs(
-    belief: Belief,
-    *,
-    limit: float,
-    bad_passed: float,
-    good_scrapped: float,
-    item: float,
-    most: int | None = None,
-) -> Costs:
-    """The choice with the lowest expected cost; `most` is the number of items left in the lot."""
-    _check_limit(belief, limit)
-    accept = not_negative("cost of passing a bad lot", bad_passed) * belief.prob_above(limit)
-    reject = not_negative("cost of scrapping a good lot", good_scrapped) * belief.prob_below(limit)
-    not_negative("cost of inspecting an item", item)
+def by_costs(lot: Lot, *, bad_passed: float, good_scrapped: float, item: float) -> Costs:
+    """The choice with the lowest expected cost."""
+    accept = not_negative("cost of passing a bad lot", bad_passed) * lot.bad
+    reject = not_negative("cost of scrapping a good lot", good_scrapped) * lot.good
+    block = not_negative("cost of inspecting an item", item) * lot.variation
     now: Choice = "accept" if accept <= reject else "reject"
-    at_stake, largest = min(accept, reject), _items_left(most)
+    at_stake, largest = min(accept, reject), _most_blocks(lot)
     if largest == 0:
         return Costs(now, accept, reject, math.inf, 0)
     if at_stake == 0:
         return Costs(now, accept, reject, item, 1)
-    if item * largest > at_stake:  # No sample can be worth more than the mistake that it avoids.
-        largest = max(int(at_stake / item), 1)
+    if block * largest > at_stake:  # No sample can be worth more than the mistake that it avoids.
+        largest = max(int(at_stake / block), 1)
     break_even = good_scrapped / (bad_passed + good_scrapped)
     sizes, inspect, items = growing_sizes(largest), math.inf, 1
     for _ in range(_COST_ZOOMS + 1):
-        allowed = _last_count(belief, sizes, limit, break_even, bad=True)
-        passed, scrapped = mistakes(belief, allowed, sizes, limit)
-        costs = item * sizes + np.minimum(bad_passed * passed + good_scrapped * scrapped, at_stake)
+        blocks = np.minimum(sizes, lot.blocks_left)
+        allowed = lot.most_defects_within(blocks, np.full(blocks.size, break_even))
+        passed, scrapped = lot.mistakes(allowed, blocks)
+        costs = item * np.ceil(np.minimum(blocks * lot.variation, lot.left))
+        costs += np.minimum(bad_passed * passed + good_scrapped * scrapped, at_stake)
         best = int(costs.argmin())
         if costs[best] < inspect:
-            inspect, items = float(costs[best]), int(sizes[best])
+            inspect, items = float(costs[best]), lot.items(sizes[best])
         around = sizes[max(best - 2, 0) : best + 3]
         if around[-1] - around[0] < around.size:
             break
@@ -101,93 +91,83 @@ def by_costs(
     return Costs("inspect" if worthwhile else now, accept, reject, inspect, items)
 
 
-def settle_chance(
-    belief: Belief, *, limit: float, consumer_risk: float, producer_risk: float, more: ArrayLike
-) -> Floats:
+def settle_chance(lot: Lot, risks: Risks, more: ArrayLike) -> Floats:
     """The chance that `by_risks` will accept or reject after each number of further items."""
-    _check_risks(belief, limit, consumer_risk, producer_risk)
-    sizes = amounts("number of further items", more)
-    if sizes.size == 0:
-        return sizes
-    items = np.round(sizes.ravel()) if isinstance(belief, Beta) else sizes.ravel()
-    accepted = _last_count(belief, items, limit, consumer_risk, bad=True)
-    not_rejected = np.maximum(_last_count(belief, items, limit, producer_risk, bad=False), accepted)
-    below = at_most(belief, np.append(accepted, not_rejected), np.append(items, items))
-    undecided = below[items.size :] - below[: items.size]
-    return np.clip(1 - undecided, 0, 1).reshape(sizes.shape)
+    items = amounts("number of further items", more)
+    return _settles(lot, risks, np.where(items < lot.left, items // lot.variation, lot.blocks_left))
 
 
-def items_to_settle(
-    belief: Belief,
-    *,
-    limit: float,
-    consumer_risk: float,
-    producer_risk: float,
-    chance: float = 0.8,
-    most: int | None = None,
-) -> int | None:
-    """Further items that settle the lot with this chance; `None` if `most`, or a billion, won't."""
+def items_to_settle(lot: Lot, risks: Risks, chance: float = 0.8) -> int | None:
+    """Further items that settle the lot with this chance; `None` if a billion will not."""
     inner_chance("chance of settling the lot", chance)
-    risks = {"limit": limit, "consumer_risk": consumer_risk, "producer_risk": producer_risk}
-    if by_risks(belief, **risks) != "inspect":
+    if by_risks(lot, risks) != "inspect":
         return 0
-    return first_size(lambda n: settle_chance(belief, **risks, more=n) >= chance, _items_left(most))
+
+    def first_among(sizes: Floats) -> float | None:
+        """The first that suffices, moved back to where the chance is first reached on the way."""
+        low, high = 0.0, None
+        while sizes.size:
+            enough = _settles(lot, risks, sizes) >= chance
+            failed = int(enough.argmax()) if enough.any() else sizes.size
+            low = sizes[failed - 1] if failed else low
+            high = sizes[failed] if enough.any() else high
+            if high is None:
+                break
+            sizes = np.setdiff1d(np.round(np.linspace(low, high, _PROBES)), [low, high])
+        return high
+
+    most = _most_blocks(lot)
+    sizes = np.append(_FIRST_TRIED[most > _FIRST_TRIED], most)
+    if (blocks := first_among(sizes)) is None:
+        return None
+    # Defects are whole, so the chance rises in a sawtooth, and an earlier tooth may reach it too.
+    for _ in range(_LOOKS_BACK):
+        if (earlier := first_among(_teeth_before(lot, risks, blocks))) is None:
+            break
+        blocks = earlier
+    return lot.items(blocks)
 
 
-def clean_items_needed(belief: Belief, *, limit: float, risk: float) -> int:
-    """Further items, all clean, that bring the chance of a bad lot down to `risk`."""
-    _check_limit(belief, limit)
-    inner_chance("risk", risk)
-    events, exposure = _evidence(belief)
-    last_short = last_true(
-        lambda n, _: _chance_after(belief, np.zeros(1), n, limit, bad=True) > risk,
-        float(special.gammainccinv(events, risk)) / limit - exposure,
-        _MOST_CLEAN_ITEMS,
+def clean_items_needed(lot: Lot, risk: float) -> int | None:
+    """Further items, all clean, that bring the chance of a bad lot down to `risk`, if any do."""
+    if lot.bad <= inner_chance("risk", risk):
+        return 0
+    most, worth = min(np.ceil(lot.blocks_left), _MOST_CLEAN_ITEMS), lot.rate.worth
+    guess = float(special.gammainccinv(lot.belief.mean * worth, risk)) / lot.limit - worth
+    too_few = last_true(
+        lambda blocks, _: floats([lot.after_clean(blocks[0]).bad]) > risk, guess, most
     )[0]
-    if last_short == _MOST_CLEAN_ITEMS:
-        raise InputError(f"No inspection can show a rate under {limit:.3g}. Raise the limit.")
-    return int(last_short) + 1
+    return None if too_few == most else lot.items(too_few + 1)
 
 
-def _last_count(belief: Belief, items: Floats, limit: float, risk: float, *, bad: bool) -> Floats:
-    """The most defects that leave P(bad) within `risk`, or with `bad` off, P(good) above it."""
-    # P(bad) is a binomial or Poisson cdf of the count, so Cornish-Fisher gives a close guess.
-    events, exposure = _evidence(belief)
-    rate = limit if isinstance(belief, Beta) else 0.0
-    mean = limit * (exposure + items) - rate
-    score = np.clip(special.ndtri(risk if bad else 1 - risk), -40, 40)
-    guess = mean + score * np.sqrt(np.abs(mean) * (1 - rate)) + (score**2 - 1) * (1 - 2 * rate) / 6
-    return last_true(
-        lambda k, rows: (_chance_after(belief, k, items[rows], limit, bad=bad) <= risk) == bad,
-        guess + 0.5 - events,
-        np.where(items > 0, most_defects(belief, items), 0),
+def lowest_limit(lot: Lot, risk: float) -> float:
+    """The least limit at which the chance of a bad lot is within `risk`."""
+    if not lot.finite:
+        return float(lot.belief.quantile(1 - risk))
+    further = math.ceil(lot.rest.interval(1 - 2 * risk)[1] * lot.variation)
+    return (lot.found + min(further, float(lot.rate.most_defects(floats(lot.left))))) / lot.size
+
+
+def _settles(lot: Lot, risks: Risks, sizes: Floats) -> Floats:
+    blocks = np.tile(np.minimum(sizes, lot.blocks_left), 2)
+    chances = np.repeat([risks.consumer, 1 - risks.producer], sizes.size)
+    accepted, not_rejected = np.split(
+        lot.rate.at_most(lot.most_defects_within(blocks, chances), blocks), 2
     )
+    return floats(np.clip(1 - (not_rejected - accepted), 0, 1))
 
 
-def _chance_after(
-    belief: Belief, defects: Floats, items: Floats, limit: float, *, bad: bool
-) -> Floats:
-    """The chance that the lot is bad, or good, after so many defects in further items."""
-    if isinstance(belief, Beta):
-        return beta_tail(belief.alpha + defects, belief.beta + (items - defects), limit, upper=bad)
-    tail = special.gammaincc if bad else special.gammainc
-    return floats(tail(belief.shape + defects, (belief.rate + items) * limit))
+def _teeth_before(lot: Lot, risks: Risks, blocks: float) -> Floats:
+    """The nearest smaller samples at which a count first accepts, or last rejects."""
+    chances = floats([risks.consumer, 1 - risks.producer])
+    counts = lot.most_defects_within(np.full(2, min(blocks, lot.blocks_left)), chances)
+    accepting, rejecting = (np.arange(max(k - _TEETH, 0), k + 1) for k in counts)
+    teeth = np.union1d(
+        lot.most_blocks_beyond(accepting, chances[0], blocks) + 1,
+        lot.most_blocks_beyond(rejecting, chances[1], blocks),
+    )
+    return floats(teeth[(teeth > 0) & (teeth < blocks)])
 
 
-def _evidence(belief: Belief) -> tuple[float, float]:
-    """The defects and the items that a belief is worth."""
-    return (belief.alpha if isinstance(belief, Beta) else belief.shape), belief.worth
-
-
-def _items_left(most: int | None) -> int:
-    return LARGEST_SIZE if most is None else min(int(whole("items left", most)), LARGEST_SIZE)
-
-
-def _check_limit(belief: Belief, limit: float) -> None:
-    (inner_chance if isinstance(belief, Beta) else positive)("limit", limit)
-
-
-def _check_risks(belief: Belief, limit: float, consumer_risk: float, producer_risk: float) -> None:
-    _check_limit(belief, limit)
-    inner_chance("consumer's risk", consumer_risk)
-    inner_chance("producer's risk", producer_risk)
+def _most_blocks(lot: Lot) -> int:
+    return math.ceil(min(lot.blocks_left, LARGEST_SIZE))

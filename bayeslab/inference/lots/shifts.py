@@ -6,113 +6,92 @@ whole history would miss a short bad spell in a long one.
 """
 
 import bisect
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import special
 
-from bayeslab.inference.kinds import Kind
 from bayeslab.inference.lots.counts import Lots
-from bayeslab.inference.numerics.arrays import Floats, Indices, floats
+from bayeslab.inference.numerics.arrays import Floats, Indices, Mask
 
-SHORTEST_PHASE = 5
 FALSE_SHIFT = 0.01
 """About the chance of finding a shift in a history that has none."""
 
+_SHORTEST = 2
+_SHORTEST_SPELL = 5
+"""Fewer odd lots than this, with others on both sides, are freaks and no phase."""
+_TRUST_IN_A_RISE = 20
+"""Further degrees of freedom for a rise. To miss one passes bad lots; to imagine one does not."""
 _FREAK_GAIN = 12.0
+# A long history is searched coarsely, and for short spells only in its newest part.
+_MOST_WINDOWS, _MOST_PLACES = 3000, 64
 
 
-@dataclass(frozen=True)
-class Phase:
-    """The lots from `start` up to, but not including, `stop`, with their pooled rate."""
-
-    start: int
-    stop: int
-    rate: float
-
-
-def phases(defects: ArrayLike, sizes: ArrayLike, *, kind: Kind) -> list[Phase]:
-    """The history cut at each lasting shift. Odd single lots and steady scatter make no cut."""
-    lots = Lots.checked(defects, sizes, kind)
-    cuts = [0, lots.sizes.size]
-    if lots.sizes.size >= 2 * SHORTEST_PHASE:
-        usual = _usual(lots)
-        kept = Lots(lots.defects[usual], lots.sizes[usual], kind)
-        cuts[1:1] = usual[_shifts(kept)].tolist()
-    return [
-        Phase(start, stop, float(lots.defects[start:stop].sum() / lots.sizes[start:stop].sum()))
-        for start, stop in pairwise(cuts)
-    ]
+def shifts(lots: Lots, freaks: Mask) -> list[int]:
+    """The first lot after each lasting shift. Freaks and steady scatter make none."""
+    usual = np.flatnonzero(~freaks)
+    cuts = _cuts(lots[usual])
+    spells = [np.arange(a, b) for a, b in pairwise(cuts) if b - a < _SHORTEST_SPELL]
+    if spells:
+        usual = np.delete(usual, np.concatenate(spells))
+        cuts = _cuts(lots[usual])
+    return [int(usual[cut]) for cut in cuts]
 
 
-class _Runs:
-    """Running sums of lots discounted for their spread, to score any split at once."""
-
-    def __init__(self, lots: Lots) -> None:
-        even = lots.discounted(lots.short_term_spread())
-        self._sums = np.zeros((2, lots.sizes.size + 1))
-        np.cumsum([even.defects, even.sizes], axis=1, out=self._sums[:, 1:])
-        self._bounded = lots.bounded
-
-    def between(self, start: Indices, stop: Indices) -> Floats:
-        """Defects and items, on the first axis."""
-        return self._sums[:, stop] - self._sums[:, start]
-
-    def gain(self, before: Floats, after: Floats) -> Floats:
-        """The deviance saved by giving two runs a rate each."""
-        return 2 * (self._fit(before) + self._fit(after) - self._fit(before + after))
-
-    def best_splits(self, starts: Indices, length: int) -> tuple[Indices, Floats]:
-        """For windows of one length, the best place to split each, and what it gains."""
-        first = starts[:, None]
-        places = first + np.arange(SHORTEST_PHASE, length - SHORTEST_PHASE + 1)
-        fits = self._fit(self.between(first, places)) + self._fit(
-            self.between(places, first + length)
-        )
-        whole = self._fit(self.between(starts, starts + length))
-        return starts + SHORTEST_PHASE + fits.argmax(axis=1), 2 * (fits.max(axis=1) - whole)
-
-    def _fit(self, run: Floats) -> Floats:
-        defects, items = run[0], np.maximum(run[1], 1e-300)
-        fit = special.xlogy(defects, defects / items)
-        if self._bounded:
-            clean = np.maximum(items - defects, 0)
-            fit += special.xlogy(clean, clean / items)
-        return floats(fit)
+def stand_out(lots: Lots) -> Mask:
+    """The lots that stand far above, or far below, the lots on both sides of them."""
+    count, own = len(lots), lots.discounted(lots.short_term_dispersion())
+    if count < 3:
+        return np.zeros(count, dtype=bool)
+    reach = _SHORTEST_SPELL
+    sums = np.pad(own, ((0, 0), (reach + 1, reach))).cumsum(axis=1)
+    runs = sums[:, reach:] - sums[:, :-reach]
+    before, after = runs[:, :count].copy(), runs[:, reach + 1 :].copy()
+    # An end has one side only. Its nearest neighbour stands in for the other.
+    before[:, 0], after[:, -1] = own[:, 1], own[:, -2]
+    odd = np.flatnonzero(lots.gain(own, before) > _FREAK_GAIN)
+    own, before, after = own[:, odd], before[:, odd], after[:, odd]
+    leads = [own[0] * side[1] - side[0] * own[1] for side in (before, after)]
+    found = np.zeros(count, dtype=bool)
+    found[odd] = (lots.gain(own, after) > _FREAK_GAIN) & (leads[0] * leads[1] > 0)
+    return found
 
 
-def _usual(lots: Lots) -> Indices:
-    """The lots that do not stand far above, or far below, the lots on both sides of them."""
-    runs, count = _Runs(lots), lots.sizes.size
-    lot = np.arange(count)
-    own = runs.between(lot, lot + 1)
-    above, below = np.ones((2, count), dtype=bool)
-    for side in (
-        runs.between(np.maximum(lot - SHORTEST_PHASE, 0), lot),
-        runs.between(lot + 1, np.minimum(lot + 1 + SHORTEST_PHASE, count)),
-    ):
-        lead = (own[0] * side[1] - side[0] * own[1]) * (runs.gain(own, side) > _FREAK_GAIN)
-        above &= (lead > 0) | (side[1] == 0)
-        below &= (lead < 0) | (side[1] == 0)
-    return np.flatnonzero(~(above | below))
+class _Splits:
+    """Running sums of lots discounted for their dispersion, to score any split at once."""
+
+    def __init__(self, lots: Lots, dispersion: float) -> None:
+        self._lots = lots
+        self._sums = np.pad(lots.discounted(dispersion), ((0, 0), (1, 0))).cumsum(axis=1)
+        # Bonferroni over the places, on a t because the dispersion comes from the same few lots.
+        tail = FALSE_SHIFT / (2 * (len(lots) - 2 * _SHORTEST + 1))
+        freedom = len(lots) - 1 + np.array([0, _TRUST_IN_A_RISE])
+        self._needed = special.stdtrit(freedom, tail) ** 2
+
+    def best(self, starts: Indices, length: int, step: int = 1) -> tuple[Indices, Floats]:
+        """For windows of one length, where best to split each, and its score: over 1 holds."""
+        first, offsets = starts[:, None], np.arange(_SHORTEST, length - _SHORTEST + 1, step)
+        middle = self._sums[:, first + offsets]
+        before, after = middle - self._sums[:, first], self._sums[:, first + length] - middle
+        rises = after[0] * before[1] > before[0] * after[1]
+        scores = self._lots.gain(before, after) / self._needed[rises.astype(np.intp)]
+        return starts + offsets[scores.argmax(axis=1)], scores.max(axis=1)
 
 
-def _shifts(lots: Lots) -> list[int]:
-    count = lots.sizes.size
-    if count < 2 * SHORTEST_PHASE:
+def _cuts(lots: Lots) -> list[int]:
+    count = len(lots)
+    if count < 2 * _SHORTEST:
         return []
-    runs = _Runs(lots)
-    # Bonferroni over the places, on a t because the spread comes from the same few lots.
-    threshold = special.stdtrit(count - 1, FALSE_SHIFT / (2 * count)) ** 2
-    cuts = [0, count]
-    scales = int(np.log2(count / (2 * SHORTEST_PHASE))) + 2
-    for length in np.unique(np.geomspace(2 * SHORTEST_PHASE, count, scales).round()).astype(int):
+    # Among few lots, even a modest shift would pass for dispersion and so hide itself.
+    likeliest, _ = _Splits(lots, 0).best(np.array([0]), count, count // _MOST_PLACES + 1)
+    splits = _Splits(lots, lots.short_term_dispersion(int(likeliest[0])))
+    cuts, least = [0, count], min(2 * _SHORTEST_SPELL, count)
+    scales = int(np.log2(count / least)) + 2
+    for length in np.unique(np.geomspace(least, count, scales).round()).astype(int):
         windows = int(np.ceil(3 * (count - length) / length)) + 1
-        starts = np.linspace(0, count - length, windows).astype(np.intp)
-        places, gains = runs.best_splits(starts, length)
-        for window in np.argsort(-gains)[: (gains > threshold).sum()]:
+        starts = np.linspace(0, count - length, windows)[-_MOST_WINDOWS:].astype(np.intp)
+        places, scores = splits.best(starts, length, length // _MOST_PLACES + 1)
+        for window in np.argsort(-scores)[: (scores > 1).sum()]:
             after = bisect.bisect_right(cuts, starts[window])
             if cuts[after] >= starts[window] + length:
                 cuts.insert(after, int(places[window]))
@@ -120,7 +99,7 @@ def _shifts(lots: Lots) -> list[int]:
     # still hold, between its neighbours.
     settled = [0]
     for stop in cuts[2:]:
-        places, gains = runs.best_splits(np.array(settled[-1:]), stop - settled[-1])
-        if gains[0] > threshold:
+        places, scores = splits.best(np.array(settled[-1:]), stop - settled[-1])
+        if scores[0] > 1:
             settled.append(int(places[0]))
     return settled[1:]

@@ -1,41 +1,61 @@
 """A history of lots: the control chart, and a prior for the next lot."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from html import escape
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, from_zero
-from bayeslab.core.formats import brief, capital, listed, number
+from bayeslab.core.formats import brief, capital, counted, number
 from bayeslab.core.groups import flatten
 from bayeslab.core.scene import Fact, Scene, Table, strong
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.errors import InputError
-from bayeslab.inference.distributions.beta import Beta
-from bayeslab.inference.distributions.gamma import Gamma
-from bayeslab.inference.lots.control_chart import Kind, Limits, control_limits, fit_lots
+from bayeslab.inference.lots.control_chart import Phase
+from bayeslab.inference.lots.predictive import Rate
+from bayeslab.inference.numerics.arrays import Indices
 from bayeslab.topics.quality_control import lots
-from bayeslab.topics.quality_control.lots import BASE_FROM, BASE_TO, MEASURE, History
+from bayeslab.topics.quality_control.lots import BASE_FROM, BASE_TO, History
 from bayeslab.topics.quality_control.rule import model
 
 _MOST_DRAWN = 600
 _MOST_LISTED = 50
+# The letters that the labels of an axis have room for on a phone.
+_AXIS_LETTERS = 36
+
+
+@dataclass(frozen=True)
+class _NamedAxis(Axis):
+    """Places in the history, marked with the lots' own names."""
+
+    marks: Sequence[tuple[int, str]] = ()
+
+    def layout(self) -> dict[str, Any]:
+        return super().layout() | {
+            "tickvals": [place for place, _ in self.marks],
+            "ticktext": [escape(name, quote=False) for _, name in self.marks],
+        }
+
+
+def _axis(past: History) -> Axis:
+    order, count = past.order, len(past.firsts)
+    room = max(_AXIS_LETTERS // (len(order.name(count - 1)) + 2), 2)
+    marks = [(at + 1, order.name(at)) for at in range(count - 1, -1, -count // room)]
+    title = capital(order.noun if past.has_lots else "rows")
+    return _NamedAxis(f"{title}, oldest first", 0, count + 1, marks=marks[::-1])
 
 
 def _baseline(past: History, s: Settings) -> tuple[int, int]:
-    last = len(past.sizes)
-    if s[BASE_FROM] > min(s[BASE_TO], last):
+    stop = min(s[BASE_TO], len(past.firsts))
+    if s[BASE_FROM] > stop:
         raise InputError(
-            f"The baseline cannot start at {s[BASE_FROM]:,} and end at {min(s[BASE_TO], last):,}."
-            " Move its start back."
+            f"The baseline cannot start at {s[BASE_FROM]:,} and end at {stop:,}. Move its start"
+            " back."
         )
-    return s[BASE_FROM] - 1, min(s[BASE_TO], last)
-
-
-def _fitted(past: History, kind: Kind) -> Beta | Gamma:
-    """From the latest phase, since the next lot comes from the process as it is now."""
-    return fit_lots(past.defects[past.cuts[-2] :], past.sizes[past.cuts[-2] :], kind=kind)
+    return s[BASE_FROM] - 1, stop
 
 
 def has_history(s: Settings) -> bool:
@@ -45,108 +65,110 @@ def has_history(s: Settings) -> bool:
 def start_next_lot(s: Settings) -> Changes:
     past, chosen = lots.present_history(s), model(s)
     assert past
-    nothing_seen = {c: type(c.default)(0) for c in flatten(chosen.data.summary)}
-    return {**chosen.prior_form.changes(_fitted(past, lots.kind_of(s)), s), **nothing_seen}
+    prior = chosen.prior_form.changes(past.chart.now.next_lot, s)
+    nothing_seen = dict.fromkeys(flatten(chosen.data.summary), 0)
+    return {**prior, **nothing_seen, **chosen.data.findings.anew(None)}
 
 
-def _chart(
-    past: History, limits: Limits, odd: NDArray[np.intp], baseline: tuple[int, int], s: Settings
-) -> Chart:
-    rates, chosen = past.defects / past.sizes, model(s)
-    numbers = np.arange(1, len(rates) + 1)
+def _chart(past: History, phases: Sequence[Phase], odd: Indices, s: Settings) -> Chart:
+    counts, chosen = past.chart.lots, model(s)
+    rates = counts.defects / counts.sizes
     # A long history is thinned for drawing, but every unusual lot is counted.
-    drawn = np.arange(0, len(rates), len(rates) // _MOST_DRAWN + 1)
-    marked = odd[:: len(odd) // _MOST_DRAWN + 1]
-    y = from_zero(
-        chosen.words(s).axis, 1.1 * max(rates.max(), np.median(limits.highs)), chosen.unit(s)
+    drawn = np.union1d(
+        np.arange(0, len(rates), len(rates) // _MOST_DRAWN + 1),
+        [at for phase in phases for at in (phase.start, phase.stop - 1)],
     )
-    y = replace(y, low=-0.03 * y.high, high=min(y.high, 1.15) if s[MEASURE] == "items" else y.high)
-    chart = Chart("", "", Axis(capital(past.noun), 0, len(rates) + 1, kind="whole"), y)
-    start, stop = baseline
+    marked, parts = odd[:: len(odd) // _MOST_DRAWN + 1], []
+    for phase in phases:
+        sizes = counts.sizes[drawn[(drawn >= phase.start) & (drawn < phase.stop)]]
+        fewest, most = phase.usual.limits(sizes, past.chart.tail)
+        parts.append([fewest / sizes, most / sizes, np.full(len(sizes), phase.usual.lots.rate)])
+    lows, highs, centres = np.concatenate(parts, axis=1)
+    y = from_zero(chosen.words(s).axis, 1.1 * max(rates.max(), np.median(highs)), chosen.unit(s))
+    y = replace(y, low=-0.03 * y.high, high=min(y.high, 1.15) if counts.bounded else y.high)
+    chart = Chart("", "", _axis(past), y)
+    start, stop = _baseline(past, s)
     chart.band([start + 0.5, stop + 0.5], 0, y.high, styles.DATA, 0.1)
     chart.label("Baseline", (start + stop + 1) / 2, y.high, styles.DATA)
-    steps = np.repeat(numbers[drawn], 2) + np.tile([-0.5, 0.5], len(drawn))
-    for name, bound in (("Lower limit", limits.lows), ("Upper limit", limits.highs)):
-        chart.line(name, steps, np.repeat(bound[drawn], 2), styles.LIMIT, 1.5)
-    chart.label("Limits", len(rates), min(limits.highs[drawn[-1]], y.high), styles.LIMIT)
-    chart.level("", limits.centre, styles.GUIDE)
-    chart.line("", numbers[drawn], rates[drawn], styles.POSTERIOR, 1, 0.5)
-    chart.dots("Rate", numbers[drawn], rates[drawn], styles.POSTERIOR, 7 if len(drawn) < 150 else 4)
-    chart.dots("Unusual", numbers[marked], rates[marked], styles.ALERT, 13)
+    steps = np.repeat(np.append(drawn, len(rates)) + 0.5, 2)[1:-1]
+    chart.line("Lower limit", steps, np.repeat(lows, 2), styles.LIMIT, 1.5)
+    chart.line("Upper limit", steps, np.repeat(highs, 2), styles.LIMIT, 1.5)
+    chart.label("Limits", len(rates), min(highs[-1], y.high), styles.LIMIT)
+    chart.line("", steps, np.repeat(centres, 2), styles.GUIDE, 1.5)
+    chart.line("", drawn + 1, rates[drawn], styles.POSTERIOR, 1, 0.5)
+    chart.dots("Rate", drawn + 1, rates[drawn], styles.POSTERIOR, 7 if len(drawn) < 150 else 4)
+    chart.dots("Unusual", marked + 1, rates[marked], styles.ALERT, 13)
     return chart
 
 
-def _unusual(past: History, odd: NDArray[np.intp], s: Settings) -> Table:
-    rows = lots.past_rows(s)
+def _unusual(past: History, odd: Indices, s: Settings) -> Table:
+    rows, counts = lots.past_rows(s), past.chart.lots
     assert rows
     sample = rows.sample
     body = [
         [
-            f"{i + 1:,}",
-            f"row {sample.rows[at]:,}" + ("" if sample.days is None else f", {sample.days[at]}"),
-            f"{brief(past.defects[i])} in {brief(past.sizes[i])}",
-            model(s).unit(s).show(past.rate(i, i + 1)),
+            capital(past.order.span(at, at + 1)),
+            f"row {sample.rows[row]:,}" + ("" if sample.days is None else f", {sample.days[row]}"),
+            f"{brief(counts.defects[at])} in {brief(counts.sizes[at])}",
+            model(s).unit(s).show(counts[at : at + 1].rate),
         ]
-        for i, at in zip(odd, past.firsts[odd], strict=True)
+        for at, row in zip(odd, past.firsts[odd], strict=True)
     ]
-    return Table(
-        f"Unusual {past.noun}s", [capital(past.noun), "In the data", "Defects", "Rate"], body
-    )
+    return Table(f"Unusual {past.order.noun}", ["Which", "In the data", "Defects", "Rate"], body)
 
 
 def control_chart(s: Settings) -> Scene:
-    past, unit, kind = lots.present_history(s), model(s).unit(s), lots.kind_of(s)
+    past, unit = lots.present_history(s), model(s).unit(s)
     if past is None:
         return Scene(
             "This needs a row for each past lot. Open “Your data”, or try the orange-juice example."
         )
-    start, stop = _baseline(past, s)
-    limits = control_limits(past.defects[start:stop], past.sizes[start:stop], past.sizes, kind=kind)
-    rates = past.defects / past.sizes
-    odd = np.flatnonzero((rates > limits.highs) | (rates < limits.lows))
-    was = f"{unit.show(limits.centre)} in {lots.stretch(past, start, stop)}"
-    story = f"The process ran at {strong(was)}."
-    if stop < len(rates):
-        since = f"{unit.show(past.rate(stop))} in {lots.stretch(past, stop, len(rates))}"
-        story = f"The process went from {strong(was)} to {strong(since)}."
-    unusual = f"No {past.noun} is outside the limits."
-    if len(odd):
-        unusual = (
-            f"Outside the limits, and marked with a cross: {listed([f'{i + 1:,}' for i in odd])}."
-        )
-    chart = _chart(past, limits, odd, (start, stop), s)
-    chart.about = answer = f"{story} {unusual}"
-    prior = _fitted(past, kind)
-    defects, size = past.totals()
+    order, counts, (start, stop) = past.order, past.chart.lots, _baseline(past, s)
+    phases = past.chart.with_baseline(start, stop)
+    odd = np.concatenate([phase.freaks for phase in phases])
+    spans = [
+        (order.span(phase.start, phase.stop), unit.show(phase.usual.lots.rate))
+        for phase in past.chart.phases
+    ]
+    *before, now = (strong(f"{rate} in {span}") for span, rate in spans[-2:])
+    answer = f"The process {f'went from {before[0]} to' if before else 'ran at'} {now}."
+    crosses = f"Outside the limits, and marked with a cross: {order.named(odd)}."
+    answer += f" {crosses if len(odd) else 'Nothing is outside the limits.'}"
+    chart = _chart(past, phases, odd, s)
+    chart.about = answer
+
+    prior, items = Rate(past.chart.now.next_lot), model(s).words(s).sizes
     facts = [
-        Fact(f"All {len(rates):,} {past.noun}s", f"{defects:,} in {brief(size)}"),
         Fact(
-            f"Defects in an average baseline {past.noun}",
-            number(past.defects[start:stop].mean(), digits=5),
+            f"All {counted(len(counts), order.noun)}",
+            f"{brief(counts.defects.sum())} in {brief(counts.sizes.sum())}",
         ),
         Fact(
-            f"Prior for the next lot, from {lots.stretch(past, past.cuts[-2], len(rates))}",
-            f"{unit.show(prior.mean)}, worth {number(prior.worth)} {model(s).words(s).sizes}",
+            f"Average defects in the baseline, {order.span(start, stop)}",
+            number(counts.defects[start:stop].mean(), digits=5),
+        ),
+        Fact(
+            f"Prior for the next lot, from {past.judged}",
+            f"{unit.show(prior.belief.mean)}, worth {number(prior.worth)} {items}",
             styles.PRIOR,
         ),
     ]
-    phases = [
-        [capital(lots.stretch(past, *span)), unit.show(past.rate(*span))]
-        for span in lots.stretches(past)
-    ]
-    tables = [
-        Table(
-            "Lasting shifts, as recorded or else as estimated",
-            ["Stretch", "Rate"],
-            phases[-_MOST_LISTED:],
-        )
-    ] * (len(phases) > 1)
+    tables = []
+    if before:
+        rows = [[capital(span), rate] for span, rate in spans]
+        title = "Lasting shifts, as recorded or else as estimated"
+        tables.append(Table(title, ["Stretch", "Rate, without unusual lots"], rows))
     if len(odd):
-        tables.append(_unusual(past, odd[:_MOST_LISTED], s))
-    return Scene(
-        answer,
-        facts,
-        [chart],
-        tables,
-        ["A steady process stays within the limits 997 times in 1,000."],
-    )
+        tables.append(_unusual(past, odd[-_MOST_LISTED:], s))
+    notes = [
+        "Each stretch has its own limits, which allow for how its lots differ. A steady process"
+        " seldom shows a cross, however many lots it has."
+    ]
+    if len(also := np.setdiff1d(start + counts[start:stop].beyond_three_sigma(), odd)):
+        notes.append(
+            "In the baseline, a textbook chart, which allows for chance alone, would also mark"
+            f" {order.named(also)}."
+        )
+    if phases != list(past.chart.phases):
+        notes.append("Your baseline sets the limits on this chart only, and not the verdict.")
+    return Scene(answer, facts, [chart], tables, notes)

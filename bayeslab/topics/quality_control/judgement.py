@@ -1,250 +1,178 @@
-"""The views of one lot: the verdict, what to do next, and what the rest of it holds."""
+"""The verdict, its working, and how far it rests on the prior."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from bayeslab.core import styles
-from bayeslab.core.charts import Axis, Chart
-from bayeslab.core.densities import Curve, density_chart, shade, window
-from bayeslab.core.formats import (
-    PERCENT,
-    PLAIN,
-    brief,
-    chance,
-    counted,
-    exact_percent,
-    listed,
-    number,
-)
-from bayeslab.core.rounding import round_up
-from bayeslab.core.scene import Fact, Scene, Table, strong
+from bayeslab.core.charts import Axis, Chart, snapped
+from bayeslab.core.densities import Curve, density_chart, heights, shade, window
+from bayeslab.core.formats import brief, chance, counted
+from bayeslab.core.model import Model
+from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
-from bayeslab.core.wording import likely
-from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.inference.distributions.gamma import Gamma
-from bayeslab.inference.lots import decision as rules
-from bayeslab.models import sensitivity
-from bayeslab.models.forecasts import forecast_chart
-from bayeslab.models.intervals import LEVEL, level, plausible
-from bayeslab.models.rate import FLAT
+from bayeslab.inference.lots.lot import Lot
+from bayeslab.models import allowance, sensitivity
+from bayeslab.models.intervals import level, plausible
 from bayeslab.models.updating import after, centre, surprise_alert, working_scene
-from bayeslab.topics.quality_control import lots
+from bayeslab.topics.quality_control import findings
+from bayeslab.topics.quality_control.controls import LOT_SIZE
+from bayeslab.topics.quality_control.findings import EARLIER, FREAKS, JUDGED, NEWEST, NEWEST_IS
 from bayeslab.topics.quality_control.rule import (
-    ACTIONS,
-    ALARM,
-    BASIS,
-    decision,
-    expected_costs,
-    items_left,
+    about_newest,
+    decide,
+    judged_lot,
+    judged_model,
     limit,
     model,
-    own_count_over,
-    posterior,
-    risks,
-    settled_by_counting,
+    newest_model,
 )
 
-_SETTLE = 0.8
+
+def _which(s: Settings) -> str:
+    """The lots that the sentence is about."""
+    if not about_newest(s):
+        return f" ({s[JUDGED]})" if s[JUDGED] else ""
+    unusual = "" if s[NEWEST_IS] == "usual" else f" and {NEWEST_IS.show(s[NEWEST_IS])}"
+    return f" ({s[NEWEST]}, the newest{unusual})"
 
 
-def _shift(s: Settings) -> str:
-    past, unit = lots.present_history(s), model(s).unit(s)
-    if past is None or len(past.cuts) == 2:
+def _second_line(s: Settings) -> str:
+    """The newest lot, or the process when the verdict is on that lot."""
+    if not s[NEWEST]:
         return ""
-    rates = [
-        f"{unit.show(past.rate(*span))} in {lots.stretch(past, *span)}"
-        for span in lots.stretches(past)
-    ]
-    defects, size = past.totals()
-    judged = (
-        f"the latest stretch, not all {defects:,} in {brief(size)}"
-        if past.judged_from
-        else "all the rows together"
-    )
+    chosen = model(s)
+    if about_newest(s):
+        seen = findings.process(chosen.seen(s), s)
+        subject, belief = f"The process ({s[JUDGED]})", seen.posterior(chosen.prior(s))
+    else:
+        newest = newest_model(s)
+        seen, belief = newest.seen(s), newest.posterior(s)
+        subject = f"The newest, {s[NEWEST]}, is {NEWEST_IS.show(s[NEWEST_IS])}. It"
+    rate = f" ({chosen.unit(s).show(seen.outcome / seen.size)})" if seen.size else ""
     return (
-        f"The process has changed: {listed(rates[-4:])}. This answer is about {judged}. See Lot"
-        " history."
+        f"{subject} has {chosen.words(s).evidence(seen)}{rate}. Its chance of being over the limit"
+        f" is {chance(belief.prob_above(limit(s)))}."
     )
 
 
-def _strays(s: Settings) -> str:
-    past = lots.present_history(s)
-    if past is None or not past.strays:
-        return ""
-    return (
-        f"This answer is about the process as a whole, and does not hold for {past.noun} "
-        f"{listed([f'{i + 1:,}' for i in past.strays])}, where the rate was far higher."
-    )
+def _qualifications(s: Settings) -> str:
+    """The shift, the freaks and the allowance, on one line."""
+    chosen, parts = model(s), []
+    if s[EARLIER]:
+        was = chosen.unit(s).show(s[findings.EARLIER_RATE])
+        parts.append(f"The process has changed: it ran at {was} in {s[EARLIER]}.")
+    if s[FREAKS]:
+        fate = "too many among so few to leave out" if s[findings.FREAKS_KEPT] else "left out"
+        parts.append(f"Unusual, and {fate}: {s[FREAKS]}.")
+    what = "the process's range is" if about_newest(s) else "the range is"
+    seen = findings.process(chosen.seen(s), s)
+    parts.append(allowance.in_words(seen.variation, seen.units, s[allowance.VARIED_BY], what))
+    return " ".join(filter(None, parts))
+
+
+def _facts(lot: Lot, judged: Model, s: Settings) -> list[Fact]:
+    def summary(name: str, belief: Distribution, style: styles.Style) -> Fact:
+        unit, span = judged.unit(s), plausible(belief, s)
+        value = f"{centre(belief, unit, span)} ({unit.span(*span)})"
+        return Fact(f"{name} mean ({level(s)} range)", value, None if lot.finite else style)
+
+    facts = [summary("Posterior", lot.belief, styles.POSTERIOR)]
+    if not judged.prior_form.is_vague(s):
+        facts.insert(0, summary("Prior", judged.prior(s), styles.PRIOR))
+    if lot.finite and not (s[NEWEST] or lot.counted_out):
+        facts.append(Fact("Over the limit, for the process", chance(replace(lot, size=np.inf).bad)))
+    elif not (lot.finite or s[JUDGED] or judged.prior_form.is_vague(s)):
+        alone = judged.prior(s).prob_above(lot.limit)
+        facts.append(Fact("Over the limit, by the prior alone", chance(alone)))
+    return facts
+
+
+def _rate_chart(lot: Lot, judged: Model, s: Settings, about: str) -> Chart:
+    drawn = [Curve("Posterior", lot.belief, styles.POSTERIOR, lead=True)]
+    if not judged.prior_form.is_vague(s):
+        drawn.append(Curve("Prior", judged.prior(s), styles.PRIOR))
+    axis = Axis(judged.words(s).axis, *window(drawn, [lot.limit]), judged.unit(s))
+    chart = density_chart("", about, axis, drawn)
+    shade(chart, *drawn[0].points, (lot.limit, np.inf), styles.ALERT)
+    return chart
+
+
+def _count_chart(lot: Lot, judged: Model, s: Settings, about: str) -> Chart:
+    """A step for each count that the whole lot may hold, or for each few."""
+
+    def rate(further: np.ndarray | float) -> np.ndarray:
+        return np.asarray((lot.found + further * lot.variation) / lot.size)
+
+    firsts, lasts, chances = lot.rest.bars()
+    x = np.repeat(rate(np.append(firsts, lasts[-1] + 1) - 0.5), 2)
+    y = np.pad(np.repeat(chances / (lasts - firsts + 1), 2), 1)
+    width = x[-1] - x[0]
+    near = np.clip(lot.limit, x[0] - 5 * width, x[-1] + 5 * width)
+    low, high = snapped(min(x[0], near) - width / 10, max(x[-1], near) + width / 10)
+    axis = Axis("Defect rate of the whole lot", max(low, x[0] * (x[0] < 0)), high, judged.unit(s))
+    chart = Chart("", about, axis, heights(float(y.max())))
+    over = rate(lot.allowed // lot.variation + 0.5)
+    chart.band(np.maximum(x, min(over, x[-1])), 0, y * (x >= over), styles.ALERT, 0.22)
+    chart.line("This lot", x, y, styles.POSTERIOR, 3)
+    chart.label("This lot", x[y.argmax() : y.argmax() + 2].mean(), y.max(), styles.POSTERIOR)
+    return chart
 
 
 def verdict(s: Settings) -> Scene:
-    chosen, belief, bound = model(s), posterior(s), limit(s)
-    unit, span = chosen.unit(s), plausible(belief, s)
-    action, why = decision(belief, s)
-
-    answer = (
-        f"{after(chosen, s)}, there is a {strong(chance(belief.prob_above(bound)))} chance that the"
-        f" defect rate is over the limit of {unit.given(bound)}. {why}: {strong(action.lower())}."
-    )
-    drawn = [Curve("Posterior", belief, styles.POSTERIOR, lead=True)]
-    facts = [
-        Fact(
-            f"Posterior mean ({level(s)} range)",
-            f"{centre(belief, unit, span)} ({unit.span(*span)})",
-            styles.POSTERIOR,
+    judged, lot = judged_model(s), judged_lot(s)
+    decision, given = decide(lot, s), judged.unit(s).given(lot.limit)
+    opening, action = after(judged, s) + _which(s), strong(decision.action.lower())
+    if lot.counted_out:
+        answer = f"{opening}, counting settles it. {decision.why} of {given}: {action}."
+    else:
+        what = "its defect rate" if about_newest(s) else "the defect rate"
+        what = f"this lot of {s[LOT_SIZE]:,}" if lot.finite else what
+        answer = (
+            f"{opening}, there is a {strong(chance(lot.bad))} chance that {what} is over the limit"
+            f" of {given}. {decision.why}: {action}."
         )
-    ]
-    if not chosen.prior_form.is_vague(s):
-        prior: Distribution = chosen.prior(s)
-        before, alone = plausible(prior, s), prior.prob_above(bound)
-        drawn.append(Curve("Prior", prior, styles.PRIOR))
-        facts.insert(
-            0,
-            Fact(
-                f"Prior mean ({level(s)} range)",
-                f"{centre(prior, unit, before)} ({unit.span(*before)})",
-                styles.PRIOR,
-            ),
-        )
-        already = ", already an alarm" if alone > s[ALARM] and prior != FLAT else ""
-        facts.append(Fact("Over the limit, by the prior alone", chance(alone) + already))
-    axis = Axis(chosen.words(s).axis, *window(drawn, [bound]), unit)
-    chart = density_chart("", answer, axis, drawn)
-    shade(chart, *drawn[0].points, (bound, np.inf), styles.ALERT)
-    beyond = " →" if bound > axis.high else " ←" if bound < axis.low else ""
-    chart.upright(f"Limit {unit.given(bound)}{beyond}", bound, styles.LIMIT)
+    chart = (_count_chart if lot.finite else _rate_chart)(lot, judged, s, answer)
+    beyond = " →" if lot.limit > chart.x.high else " ←" if lot.limit < chart.x.low else ""
+    chart.upright(f"Limit {given}{beyond}", lot.limit, styles.LIMIT)
     return Scene(
         answer,
-        facts,
+        _facts(lot, judged, s),
         [chart],
-        notes=[chosen.data.provenance(s)],
-        alerts=[
-            *([_shift(s), _strays(s)] if chosen.data.rows(s) else []),
-            surprise_alert(chosen.prior(s), chosen.seen(s)),
-        ],
-        verdict=action.split()[0].lower(),
+        notes=[_second_line(s), _qualifications(s), model(s).data.provenance(s)],
+        alerts=[surprise_alert(model(s).prior(s), model(s).seen(s))],
+        verdict=decision.choice,
     )
 
 
 def working(s: Settings) -> Scene:
-    belief = posterior(s)
-    action, why = decision(belief, s)
-    tail = (
-        f"Area of the posterior above {model(s).unit(s).given(limit(s))}",
-        chance(belief.prob_above(limit(s))),
-    )
-    return working_scene(model(s), s, tail, (why, action))
-
-
-def next_step(s: Settings) -> Scene:
-    belief, chosen, left = posterior(s), model(s), items_left(s)
-    action, why = decision(belief, s)
-    items, unit = chosen.words(s).sizes, chosen.unit(s)
-    if settled_by_counting(s):
-        return Scene(f"{strong(action + '.')} {why}.")
-    clean = rules.clean_items_needed(belief, limit=limit(s), risk=s[ALARM])
-    shown = f"Clean {items} in a row that would show it is under {unit.given(limit(s))}"
-    too_many = ", which the lot does not have" if left and clean > left else ""
-    facts = [Fact(shown, f"{clean:,} more{too_many}" if clean else "none: it is shown")]
-    if s[BASIS] == "costs":
-        costs = expected_costs(belief, s)
-        rows = [["Accept now", number(costs.accept)], ["Reject now", number(costs.reject)]]
-        rows += [[f"Inspect {costs.items:,} more, then decide", number(costs.inspect)]] * bool(
-            costs.items
-        )
-        how_many = f": {counted(costs.items, items)}" if costs.choice == "inspect" else ""
-        return Scene(
-            f"{strong(action + how_many + '.')} {why}.",
-            facts,
-            tables=[Table("Each choice", ["Choice", "Expected cost"], rows)],
-        )
-    needed = rules.items_to_settle(belief, **risks(s), chance=_SETTLE, most=left)
-    if action != ACTIONS["inspect"]:
-        return Scene(f"{strong(action + '.')} No more inspection is needed.", facts)
-    if needed is None:
-        rest = (
-            f"Inspect the other {left:,}, and judge the lot by its own count."
-            if left
-            else "It lies too close to the limit."
-        )
-        answer = f"No sample has a {exact_percent(_SETTLE)} chance of settling it. {strong(rest)}"
-    else:
-        answer = (
-            f"{strong(f'Inspect {needed:,} more.')} That has a {exact_percent(_SETTLE)} chance of"
-            " settling the lot one way or the other."
-        )
-    if even := rules.items_to_settle(belief, **risks(s), chance=0.5, most=left):
-        facts.insert(0, Fact("For an even chance of settling it", f"{even:,} more"))
-    last = max(10, min(left or 10**9, round_up(1.5 * (needed or 10**6))))
-    more = np.unique(np.round(np.linspace(1, last**0.5, 30) ** 2))
-    chart = Chart(
-        "",
-        answer,
-        Axis(f"Further {items} inspected", 0, last),
-        Axis("Chance of settling it", 0, 1.05, PERCENT),
-    )
-    chart.line(
-        "Chance of settling it",
-        more,
-        rules.settle_chance(belief, **risks(s), more=more),
-        styles.POSTERIOR,
-    )
-    chart.level(exact_percent(_SETTLE), _SETTLE, styles.DATA)
-    return Scene(answer, facts, [chart])
-
-
-def rest_of_the_lot(s: Settings) -> Scene:
-    left, chosen = items_left(s), model(s)
-    if not left:
-        return Scene(
-            "The whole lot has been inspected."
-            if left == 0
-            else "Set the size of the lot to see what its uninspected rest holds."
-        )
-    forecast = posterior(s).predictive(left)
-    answer = (
-        f"Expect about {strong(number(forecast.mean))} defects in the {left:,} uninspected"
-        f" {chosen.words(s).sizes}: {likely(forecast, PLAIN, s[LEVEL])}, with a chance of at least"
-        f" {level(s)}."
-    )
-    chart = forecast_chart(
-        "", "defects in the rest of the lot", PLAIN, "Prediction", forecast, styles.POSTERIOR
-    )
-    counted_out = settled_by_counting(s)
-    over = chance(own_count_over(posterior(s), s))
-    if counted_out:
-        over = "certain" if counted_out[0] == ACTIONS["reject"] else "none"
-    return Scene(
-        answer, [Fact("Chance that this lot's own count is over the limit", over)], [chart]
-    )
-
-
-def any_limit(s: Settings) -> Scene:
-    chosen, belief, bound = model(s), posterior(s), limit(s)
-    unit = chosen.unit(s)
-    safe = float(belief.quantile(1 - s[ALARM]))
-    answer = (
-        "The lowest limit that this lot meets without an alarm is"
-        f" {strong(unit.show(safe, belief.sd))}."
-    )
-    axis = Axis("Possible limit", *window([Curve("", belief, styles.POSTERIOR)], [bound]), unit)
-    chart = Chart("", answer, axis, Axis("Chance of being over it", 0, 1.1, PERCENT))
-    limits = np.union1d(np.linspace(axis.low, axis.high, 60), belief.curve()[0][::2])
-    beliefs = {"Posterior": (belief, styles.POSTERIOR)}
-    if not chosen.prior_form.is_vague(s):
-        beliefs["Prior"] = chosen.prior(s), styles.PRIOR
-    for name, (each, style) in beliefs.items():
-        chart.line(name, limits, each.sf(limits), style)
-        at = min(max(each.median, axis.low), axis.high)
-        chart.label(name, at, each.prob_above(at), style)
-    chart.level(f"Alarm {exact_percent(s[ALARM])}", s[ALARM], styles.DATA)
-    chart.upright(f"Your limit, {unit.given(bound)}", bound, styles.LIMIT)
-    return Scene(answer, charts=[chart])
+    judged, lot = judged_model(s), judged_lot(s)
+    decision, given, words = decide(lot, s), judged.unit(s).given(lot.limit), judged.words(s)
+    steps = [(f"Area of the posterior above {given}", chance(lot.bad))]
+    if lot.finite:
+        most = brief(lot.allowed + lot.found)
+        steps = [
+            (f"Defects that the lot may hold: {given} of {s[LOT_SIZE]:,}, rounded down", most),
+            ("Less those found", f"{most} − {brief(lot.found)} = {brief(lot.allowed)}"),
+        ]
+        if not lot.counted_out:
+            rest = f"the other {counted(lot.left, words.sizes)}"
+            steps.append((f"The posterior's chance of more than that in {rest}", chance(lot.bad)))
+    scene = working_scene(judged, s, *steps, (decision.why, decision.action))
+    taught = about_newest(s) and s[NEWEST_IS] == "usual"
+    prior = f" Its prior is what {s[JUDGED]} taught without it." if taught else ""
+    subject = s[NEWEST] if about_newest(s) else s[JUDGED]
+    return replace(scene, notes=[f"This is for {subject}.{prior}"] if subject else [])
 
 
 def prior_matters(s: Settings) -> Scene:
     def conclude(belief: Distribution) -> sensitivity.Conclusion:
-        assert isinstance(belief, Beta | Gamma)
-        return sensitivity.Conclusion(decision(belief, s)[0], chance(belief.prob_above(limit(s))))
+        lot = judged_lot(s, belief)
+        return sensitivity.Conclusion(decide(lot, s).action, chance_of_bad(lot))
 
-    return sensitivity.prior_matters(model(s), s, conclude, "Chance over the limit")
+    return sensitivity.prior_matters(judged_model(s), s, conclude, "Chance over the limit")
+
+
+def chance_of_bad(lot: Lot) -> str:
+    return ("certain" if lot.bad else "none") if lot.counted_out else chance(lot.bad)

@@ -1,181 +1,187 @@
-"""From a user's rows to a history of lots, and to the totals that the page judges."""
+"""From a history of lots to the totals that the page judges, and the findings beside them."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayeslab.core import spacing
-from bayeslab.core.controls import Choice, Number, amount, share
+from bayeslab.core.controls import Number
 from bayeslab.core.data_form import DataForm
 from bayeslab.core.rounding import tidy
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.data.sample import Sample
-from bayeslab.inference.lots.control_chart import Kind, control_limits, phases
-from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.lots.control_chart import ControlChart, control_chart
+from bayeslab.inference.lots.counts import Lots
+from bayeslab.inference.numerics.arrays import Indices, floats
+from bayeslab.inference.observations import Observations
+from bayeslab.inference.variation import ALARM, FURTHER_ALARM
+from bayeslab.models import allowance
 from bayeslab.models.events import COUNT_DATA, EVENTS, EXPOSURE
 from bayeslab.models.rate import RATE_DATA, SUCCESSES, TRIALS
 from bayeslab.models.stories import STORY
+from bayeslab.topics.quality_control import findings
+from bayeslab.topics.quality_control.controls import LIMIT, MEASURE, UNIT_LIMIT
+from bayeslab.topics.quality_control.order import Order, order_of
 
-MEASURE = Choice(
-    "measure",
-    "What is counted?",
-    "items",
-    {"items": "Defective items", "units": "Defects per unit"},
-)
-LIMIT = share("limit", "Limit on the defect rate", 0.1, spacing.shares(0.25))
-UNIT_LIMIT = amount("unit_limit", "Limit, in defects a unit", 1, spacing.ratios(0.1, 10))
-MOST_LOTS = 20_000
-_GROUPS_OF_ITEMS = 30
 _MOST_RECORDED_PHASES = 10
 
 
 @dataclass(frozen=True)
 class History:
-    defects: Floats
-    sizes: Floats
-    # What one point is: a "lot", a "day" or a "group" of consecutive rows.
-    noun: str
-    # Where each phase starts and stops.
-    cuts: list[int]
-    # For each point, the position in the sample of a row of it.
-    firsts: NDArray[np.intp]
-    # The lots of the last phase that are too bad to belong with the rest of it.
-    strays: list[int]
-
-    def totals(self, start: int = 0, stop: int | None = None) -> tuple[int, float]:
-        return int(self.defects[start:stop].sum()), tidy(self.sizes[start:stop].sum())
-
-    def rate(self, start: int = 0, stop: int | None = None) -> float:
-        defects, size = self.totals(start, stop)
-        return defects / size
+    order: Order
+    chart: ControlChart
+    # For each lot, the position in the sample of its first row.
+    firsts: Indices
 
     @property
-    def judged_from(self) -> int:
-        """Lots are judged since their last shift. Single items are one inspection, judged whole."""
-        return self.cuts[-2] if self.noun == "lot" else 0
+    def has_lots(self) -> bool:
+        """Runs are cut from one inspection, so none is set aside, and none is the newest lot."""
+        return self.order.noun != "runs"
+
+    @property
+    def newest_leads(self) -> bool:
+        return self.has_lots and self.chart.newest_is_worse
+
+    @property
+    def judged(self) -> str:
+        return self.order.span(self.chart.phases[-1].start, len(self.firsts) - self.newest_leads)
 
 
-def _recorded_cuts(sample: Sample) -> list[int]:
+def history(rows: Rows) -> History:
+    sample, order = rows.sample, order_of(rows.sample)
+    defects, sizes = (floats(np.bincount(order.places, x)) for x in (sample.values, sample.sizes))
+    firsts = np.empty(len(sizes), dtype=np.intp)
+    firsts[order.places[::-1]] = np.arange(len(order.places))[::-1]
+    chart = control_chart(
+        Lots(defects, sizes, sample.kind), _recorded(sample, firsts), aside=order.noun != "runs"
+    )
+    return History(order, chart, firsts)
+
+
+def _recorded(sample: Sample, firsts: Indices) -> list[int]:
     """Phases that the file itself marks, by a column whose labels each make one run."""
-    if sample.segments is None or not 1 < len(sample.segments.names) <= _MOST_RECORDED_PHASES:
+    if sample.segments is None or len(sample.segments.names) > _MOST_RECORDED_PHASES:
         return []
-    changes = np.flatnonzero(np.diff(sample.segments.codes)) + 1
-    return (
-        [0, *map(int, changes), len(sample.values)]
-        if len(changes) < len(sample.segments.names)
-        else []
-    )
+    changes = np.flatnonzero(np.diff(sample.segments.codes[firsts])) + 1
+    return list(map(int, changes)) if len(changes) < len(sample.segments.names) else []
 
 
-def history(data: Rows) -> History:
-    sample, kind = data.sample, data.sample.kind
-    rows = len(sample.values)
-    single = kind == "rate" and sample.sizes.max() == 1
-    lot_of_row: NDArray[np.intp] = np.arange(rows)
-    noun = "lot"
-    if single and sample.days is not None and sample.days.min() < sample.days.max():
-        noun, lot_of_row = "day", np.unique(sample.days, return_inverse=True)[1]
-    elif single or rows > MOST_LOTS:
-        noun, lot_of_row = (
-            "group",
-            lot_of_row // -(-rows // (_GROUPS_OF_ITEMS if single else MOST_LOTS)),
+def _counts(lots: Lots) -> tuple[int, float]:
+    return int(lots.defects.sum()), tidy(lots.sizes.sum())
+
+
+def _totals(rows: Rows) -> Changes:
+    past = rows.once(history)
+    controls = (SUCCESSES, TRIALS) if rows.sample.kind == "rate" else (EVENTS, EXPOSURE)
+    judged = past.chart.lots[-1:] if past.newest_leads else past.chart.now.lots
+    return dict(zip(controls, _counts(judged), strict=True))
+
+
+def _allowance(sample: Sample, past: History) -> Changes:
+    """Between the lots that are judged and between their days, or within a lot that is alone."""
+    now, noun = past.chart.now, past.order.noun
+    if len(past.firsts) == 1:
+        return allowance.carried(
+            *allowance.found_among(sample, sample.values, sample.sizes, sample.kind)
         )
-    elif sample.days is not None and (np.diff(sample.days) < np.timedelta64(0)).any():
-        # An export often has its newest lot first.
-        lot_of_row = np.argsort(np.argsort(sample.days, kind="stable"))
-    defects, sizes = (
-        np.bincount(lot_of_row, part).astype(float) for part in (sample.values, sample.sizes)
+    periods = sample.periods
+    if periods is not None:
+        periods = np.unique(periods[past.firsts[past.chart.judged]], return_inverse=True)[1]
+    lots = replace(sample, sizes=now.lots.sizes, ids=None, periods=periods, tallied=False)
+    # Runs are of our own making, so it takes more to say that they differ.
+    tests = 1 if past.has_lots else round(ALARM / FURTHER_ALARM)
+    factor, units, among = allowance.found_among(
+        lots, now.lots.defects, now.lots.sizes, sample.kind, tests=tests
     )
-    cuts = _recorded_cuts(sample) if np.array_equal(lot_of_row, np.arange(rows)) else []
-    cuts = cuts or [0, *(phase.stop for phase in phases(defects, sizes, kind=kind))]
-    latest = slice(cuts[-2], None)
-    limits = control_limits(defects[latest], sizes[latest], sizes[latest], kind=kind)
-    strays = [
-        cuts[-2] + int(i) for i in np.flatnonzero(defects[latest] / sizes[latest] > limits.highs)
-    ]
-    if noun == "lot" and strays[-1:] == [len(sizes) - 1]:
-        # The newest lot is the one to decide on, so earlier good lots must not hide it.
-        cuts, strays = [*cuts[:-1], len(sizes) - 1, len(sizes)], []
-    return History(defects, sizes, noun, cuts, np.unique(lot_of_row, return_index=True)[1], strays)
+    if past.has_lots and now.variation > factor:
+        factor, units, among = now.variation, len(now.lots), noun
+    return allowance.carried(factor, units, noun if among == "rows" else among)
 
 
-def kind_of(s: Settings) -> Kind:
-    return "rate" if s[MEASURE] == "items" else "count"
+def _findings(rows: Rows) -> Changes:
+    past = rows.once(history)
+    chart, order, last = past.chart, past.order, len(past.firsts) - 1
+    found = dict(_allowance(rows.sample, past))
+    start, freaks = chart.phases[-1].start, chart.freaks
+    if not last or not (past.has_lots or start or len(freaks)):
+        return found
+    found[findings.JUDGED], other = past.judged, chart.lots[:start]
+    if start:
+        before = chart.phases[-2]
+        found[findings.EARLIER] = order.span(before.start, before.stop)
+        found[findings.EARLIER_RATE] = float(f"{before.usual.lots.rate:.6g}")
+    if past.has_lots:
+        other = chart.now.lots if past.newest_leads else chart.lots[-1:]
+        found[findings.NEWEST] = order.span(last, last + 1)
+        found[findings.DISPERSION] = float(f"{chart.now.dispersion:.4g}")
+        if last in freaks[-1:]:
+            found[findings.NEWEST_IS] = "worse" if past.newest_leads else "better"
+            freaks = freaks[:-1]
+    found[findings.FREAKS] = order.named(freaks)
+    found[findings.FREAKS_KEPT] = bool(np.isin(freaks[freaks >= start], chart.judged).any())
+    found[findings.OTHER_DEFECTS], found[findings.OTHER_SIZE] = _counts(other)
+    return found
 
 
 def past_rows(s: Settings) -> Rows | None:
     """The history stays on show when the sliders have moved on to a new lot."""
-    return next(data(s).at_hand(s), None)
+    return next((ITEMS_DATA if s[MEASURE] == "items" else UNITS_DATA).at_hand(s), None)
 
 
 def present_history(s: Settings) -> History | None:
     rows = past_rows(s)
     past = rows.once(history) if rows else None
-    return past if past and len(past.sizes) > 1 else None
+    return past if past and len(past.firsts) > 1 else None
 
 
-def _lot_numbers(s: Settings) -> list[float]:
+def _places(s: Settings) -> list[float]:
     past = present_history(s)
-    return [1, *spacing.up_to(len(past.sizes) if past else 2)]
+    return [1, *spacing.up_to(len(past.firsts) if past else 2)]
 
 
+_COUNTED = "Lots are counted from the oldest, whatever their names."
 BASE_FROM: Number[int] = Number(
-    "baseline_from", "Baseline starts at", 1, 1, 10**7, placed=_lot_numbers
+    "baseline_from", "Baseline starts at", 1, 1, 10**7, placed=_places, help=_COUNTED
 )
-BASE_TO: Number[int] = Number("baseline_to", "Baseline ends at", 30, 1, 10**7, placed=_lot_numbers)
+BASE_TO: Number[int] = Number(
+    "baseline_to", "Baseline ends at", 30, 1, 10**7, placed=_places, help=_COUNTED
+)
 
 
-def _form(base: DataForm, kind: Kind, story: str, hint: str) -> DataForm:
-    def totals(rows: Rows) -> Changes:
-        past = rows.once(history)
-        defects, size = past.totals(past.judged_from)
-        return (
-            {SUCCESSES: defects, TRIALS: int(size)}
-            if kind == "rate"
-            else {EVENTS: defects, EXPOSURE: size}
-        )
+def _form(base: DataForm, story: str, limit: Number[float], hint: str) -> DataForm:
+    def observations(s: Settings) -> list[Observations]:
+        totals = base.observations(s)[0]
+        return [findings.newest(totals, s) if findings.newest_leads(s) else totals]
 
     def fresh(rows: Rows) -> Changes:
-        return {STORY: story, BASE_FROM: 1, BASE_TO: rows.once(history).cuts[1]}
+        return {STORY: story, BASE_FROM: 1, BASE_TO: rows.once(history).chart.phases[0].stop}
 
-    asks = [LIMIT if kind == "rate" else UNIT_LIMIT]
     return replace(
         base,
         hint=hint,
-        totals=totals,
+        observations=observations,
+        totals=_totals,
+        findings=replace(base.findings, controls=findings.CONTROLS, of=_findings),
         fresh=fresh,
-        asks=asks,
+        asks=[limit],
+        in_a_link=(
+            "The link carries the totals and what was found among the lots, with the names of a"
+            " few. It gives the same answer, without the chart of the lots."
+        ),
         purpose="lots",
-        findings=replace(base.findings, of=lambda _: {}),
     )
 
 
 ITEMS_DATA = _form(
     RATE_DATA,
-    "rate",
     "defects",
+    LIMIT,
     "A row for each lot, with its defects and its size; or a pass/fail row for each item.",
 )
 UNITS_DATA = _form(
     COUNT_DATA,
-    "count",
     "flaws",
+    UNIT_LIMIT,
     "A row for each lot, with its defects and the units (or area, or hours) inspected.",
 )
-
-
-def data(s: Settings) -> DataForm:
-    return ITEMS_DATA if s[MEASURE] == "items" else UNITS_DATA
-
-
-def stretch(past: History, start: int, stop: int) -> str:
-    return (
-        f"{past.noun} {stop:,}" if stop - start == 1 else f"{past.noun}s {start + 1:,} to {stop:,}"
-    )
-
-
-def stretches(past: History) -> list[tuple[int, int]]:
-    return list(pairwise(past.cuts))

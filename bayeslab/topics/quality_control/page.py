@@ -2,6 +2,7 @@
 
 from bayeslab.core.groups import is_, only
 from bayeslab.core.page import IDEA, Action, Example, Page, Panel
+from bayeslab.core.report import Standalone
 from bayeslab.core.settings import Changes
 from bayeslab.models.events import COUNT_PRIOR, EVENTS, EXPOSURE, RATE_GUESS, RATE_WORTH
 from bayeslab.models.intervals import INTERVAL_SETTINGS
@@ -9,19 +10,23 @@ from bayeslab.models.rate import SUCCESSES, TRIALS, WORTH
 from bayeslab.models.sensitivity import prior_tab
 from bayeslab.models.stories import STORY
 from bayeslab.models.updating import working_tab
-from bayeslab.topics.quality_control import history, judgement, rule, sampling
-from bayeslab.topics.quality_control.lots import BASE_FROM, BASE_TO, LIMIT, MEASURE, UNIT_LIMIT
-from bayeslab.topics.quality_control.rule import (
+from bayeslab.topics.quality_control import further, history, judgement, rule, sampling
+from bayeslab.topics.quality_control.controls import (
     ALARM,
     BASIS,
     COST_ITEM,
     COST_PASSED,
     COST_SCRAPPED,
     GUESS,
+    LIMIT,
     LOT_SIZE,
+    MEASURE,
     SCRAP_RISK,
     SHOWN_AS,
+    UNIT_LIMIT,
+    suit_unit,
 )
+from bayeslab.topics.quality_control.lots import BASE_FROM, BASE_TO
 from bayeslab.topics.quality_control.sampling import (
     ACCEPT_UP_TO,
     BAD_RATE,
@@ -83,7 +88,7 @@ PAGE = Page(
         Panel(
             "next",
             "What next?",
-            judgement.next_step,
+            further.next_step,
             RULE,
             [LOT_SIZE],
             in_report=True,
@@ -92,14 +97,14 @@ PAGE = Page(
         Panel(
             "limits",
             "Any limit",
-            judgement.any_limit,
+            further.any_limit,
             [ALARM],
             question="Which limits does the lot meet?",
         ),
         Panel(
             "rest",
             "Rest of the lot",
-            judgement.rest_of_the_lot,
+            further.rest_of_the_lot,
             [LOT_SIZE],
             question="What is in the uninspected rest?",
         ),
@@ -119,12 +124,13 @@ PAGE = Page(
             in_report=True,
             question="Has the process changed?",
         ),
-        Panel(
+        Standalone(
             "plan",
             "Sampling plans",
             sampling.operating_curve,
             PLAN,
             [LOT_SIZE, PRODUCER, CONSUMER],
+            when=items,
             question="How many items should you inspect?",
         ),
         prior_tab(judgement.prior_matters),
@@ -163,6 +169,6 @@ PAGE = Page(
     ],
     unseen=[STORY],
     models=[rule.ITEMS, rule.UNITS],
-    consequences=rule.suit_unit,
+    consequences=suit_unit,
     model_menu=MEASURE,
 )

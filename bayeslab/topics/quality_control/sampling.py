@@ -10,10 +10,11 @@ from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
 from bayeslab.errors import InputError
 from bayeslab.inference.plans import Plan, acceptance, lot_acceptance, smallest_plan
-from bayeslab.topics.quality_control.rule import ITEMS, LOT_SIZE
+from bayeslab.topics.quality_control.controls import LOT_SIZE, defect_rate
+from bayeslab.topics.quality_control.rule import ITEMS
 
-GOOD_RATE = share("good_rate", "A good lot has (AQL)", 0.01, spacing.shares(0.1))
-BAD_RATE = share("bad_rate", "A bad lot has (LTPD)", 0.06, spacing.shares(0.25))
+GOOD_RATE = defect_rate(share("good_rate", "A good lot has (AQL)", 0.01, spacing.shares(0.1)))
+BAD_RATE = defect_rate(share("bad_rate", "A bad lot has (LTPD)", 0.06, spacing.shares(0.25)))
 PRODUCER = share(
     "producer_risk", "Good lots rejected (producer's risk)", 0.05, spacing.shares(0.25), high=0.49
 )
@@ -36,9 +37,10 @@ def _plan(s: Settings) -> Plan:
             )
         return Plan(s[SAMPLE_SIZE], s[ACCEPT_UP_TO])
     if s[BAD_RATE] <= s[GOOD_RATE]:
+        given = ITEMS.unit(s).given
         raise InputError(
-            f"A bad lot ({exact_percent(s[BAD_RATE])}) must have more defects than a good one "
-            f"({exact_percent(s[GOOD_RATE])}). Raise the first, or lower the second."
+            f"A bad lot ({given(s[BAD_RATE])}) must have more defects than a good one "
+            f"({given(s[GOOD_RATE])}). Raise the first, or lower the second."
         )
     return smallest_plan(
         good_rate=s[GOOD_RATE],
