@@ -29,7 +29,7 @@ class Visitor:
         self._have: set[tuple[int, ...]] = set()
         self._finished = asyncio.Event()
         self._answered = asyncio.Event()
-        self._wish = 0.0
+        self._request_id = 0.0
         self.frames_wanted = self.frames_there = 0
 
     async def listen(self) -> None:
@@ -59,7 +59,7 @@ class Visitor:
                 self._have.clear()
             self._have.update(tuple(at) for at, _ in stage["frames"])
             self.stage, self._stage_ids = stage, (element.bidi_component.id, fragment)
-            if stage["answered"] == self._wish:
+            if stage["answered"] == self._request_id:
                 self._answered.set()
 
     async def _send(self, *triggers: WidgetState, fragment: str = "") -> None:
@@ -91,9 +91,9 @@ class Visitor:
         while self.stage and (
             missing := [at[slider] for at in self._along(slider) if at not in self._have]
         ):
-            self._wish = random.random()
+            self._request_id = random.random()
             request = {
-                "id": self._wish,
+                "id": self._request_id,
                 "context": self.stage["context"],
                 "slider": slider,
                 "at": self.stage["at"],

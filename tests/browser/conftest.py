@@ -1,12 +1,15 @@
+from urllib.parse import urlsplit
+
 import pytest
 
-from benchmarks.serving import chromium, serve
+from benchmarks.serving import chromium, free_port, serve
 from tests.browser.driver import Tab
 
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as launched:
+    # Chromium would spend a second on preparing an address bar's menu for each window.
+    with chromium("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup") as launched:
         yield launched
 
 
@@ -18,19 +21,35 @@ def server(tmp_path_factory):
     assert "Traceback" not in log.read_text(), log.read_text()
 
 
-@pytest.fixture
-def new_tab(browser):
-    """Opens an address in a new browser profile. A script error in it fails the test."""
-    tabs = []
+@pytest.fixture(scope="session")
+def port():
+    """For a test's own server. It is always the same, so that a tab's cache serves them all."""
+    return free_port()
 
-    def opened(url, **options):
-        tabs.append(Tab(browser, **options))
-        return tabs[-1].open(url)
+
+@pytest.fixture(scope="session")
+def spare_tabs():
+    """Tabs left by earlier tests. With the scripts compiled, they load in a third of the time."""
+    return {}
+
+
+@pytest.fixture
+def new_tab(browser, spare_tabs):
+    """Opens an address as a new visitor. A script error in the tab fails the test."""
+    in_use = []
+
+    def opened(url, touch=False, **options):
+        spares = spare_tabs.setdefault((urlsplit(url).netloc, touch), [])
+        tab = spares.pop() if spares else Tab(browser, touch)
+        in_use.append((tab, spares))
+        return tab.prepare(**options).open(url)
 
     yield opened
-    for tab in tabs:
-        tab.page.context.close()
-    assert [error for tab in tabs for error in tab.errors] == []
+    errors = [error for tab, _ in in_use for error in tab.errors]
+    for tab, spares in reversed(in_use):
+        tab.clear()
+        spares.append(tab)
+    assert errors == []
 
 
 @pytest.fixture

@@ -1,42 +1,87 @@
 """What a visitor does, in the words of the app."""
 
+import time
+from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-expect.set_options(timeout=20_000)
+# Generous, for a busy machine. Only a failing test waits that long.
+PATIENCE_SECONDS = 60
+expect.set_options(timeout=500 * PATIENCE_SECONDS)
 PHONE = {"size": (390, 844), "touch": True}
 CURVES = ".js-plotly-plot .trace path"
-
-SETTLED = """() => document.querySelector('.bl-title')
-  && document.querySelector('[data-test-script-state=notRunning]')
-  && !document.querySelector('[data-testid=stSkeleton]')
-  && [...document.querySelectorAll('.stBidiComponent')].length
-  && [...document.querySelectorAll('[class*=st-key-stage-]')]
-    .every(host => host.querySelector('.bl-stage')?.dataset.settled === 'true')"""
 
 PICTURE = """(curves) => [...document.querySelectorAll('[data-name=main] :is(' + curves + ')')]
   .map(shape => shape.getAttribute('d') + shape.getAttribute('transform')).join()"""
 
 
+class Traffic:
+    """Tells from a tab's websocket whether the server has done all that it was asked."""
+
+    # Streamlit merges some requests into one run, so silence for this long also ends the wait.
+    SILENCE_SECONDS = 1.5
+
+    def __init__(self):
+        self.unanswered, self.running, self.last = 0, False, time.monotonic()
+
+    def sent(self, payload):
+        self.last = time.monotonic()
+        self.unanswered += BackMsg.FromString(payload).HasField("rerun_script")
+
+    def received(self, payload):
+        self.last = time.monotonic()
+        message = ForwardMsg.FromString(payload)
+        if message.HasField("new_session"):
+            self.unanswered, self.running = max(0, self.unanswered - 1), True
+        elif message.HasField("script_finished"):
+            self.running = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+
+    def quiet_since(self, moment):
+        if not self.running and time.monotonic() - self.last > self.SILENCE_SECONDS:
+            self.unanswered = 0
+        return self.last < moment and not (self.running or self.unanswered)
+
+
 class Tab:
-    def __init__(self, browser, size=(1366, 768), touch=False, dark=False, script=""):
-        context = browser.new_context(
-            viewport={"width": size[0], "height": size[1]},
-            has_touch=touch,
-            is_mobile=touch,
-            color_scheme="dark" if dark else "light",
-        )
-        context.set_default_timeout(30_000)
-        if script:
-            context.add_init_script(script)
+    def __init__(self, browser, touch=False):
+        context = browser.new_context(has_touch=touch, is_mobile=touch)
+        context.set_default_timeout(1000 * PATIENCE_SECONDS)
+        context.add_init_script(path=Path(__file__).with_name("idle.js"))
         self.page = context.new_page()
+        self.devtools = context.new_cdp_session(self.page)
         # Where the app is: the page, or a frame within it.
         self.app = self.page
-        self.errors, self.requests = [], []
+        self.errors, self.requests, self.traffic, self.script = [], [], Traffic(), None
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
         self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.on("websocket", lambda socket: self.requests.append(socket.url))
+        self.page.on("websocket", self._connected)
+
+    def _connected(self, socket):
+        self.requests.append(socket.url)
+        self.traffic = Traffic()
+        socket.on("framesent", self.traffic.sent)
+        socket.on("framereceived", self.traffic.received)
+
+    def prepare(self, size=(1366, 768), dark=False, script=""):
+        """`script` runs before the app's own."""
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+        self.page.emulate_media(color_scheme="dark" if dark else "light")
+        self.script = self.page.add_init_script(script)
+        return self
+
+    def clear(self):
+        """Leave nothing of this visit but the cache of files."""
+        self.script.close()
+        self.app.evaluate("try { localStorage.clear(); sessionStorage.clear() } catch {}")
+        self.page.goto("about:blank")
+        self.page.mouse.up()
+        self.page.mouse.move(0, 0)
+        self.page.context.clear_cookies()
+        self.devtools.send("Page.resetNavigationHistory")
+        self.app, self.errors, self.requests = self.page, [], []
 
     def open(self, url):
         self.page.goto(url)
@@ -44,10 +89,18 @@ class Tab:
             self.app = frame.content_frame()
         return self.settle()
 
-    def settle(self):
-        for _ in range(2):
-            self.page.wait_for_timeout(200)
-            self.app.wait_for_function(SETTLED)
+    def settle(self, dragging=False):
+        """Wait until neither the server nor the page has anything left to do."""
+        deadline, calm = time.monotonic() + PATIENCE_SECONDS, 0
+        while calm < 2:
+            asked = time.monotonic()
+            busy = self.app.evaluate("dragging => busyWith(dragging)", dragging)
+            if not (busy or self.traffic.quiet_since(asked)):
+                busy = "the server"
+            assert asked < deadline, f"The page is still waiting for {busy}. {self.errors}"
+            calm = 0 if busy else calm + 1
+            if busy:
+                self.page.wait_for_timeout(40)
         assert self.app.locator("[data-testid=stException]").count() == 0
         return self
 
@@ -59,7 +112,10 @@ class Tab:
         return self.stage(name).locator(".bl-above")
 
     def picture(self):
-        return self.app.evaluate(PICTURE, CURVES)
+        """The shapes of the main charts, of which there must be some."""
+        shapes = self.app.evaluate(PICTURE, CURVES)
+        assert shapes
+        return shapes
 
     @property
     def query(self):
@@ -94,6 +150,11 @@ class Tab:
         track = slider.locator("xpath=ancestor::*[@data-testid='stSlider']").bounding_box()
         x = thumb["x"] + thumb["width"] / 2 if part is None else track["x"] + part * track["width"]
         return x, thumb["y"] + thumb["height"] / 2
+
+    def touch(self, kind, *points):
+        """`kind` is touchStart, touchMove or touchEnd."""
+        at = [{"x": x, "y": y} for x, y in points]
+        self.devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": at})
 
     def drag(self, label, to, release=True):
         self.page.mouse.move(*self.spot(label))

@@ -9,6 +9,7 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
+from bayeslab.models.simulation import TRUE_RATE
 from tests.catalogue import PAGES
 
 # What spills out of the screen or is too small to read from the back.
@@ -33,16 +34,20 @@ FAULTS = """() => {
 
 
 @pytest.mark.parametrize("address", PAGES)
-def test_presenter_mode_fits_a_projector_with_large_text(visit, address):
-    page, tab = PAGES[address], visit("?present=true")
-    origin = tab.page.url.split("?")[0]
-    demonstrations = [p.key for p in page.open_tabs(page.defaults) if p.question]
-    faults = {}
-    for key in ["main", *demonstrations]:
-        tab.open(f"{origin}{address.removeprefix('home')}?present=true&tab={key}")
+def test_presenter_mode_fits_a_projector_with_large_text(visit, server, address):
+    page, path = PAGES[address], address.removeprefix("home")
+    demonstrations = [p for p in page.open_tabs(page.defaults) if p.question]
+    tab, faults = None, {}
+    for panel in [page.main, *demonstrations]:
+        link = f"{path}?present=true&tab={panel.key}"
+        tab = tab.open(f"{server.address}/{link}") if tab else visit(link)
+        expect(tab.page.get_by_role("heading", level=1)).to_have_text(
+            panel.question or page.question
+        )
+        expect(tab.stage()).to_be_visible()
         for width, height in ((1280, 720), (1024, 768)):
             tab.page.set_viewport_size({"width": width, "height": height})
-            faults[key, width] = tab.settle().page.evaluate(FAULTS)
+            faults[panel.key, width] = tab.settle().page.evaluate(FAULTS)
     assert {where: found for where, found in faults.items() if found} == {}
 
 
@@ -95,7 +100,8 @@ def test_play_runs_through_the_flips_and_pause_and_step_take_over(visit):
 
 def test_a_mystery_rate_shows_nowhere_until_it_is_revealed(visit):
     tab = visit("sequential_updates").press("Examples").press("A mystery coin")
-    assert "true_rate" not in tab.query
+    assert tab.query
+    assert TRUE_RATE.key not in tab.query
     assert "True rate" not in tab.page.locator("[data-testid=stMain]").inner_text()
     expect(tab.press("Reveal the rate").stage()).to_contain_text("True rate")
 

@@ -67,12 +67,10 @@ def uv(*arguments):
     call(sys.executable, "-m", "uv", *arguments)
 
 
-def clean_environment(folder, *requirements):
-    """The Python of a new environment that holds nothing but these."""
+def empty_environment(folder):
+    """The Python of a new environment."""
     call(sys.executable, "-m", "venv", "--without-pip", folder)
-    python = folder / run.PYTHON.relative_to(run.VENV)
-    uv("pip", "install", "--python", python, *requirements)
-    return python
+    return folder / run.PYTHON.relative_to(run.VENV)
 
 
 def shows_a_themed_chart(tab, theme="light"):
@@ -93,7 +91,9 @@ def checkout(tmp_path_factory):
 @pytest.fixture(scope="module")
 def plain_python(checkout):
     """From requirements.txt alone. It lies where run.py looks, which spares that a download."""
-    return clean_environment(checkout / ".venv", "-r", checkout / "requirements.txt")
+    python = empty_environment(checkout / ".venv")
+    uv("pip", "install", "--python", python, "-r", checkout / "requirements.txt")
+    return python
 
 
 def wheel(checkout, folder):
@@ -110,13 +110,24 @@ def git_url(checkout, folder):
     return f"git+{folder.as_uri()}"
 
 
+@pytest.fixture(scope="module")
+def users_python(tmp_path_factory):
+    """It starts empty, so it has only the libraries that the package asks for."""
+    return empty_environment(tmp_path_factory.mktemp("env"))
+
+
+@pytest.mark.xdist_group("package")
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_the_installed_command_shows_the_themed_app(source, checkout, tmp_path, new_tab):
-    python = clean_environment(tmp_path / "env", source(checkout, tmp_path / "source"))
+def test_the_installed_command_shows_the_themed_app(
+    source, checkout, users_python, tmp_path, new_tab, port
+):
+    python, package = users_python, source(checkout, tmp_path / "source")
+    uv("pip", "uninstall", "--python", python, "bayeslab")
+    uv("pip", "install", "--python", python, package)
     command = str(python.with_stem("bayeslab"))
     version = tomllib.loads((checkout / "pyproject.toml").read_text())["project"]["version"]
     assert call(command, "--version", cwd=tmp_path).split() == ["BayesLab", version]
-    with serve([command], cwd=tmp_path) as server:
+    with serve([command], port=port, cwd=tmp_path) as server:
         tab = new_tab(f"{server.address}/ab_test")
         shows_a_themed_chart(tab)
         expect(tab.words()).to_contain_text("93.4%")
@@ -125,7 +136,10 @@ def test_the_installed_command_shows_the_themed_app(source, checkout, tmp_path, 
         assert [c.laddr.ip for c in listening] == ["127.0.0.1"]
 
 
-def test_a_read_only_checkout_runs_and_stays_unchanged(checkout, plain_python, tmp_path, new_tab):
+@pytest.mark.xdist_group("checkout")
+def test_a_read_only_checkout_runs_and_stays_unchanged(
+    checkout, plain_python, tmp_path, new_tab, port
+):
     site = shutil.copytree(checkout, tmp_path / "site", ignore=shutil.ignore_patterns(".venv"))
     for path in [site, *site.rglob("*")]:
         path.chmod(path.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
@@ -137,7 +151,7 @@ def test_a_read_only_checkout_runs_and_stays_unchanged(checkout, plain_python, t
 
     before = contents()
     command = [str(plain_python.with_stem("streamlit")), "run", "app.py"]
-    with serve([*command, "--server.address=127.0.0.1"], cwd=site) as server:
+    with serve([*command, "--server.address=127.0.0.1"], port=port, cwd=site) as server:
         tab = new_tab(server.address)
         shows_a_themed_chart(tab)
         tab.press("Share")
@@ -149,8 +163,9 @@ def test_a_read_only_checkout_runs_and_stays_unchanged(checkout, plain_python, t
     assert contents() == before
 
 
+@pytest.mark.xdist_group("checkout")
 @pytest.mark.parametrize("flags", [[], ["--classroom"]], ids=["alone", "classroom"])
-def test_the_server_contacts_no_other_host(flags, checkout, plain_python, tmp_path, new_tab):
+def test_the_server_contacts_no_other_host(flags, checkout, plain_python, tmp_path, new_tab, port):
     (tmp_path / "sitecustomize.py").write_text(WATCHMAN)
     watched = os.environ | {"PYTHONPATH": str(tmp_path)}
     if flags and not network_addresses():
@@ -158,7 +173,10 @@ def test_the_server_contacts_no_other_host(flags, checkout, plain_python, tmp_pa
     command = [sys.executable, str(checkout / "run.py"), *flags]
     call(*command, "--version")  # Setting up may go online; serving may not.
     log = tmp_path / "log"
-    with log.open("wb") as out, serve(command, log=out, env=watched, cwd=tmp_path) as server:
+    with (
+        log.open("wb") as out,
+        serve(command, port=port, log=out, env=watched, cwd=tmp_path) as server,
+    ):
         shows_a_themed_chart(new_tab(server.address))
         # A page from elsewhere is what sets Streamlit looking for its own public address.
         stream = f"{server.address.replace('http', 'ws')}/_stcore/stream"
@@ -166,12 +184,12 @@ def test_the_server_contacts_no_other_host(flags, checkout, plain_python, tmp_pa
             connect(stream, origin="http://elsewhere.invalid", proxy=None)
     assert (tmp_path / "contacts").read_text() == ""
     host = [*(network_addresses() if flags else []), "localhost"][0]
-    assert f"http://{host}:{urlsplit(server.address).port}" in log.read_text()
+    assert f"http://{host}:{port}" in log.read_text()
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_a_deep_link_to_a_cold_server_shows_the_page_and_leads_on(page, new_tab):
-    with serve() as server:
+def test_a_deep_link_to_a_cold_server_shows_the_page_and_leads_on(page, new_tab, port):
+    with serve(port=port) as server:
         tab = new_tab(server.address if page == HOME else f"{server.address}/{page}")
         expect(tab.app.get_by_role("heading", level=1)).to_have_text(TITLES[page])
         expect(tab.app.get_by_test_id("stSidebar")).to_have_count(0)
@@ -179,8 +197,8 @@ def test_a_deep_link_to_a_cold_server_shows_the_page_and_leads_on(page, new_tab)
         assert tab.picture()
 
 
-def test_the_first_click_after_a_cold_deep_link_works_and_keeps_the_settings(new_tab):
-    with serve() as server:
+def test_the_first_click_after_a_cold_deep_link_works_and_keeps_the_settings(new_tab, port):
+    with serve(port=port) as server:
         tab = new_tab(f"{server.address}/bayes_theorem?v=1&prevalence=0.02")
         words = tab.words().text_content()
         assert tab.press("Share").words().text_content() == words
@@ -252,8 +270,8 @@ def shared(tab):
     return link
 
 
-def test_in_a_frame_under_a_prefix_drags_links_and_qr_codes_work(new_tab):
-    with serve() as server, in_a_frame(server) as outside:
+def test_in_a_frame_under_a_prefix_drags_links_and_qr_codes_work(new_tab, server):
+    with in_a_frame(server) as outside:
         tab = new_tab(f"{outside}/bayes_theorem")
         assert urlsplit(tab.app.url).path == f"{CLOUD_PREFIX}/bayes_theorem"
         assert urlsplit(shared(tab)).path == "/bayes_theorem"

@@ -15,6 +15,17 @@ RANGE = "document.querySelector('.js-plotly-plot').layout.xaxis.range"
 EXTENTS = """(curves) => [...document.querySelectorAll('[data-name=main] :is(' + curves + ')')]
   .map(s => s.getBoundingClientRect()).filter(b => b.width + b.height)
   .flatMap(b => [b.left, b.right, b.top, b.bottom])"""
+COUNT_REDRAWS = """() => { const { react } = Plotly; window.redraws = 0;
+  Plotly.react = (...given) => (window.redraws++, react(...given)); }"""
+RECORD_WORDS = """(words) => { window.shown = [];
+  new MutationObserver(() => shown.push(words.textContent))
+    .observe(words, { childList: true }); }"""
+
+
+def all_frames_there(tab):
+    tab.settle(dragging=True)
+    expect(tab.stage()).to_have_attribute("data-missing", "0")
+    return tab.settle(dragging=True)
 
 
 def clicks_sentence(clicks):
@@ -45,33 +56,38 @@ def test_curve_numbers_and_sentence_follow_the_mouse_before_it_is_released(visit
     ],
 )
 def test_shapes_moved_in_mid_drag_lie_where_plotly_would_draw_them(visit, address, slider):
-    tab = visit(address).drag(slider, 0.5, release=False)
-    expect(tab.stage()).to_have_attribute("data-missing", "0")
-    tab.page.wait_for_timeout(300)
+    tab = all_frames_there(visit(address).drag(slider, 0.4, release=False))
+    before = tab.picture()
+    tab.page.evaluate(COUNT_REDRAWS)
+    tab.page.mouse.move(*tab.spot(slider, 0.5))
+    assert tab.settle(dragging=True).picture() != before
+    # If Plotly's SVG has changed, the shapes are not found and Plotly redraws, which is slow.
+    assert tab.page.evaluate("redraws") == 0
     moved = tab.page.evaluate(EXTENTS, CURVES)
     tab.page.mouse.up()
     assert moved == pytest.approx(tab.settle().page.evaluate(EXTENTS, CURVES), abs=1.5)
+    assert tab.page.evaluate("redraws") > 0
 
 
 def test_a_finger_drags_with_no_hover_first(visit):
     tab = visit("conjugate_models", **PHONE)
-    touch = tab.page.context.new_cdp_session(tab.page)
     (x, y), (end, _) = tab.spot("Visits"), tab.spot("Visits", 0.9)
-    for kind, at in [
-        ("touchStart", x),
-        *(("touchMove", x + (end - x) * i / 5) for i in range(1, 6)),
-    ]:
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": at, "y": y}]})
-    expect(tab.stage()).to_have_attribute("data-missing", "0")
-    tab.page.wait_for_timeout(500)
+    tab.touch("touchStart", (x, y))
+    for i in range(1, 6):
+        tab.touch("touchMove", (x + (end - x) * i / 5, y))
+    all_frames_there(tab)
     visits = tab.slider("Visits").get_attribute("aria-valuetext")
     assert visits != "100"
     expect(tab.words()).to_contain_text(f"in {visits} visits")
+    assert "trials" not in tab.query
+    tab.touch("touchEnd")
+    assert tab.settle().query["trials"] == visits
 
 
 def test_arrow_keys_move_the_answer_and_add_nothing_to_the_back_button(visit):
     tab = visit("conjugate_models")
     entries = tab.page.evaluate("history.length")
+    assert entries < 50  # Chromium counts no further.
     for clicks in (36, 37, 38):
         tab.slider("Clicks").press("ArrowRight")
         expect(tab.words()).to_contain_text(clicks_sentence(clicks))
@@ -82,33 +98,31 @@ def test_arrow_keys_move_the_answer_and_add_nothing_to_the_back_button(visit):
 def test_a_frame_never_comes_from_stale_settings(visit):
     tab = visit("conjugate_models", script=HOLD_BACK)
     expect(tab.stage()).to_have_attribute("data-missing", "0")
+    tab.words().evaluate(RECORD_WORDS)
     # The server has not heard of the new prior when the first slider is dragged again.
     tab.drag("Prior clicks (α)", 0.9).drag("Clicks", 0.6, release=False)
     alpha, clicks = (
         tab.slider(s).get_attribute("aria-valuetext") for s in ("Prior clicks (α)", "Clicks")
     )
-    stale = clicks_sentence(clicks)
+    stale = scene_at("conjugate_models", successes=clicks).facts[3].value
     fresh = scene_at("conjugate_models", successes=clicks, alpha=alpha).facts[3].value
-    for _ in range(400):
-        shown = tab.words().inner_text()
-        assert stale not in shown
-        if fresh in shown:
-            return
-        tab.page.wait_for_timeout(25)
-    pytest.fail(f"{fresh} never came")
+    assert stale != fresh
+    expect(tab.words()).to_contain_text(fresh)
+    shown = " ".join(tab.page.evaluate("shown"))
+    assert fresh in shown
+    assert stale not in shown
 
 
 @pytest.mark.parametrize("address", [a for a in PAGES if a != "home"])
 def test_after_quick_drags_the_page_equals_a_fresh_load_of_its_link(visit, new_tab, address):
     tab, draws = visit(address), random.Random(address)
     labels = [s.get_attribute("aria-label") for s in tab.page.locator("input[type=range]").all()]
+    before = tab.words().inner_text()
     for _ in range(7):
         tab.drag(draws.choice(labels), draws.uniform(0.2, 0.7))
-    tab.settle().settle()
-    fresh = new_tab(tab.page.url)
-    assert tab.words().inner_text() == fresh.words().inner_text()
-    if fresh.picture():
-        assert tab.picture() == fresh.picture()
+    fresh = new_tab(tab.settle().page.url)
+    assert tab.words().inner_text() == fresh.words().inner_text() != before
+    assert tab.picture() == fresh.picture()
     for label in labels:
         shown = [t.slider(label).get_attribute("aria-valuetext") for t in (tab, fresh)]
         assert shown[0] == shown[1]
@@ -146,12 +160,16 @@ def test_a_pointer_that_only_crosses_the_sliders_asks_for_nothing(visit):
           e => e.dispatchEvent(new PointerEvent('pointerover', {bubbles: true})))"""
     )
     assert tab.settle().page.evaluate("sent") == sent
+    tab.page.mouse.move(*tab.spot("Visits"))
+    tab.page.wait_for_function(f"sent > {sent}")
 
 
 def test_the_page_updates_on_release_when_the_sliders_cannot_be_followed(visit):
     blind = """(() => { const find = document.querySelector.bind(document);
       document.querySelector = s => s.includes('input[type=range]') ? null : find(s); })()"""
-    tab = visit("conjugate_models", script=blind).drag("Clicks", 0.8)
-    expect(tab.words()).to_contain_text(
-        f"After {tab.slider('Clicks').get_attribute('aria-valuetext')} clicks"
-    )
+    tab = visit("conjugate_models", script=blind).drag("Clicks", 0.8, release=False)
+    clicks = tab.slider("Clicks").get_attribute("aria-valuetext")
+    assert clicks != "35"
+    expect(tab.settle(dragging=True).words()).to_contain_text("After 35 clicks")
+    tab.page.mouse.up()
+    expect(tab.words()).to_contain_text(f"After {clicks} clicks")

@@ -11,10 +11,17 @@ from tests.catalogue import PAGES
 
 ADDRESSES = [address.removeprefix("home") for address in [*PAGES, "practice", "summary"]]
 SIDEWAYS = "(m => m.scrollWidth - m.clientWidth)(document.querySelector('[data-testid=stMain]'))"
+RUN_AXE = """async (within) => {
+  const { violations, passes } = await axe.run(within, { resultTypes: ['violations'] });
+  return [violations, passes.map(rule => rule.id)];
+}"""
 
 
 def serious_faults(tab, within="[data-testid=stMain]"):
-    found = Axe().run(tab.page, context=within).response["violations"]
+    if not tab.page.evaluate("'axe' in window"):
+        tab.page.evaluate(Axe().axe_script)
+    found, passed = tab.page.evaluate(RUN_AXE, within)
+    assert "color-contrast" in passed or found
     return [
         (fault["id"], node["html"][:200], node["failureSummary"][-200:])
         for fault in found
@@ -23,9 +30,11 @@ def serious_faults(tab, within="[data-testid=stMain]"):
     ]
 
 
-def each_tab(tab):
+def each_tab(tab, address):
+    page, names = PAGES.get(address or "home"), tab.page.get_by_role("tab").all_inner_texts()
+    assert names == ([panel.title for panel in page.open_tabs(page.defaults)] if page else [])
     yield
-    for name in tab.page.get_by_role("tab").all_inner_texts()[1:]:
+    for name in names[1:]:
         tab.tab(name)
         yield
 
@@ -35,7 +44,7 @@ def test_on_a_phone_nothing_scrolls_sideways_and_a_slider_shows_with_its_chart(v
     tab = visit(address, **PHONE)
     if address not in ("practice", "summary"):
         assert tab.page.locator("[data-testid=stSlider]").first.bounding_box()["y"] < 844 - 60
-    for _ in each_tab(tab):
+    for _ in each_tab(tab, address):
         assert tab.page.evaluate(SIDEWAYS) == 0
     hosts = {
         urlsplit(url).hostname for url in tab.requests if not url.startswith(("blob:", "data:"))
@@ -47,10 +56,10 @@ def test_a_swipe_over_a_chart_scrolls_the_page(visit):
     tab = visit("conjugate_models", **PHONE)
     box = tab.page.locator(".bl-plot").first.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] * 0.7
-    touch = tab.page.context.new_cdp_session(tab.page)
-    for kind, at in [("touchStart", y), *(("touchMove", y - 20 * i) for i in range(1, 9))]:
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": at}]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    tab.touch("touchStart", (x, y))
+    for i in range(1, 9):
+        tab.touch("touchMove", (x, y - 20 * i))
+    tab.touch("touchEnd")
     tab.page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 80")
 
 
@@ -58,14 +67,16 @@ def test_a_swipe_over_a_chart_scrolls_the_page(visit):
 @pytest.mark.parametrize("address", ADDRESSES)
 def test_axe_finds_no_serious_fault(visit, address, dark):
     tab = visit(address, dark=dark)
-    assert [fault for _ in each_tab(tab) for fault in serious_faults(tab)] == []
+    assert [fault for _ in each_tab(tab, address) for fault in serious_faults(tab)] == []
 
 
 @pytest.mark.parametrize("dark", [False, True], ids=["light", "dark"])
-@pytest.mark.parametrize("menu", ["Exact values", "Your prior", "Your data", "Share", "Teach"])
-def test_axe_finds_no_serious_fault_in_the_menus(visit, menu, dark):
-    tab = visit("ab_test", dark=dark).press(menu).settle()
-    assert serious_faults(tab, "[role=dialog]") == []
+def test_axe_finds_no_serious_fault_in_the_menus(visit, dark):
+    tab = visit("ab_test", dark=dark)
+    for menu in ("Exact values", "Your prior", "Your data", "Share", "Teach"):
+        assert serious_faults(tab.press(menu), "[role=dialog]") == [], menu
+        tab.page.keyboard.press("Escape")
+        expect(tab.settle().page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_the_keyboard_reaches_a_charts_numbers_and_its_sliders(visit):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from benchmarks.serving import free_port, serve
+from benchmarks.serving import serve
 
 
 def test_a_typed_value_beyond_the_slider_goes_into_a_link_that_gives_the_same_picture(
@@ -50,8 +50,7 @@ def test_settings_survive_another_page_and_the_back_button_and_reset_clears_them
     assert tab.query["successes"] == "35"
 
 
-def test_a_reload_after_a_restart_restores_the_page(new_tab):
-    port = free_port()
+def test_a_reload_after_a_restart_restores_the_page(new_tab, port):
     with serve(port=port) as first:
         tab = (
             new_tab(f"{first.address}/quality_control")
@@ -59,6 +58,7 @@ def test_a_reload_after_a_restart_restores_the_page(new_tab):
             .settle()
             .tab("Any limit")
         )
+        assert "successes" in tab.query
         words = tab.words().inner_text(), tab.words("tab").inner_text()
     with serve(port=port):
         tab.page.reload()
@@ -66,8 +66,9 @@ def test_a_reload_after_a_restart_restores_the_page(new_tab):
 
 
 def test_an_example_sets_the_sliders_and_closes_its_menu(visit):
-    tab = visit("bayes_theorem").press("Examples").press("A spam filter")
-    expect(tab.words()).to_contain_text("77.4%")
+    tab = visit("bayes_theorem").press("Examples")
+    expect(tab.page.get_by_role("button", name="Monty Hall")).to_be_visible()
+    expect(tab.press("A spam filter").words()).to_contain_text("77.4%")
     expect(tab.slider("Share that is spam")).to_have_attribute("aria-valuetext", "30%")
     expect(tab.page.get_by_role("button", name="Monty Hall")).to_have_count(0)
 
@@ -97,8 +98,7 @@ def test_a_range_the_wrong_way_round_is_refused_and_the_entries_stay(visit):
     expect(tab.words()).to_contain_text("10.2%")
 
 
-def test_a_restart_under_an_open_page_neither_loses_nor_repeats_a_coins_flips(new_tab):
-    port = free_port()
+def test_a_restart_under_an_open_page_neither_loses_nor_repeats_a_coins_flips(new_tab, port):
     with serve(port=port) as first:
         tab = new_tab(f"{first.address}/sequential_updates?source=entered&step=0")
         tab.page.keyboard.type("hht")
@@ -107,5 +107,5 @@ def test_a_restart_under_an_open_page_neither_loses_nor_repeats_a_coins_flips(ne
     tab.page.locator("[data-test-connection-state=CONNECTED]").wait_for(state="detached")
     with serve(port=port):
         tab.page.locator("[data-test-connection-state=CONNECTED]").wait_for(timeout=90_000)
-        tab.settle().settle().page.keyboard.press("t")
+        tab.settle().page.keyboard.press("t")
         expect(tab.words()).to_contain_text("2 heads in 4 flips")

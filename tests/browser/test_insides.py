@@ -1,0 +1,63 @@
+"""The names in Streamlit's and Plotly's pages that our styles, scripts and tests rely on."""
+
+import re
+from pathlib import Path
+
+import streamlit
+
+from tests.catalogue import ROOT
+
+WEB = ROOT / "bayeslab/web"
+NOT_OURS = re.compile(r"\[(data-testid|kind|role)|st-key-|\.textpoint")
+MATCHING = "(selectors) => selectors.filter(selector => document.querySelector(selector))"
+
+
+def text_of(files):
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)
+
+
+def selectors_that_need_their_markup():
+    css = re.sub(r"/\*.*?\*/", "", text_of(WEB.glob("*.css")), flags=re.DOTALL)
+    lists = re.findall(r"([^{}]+)\{", css)
+    selectors = [each for text in lists for each in re.split(r",(?![^(]*\))", text)]
+    # What lies inside one of our own parts does not depend on Streamlit.
+    in_styles = {re.sub(r"( \.bl-[\w-]+)+$", "", each.strip()) for each in selectors}
+    scripts = text_of(WEB.glob("scripts/*.js"))
+    in_scripts = re.findall(r'(?:querySelector|closest)(?:\?\.)?\("([^"]+)"\)', scripts)
+    return set(filter(NOT_OURS.search, {*in_styles, *in_scripts}))
+
+
+def screens(visit):
+    yield (tab := visit("conjugate_models"))
+    for menu in ("Share", "Your data"):
+        yield tab.press(menu)
+        tab.page.keyboard.press("Escape")
+        tab.settle()
+    yield visit("summary")
+    yield visit("bayes_theorem?present=true&hide=true", dark=True).press("Menu")
+
+
+def test_every_selector_that_needs_streamlits_markup_finds_something(visit):
+    unmatched = selectors_that_need_their_markup()
+    assert {"[data-testid=stSlider]", '[data-testid="stPopoverBody"]'} < unmatched
+    for tab in screens(visit):
+        unmatched -= set(tab.page.evaluate(MATCHING, list(unmatched)))
+    assert unmatched == set()
+
+
+def test_streamlit_sets_the_theme_variables_that_we_read(visit):
+    names = set(re.findall(r"--st-[\w-]+", text_of([*WEB.glob("*.css"), *WEB.glob("*/*.js")])))
+    assert names
+    stage = visit("").stage()
+    for name in names:
+        assert stage.evaluate("(s, name) => getComputedStyle(s).getPropertyValue(name)", name), name
+
+
+def test_streamlit_still_has_the_test_ids_that_the_tests_look_for():
+    """A test that an element is absent would pass for ever once its name had changed."""
+    folder = ROOT / "tests/browser"
+    ours = text_of([*folder.glob("*.py"), *folder.glob("*.js"), *ROOT.glob("benchmarks/*.py")])
+    names = set(re.findall(r"""(?:testid=|test_id\()["']?(st\w+)""", ours))
+    assert {"stException", "stSkeleton", "stSidebar"} < names
+    theirs = text_of((Path(streamlit.__file__).parent / "static/static/js").glob("*.js"))
+    assert [name for name in names if f"`{name}`" not in theirs] == []
