@@ -38,9 +38,14 @@ def style(presenting: bool) -> None:
     st.html(_styles(presenting))
 
 
-def start(page: str, jump: tuple[str, int]) -> None:
+def start(page: str, presenting: bool, jump: tuple[str, int]) -> None:
     """Load the scripts, and scroll to where `jump` says if that is new."""
-    data = {"plotly": _plotly_file(), "onDark": styles.ON_DARK, "jump": [*jump, page]}
+    data = {
+        "plotly": _plotly_file(),
+        "onDark": styles.ON_DARK,
+        "jump": [*jump, page],
+        "presenting": presenting,
+    }
     _component("shell", _SHELL)(key="shell", data=data)
 
 

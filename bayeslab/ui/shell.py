@@ -39,7 +39,7 @@ def set_up(title: str, presenting: bool = False, jump: tuple[str, int] = ("top",
         st.rerun()
     st.set_page_config(f"{title} · BayesLab", "🎲", layout="wide")
     browser.style(presenting)
-    browser.start(title, jump)
+    browser.start(title, presenting, jump)
 
 
 def heading(title: str, question: str = "") -> None:

@@ -59,10 +59,10 @@ let lastJump = "";
 export function update({ data, parentElement }) {
   document.documentElement.dataset.dark = String(themeAt(parentElement).dark);
   if (!window.bayeslab) setUp(data);
-  // Python asks for a scroll by naming the place and raising the count.
+  // Python asks for a scroll by naming the place and raising the count. A presenter has no tabs.
   const [place, count] = data.jump;
   if (count && data.jump.join() !== lastJump) {
-    if (place === "tabs") scrollToTabs();
+    if (place === "tabs" && !data.presenting) scrollToTabs();
     else document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
   }
   lastJump = data.jump.join();
