@@ -4,10 +4,12 @@ import re
 import socket
 import subprocess
 import sys
+import tomllib
 from types import SimpleNamespace
 
 import psutil
 import pytest
+import streamlit
 from streamlit.web.cli import main_run
 
 import run
@@ -106,6 +108,17 @@ def test_help_and_version_answer_without_loading_streamlit(flag, says):
     assert re.search(says, done.stdout)
     assert "psutil" in done.stderr
     assert "streamlit" not in done.stderr
+
+
+def test_streamlit_knows_every_option_in_the_configuration_file():
+    def names(table):
+        for key, value in table.items():
+            yield from (f"{key}.{n}" for n in names(value)) if isinstance(value, dict) else [key]
+
+    configured = list(names(tomllib.loads((run.ROOT / ".streamlit/config.toml").read_text())))
+    assert "theme.dark.textColor" in configured
+    for name in configured:
+        streamlit.get_option(name)  # Raises an error for a name that it does not know.
 
 
 def test_the_command_stops_if_streamlit_renames_the_look_ups_that_it_turns_off(monkeypatch):
