@@ -32,8 +32,8 @@ LINTERS = (
     "deno lint",
     "deno check bayeslab/web/scripts",
 )
-# A process for each core. Tests that share an installation are marked as a group, to stay together.
-PYTEST = "pytest --numprocesses=logical --maxprocesses=4 --dist=loadgroup"
+# A process for each core. Each takes a run of neighbouring tests, which share their fixtures.
+PYTEST = "pytest --numprocesses=logical --maxprocesses=4 --dist=worksteal"
 
 NO_PIP = "This Python came without pip. On Debian or Ubuntu: sudo apt install python3-venv"
 NO_CONNECTION = (

@@ -116,7 +116,6 @@ def users_python(tmp_path_factory):
     return empty_environment(tmp_path_factory.mktemp("env"))
 
 
-@pytest.mark.xdist_group("package")
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_the_installed_command_shows_the_themed_app(
     source, checkout, users_python, tmp_path, new_tab, port
@@ -136,7 +135,6 @@ def test_the_installed_command_shows_the_themed_app(
         assert [c.laddr.ip for c in listening] == ["127.0.0.1"]
 
 
-@pytest.mark.xdist_group("checkout")
 def test_a_read_only_checkout_runs_and_stays_unchanged(
     checkout, plain_python, tmp_path, new_tab, port
 ):
@@ -163,7 +161,6 @@ def test_a_read_only_checkout_runs_and_stays_unchanged(
     assert contents() == before
 
 
-@pytest.mark.xdist_group("checkout")
 @pytest.mark.parametrize("flags", [[], ["--classroom"]], ids=["alone", "classroom"])
 def test_the_server_contacts_no_other_host(flags, checkout, plain_python, tmp_path, new_tab, port):
     (tmp_path / "sitecustomize.py").write_text(WATCHMAN)
