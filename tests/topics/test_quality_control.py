@@ -77,12 +77,14 @@ def test_every_tab_is_about_a_finite_lots_own_count(query, words):
     assert [word for word in words if word not in str(at(query))] == []
 
 
-def test_the_bold_chance_and_the_shaded_area_are_of_the_lots_own_count():
-    answer, expected = at("lot_size=130"), stats.betabinom(30, 10, 130).sf(5)
-    assert f"{100 * expected:.1f}% chance that this lot of 130" in answer.text
+@pytest.mark.parametrize(("size", "within"), [(130, 2e-4), (5000, 1e-3)])
+def test_the_bold_chance_and_the_shaded_area_are_of_the_lots_own_count(size, within):
+    answer = at(f"lot_size={size}")
+    expected = stats.betabinom(size - 100, 10, 130).sf(size // 10 - 8)
+    assert f"{100 * expected:.1f}% chance that this lot of {size:,}" in answer.text
     assert "for the process: 10.2%" in str(answer)
     shaded, whole = (np.trapezoid(t.y, t.x) for t in answer._scenes[0].charts[0].traces[:2])
-    assert shaded / whole == pytest.approx(expected, abs=2e-4)
+    assert shaded / whole == pytest.approx(expected, abs=within)
 
 
 @pytest.mark.parametrize(

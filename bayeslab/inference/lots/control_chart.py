@@ -15,7 +15,7 @@ from bayeslab.inference.numerics.arrays import Indices, Mask
 _FALSE_FREAK = 0.02
 _SUSPECT_GAIN = 6.0
 _REFITS = 6
-_FEW_LOTS = 10
+_FEW_LOTS, _MANY_LOTS = 10, 1000
 _MOST_PHASES = 20
 
 
@@ -85,7 +85,7 @@ def control_chart(lots: Lots, recorded: Sequence[int] = (), *, aside: bool = Tru
     judged, freaks = np.arange(last.start, stop), last.freaks[last.freaks < stop]
     in_all = sum(len(phase.freaks) for phase in phases) - (count - stop)
     # Freaks that keep coming are part of the process.
-    rare = in_all <= (count + 3) // 10 and len(freaks) <= max(len(judged) // 5, 1)
+    rare = in_all <= (count + 4) // 12 and len(freaks) <= max(len(judged) // 5, 1)
     if (aside and rare) or not len(freaks):
         return ControlChart(lots, phases, np.delete(judged, freaks - last.start), last.usual)
     return ControlChart(lots, phases, judged, Process(lots[judged], last.usual.least_dispersion))
@@ -113,13 +113,14 @@ def _phase(lots: Lots, start: int, stop: int, odd: Mask, earlier: Sequence[Phase
 
 
 def _suspects(lots: Lots, odd: Mask) -> Mask:
-    """The highest lot, and others far from the rest as long as they are the minority."""
+    """A minority that lie far from the rest, and the highest of lots so few that it can hide."""
     own = lots.discounted(lots.short_term_dispersion())
     centre = own[:, ~odd].sum(axis=1, keepdims=True)
     gains = lots.gain(own, centre)
-    far = gains > _SUSPECT_GAIN
+    far = gains > max(_SUSPECT_GAIN, 2 * np.log(len(lots)))
     far &= far.sum() < len(lots) / 2
-    far[np.argmax(gains * (own[0] * centre[1] > centre[0] * own[1]))] = len(lots) > 1
+    if 1 < len(lots) < _MANY_LOTS:
+        far[np.argmax(gains * (own[0] * centre[1] > centre[0] * own[1]))] = True
     return far
 
 

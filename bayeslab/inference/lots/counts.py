@@ -12,6 +12,7 @@ from bayeslab.inference.kinds import Kind
 from bayeslab.inference.numerics.arrays import Floats, Indices, Mask, floats
 
 _MOST_BINOMIAL_DISPERSION = 0.9
+_ENOUGH_STEPS = 20_000
 _MEDIAN_SQUARE = 0.455
 """The median of a squared standard normal."""
 _JUMP = 12.0
@@ -69,6 +70,8 @@ class Lots:
         """
         if len(self) < 2:
             return 0.0
+        if len(self) > _ENOUGH_STEPS:
+            return self[-_ENOUGH_STEPS:].short_term_dispersion()
         pair = self.sizes[1:] + self.sizes[:-1]
         harmonic = self.sizes[1:] * self.sizes[:-1] / pair
         rate = (self.defects[1:] + self.defects[:-1]) / pair

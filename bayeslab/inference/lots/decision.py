@@ -158,10 +158,12 @@ def _settles(lot: Lot, risks: Risks, sizes: Floats) -> Floats:
 
 
 def _teeth_before(lot: Lot, risks: Risks, blocks: float) -> Floats:
-    """The nearest smaller samples at which a count first accepts, or last rejects."""
+    """Smaller samples at which a count first accepts, or last rejects: the nearest and least."""
     chances = floats([risks.consumer, 1 - risks.producer])
     counts = lot.most_defects_within(np.full(2, min(blocks, lot.blocks_left)), chances)
-    accepting, rejecting = (np.arange(max(k - _TEETH, 0), k + 1) for k in counts)
+    accepting, rejecting = (
+        np.union1d([0.0, 1.0], np.arange(max(k - _TEETH, 0), k + 1)) for k in counts
+    )
     teeth = np.union1d(
         lot.most_blocks_beyond(accepting, chances[0], blocks) + 1,
         lot.most_blocks_beyond(rejecting, chances[1], blocks),

@@ -60,7 +60,7 @@ def next_step(s: Settings) -> Scene:
     if even := rules.items_to_settle(lot, risks(s), 0.5):
         facts.insert(0, Fact("For an even chance of settling it", f"{even:,} more"))
     last = min(lot.left, max(10, round_up(1.5 * (needed or 10**6))))
-    more = np.unique(np.round(np.linspace(0, last**0.5, 30) ** 2))
+    more = np.union1d(np.round(np.linspace(0, last**0.5, 30) ** 2), [needed or 0, even or 0])
     name = "Chance of settling it"
     chart = Chart(
         "", answer, Axis(f"Further {items} inspected", 0, last), Axis(name, 0, 1.05, PERCENT)
@@ -107,7 +107,7 @@ def any_limit(s: Settings) -> Scene:
     answer = f"The lowest limit that this lot meets without an alarm is {strong(unit.given(met))}."
     if not met or (lot.rate.bounded and met >= 1):
         answer = f"This lot meets {strong('no limit' if met else 'any limit')} without an alarm."
-    sure = f"The rate behind it is {exact_percent(1 - s[ALARM])} sure to be under about"
+    sure = f"{exact_percent(1 - s[ALARM])} sure that the long-run rate is under about"
     facts = [Fact(sure, unit.show(float(belief.quantile(1 - s[ALARM])), belief.sd))]
 
     posterior = Curve("", belief, styles.POSTERIOR)

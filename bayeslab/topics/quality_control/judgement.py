@@ -64,8 +64,8 @@ def _qualifications(s: Settings) -> str:
         was = chosen.unit(s).show(s[findings.EARLIER_RATE])
         parts.append(f"The process has changed: it ran at {was} in {s[EARLIER]}.")
     if s[FREAKS]:
-        fate = "too many among so few to leave out" if s[findings.FREAKS_KEPT] else "left out"
-        parts.append(f"Unusual, and {fate}: {s[FREAKS]}.")
+        fate = "but counted as part of the process" if s[findings.FREAKS_KEPT] else "and left out"
+        parts.append(f"Unusual, {fate}: {s[FREAKS]}.")
     what = "the process's range is" if about_newest(s) else "the range is"
     seen = findings.process(chosen.seen(s), s)
     parts.append(allowance.in_words(seen.variation, seen.units, s[allowance.VARIED_BY], what))
@@ -114,7 +114,8 @@ def _count_chart(lot: Lot, judged: Model, s: Settings, about: str) -> Chart:
     axis = Axis("Defect rate of the whole lot", max(low, x[0] * (x[0] < 0)), high, judged.unit(s))
     chart = Chart("", about, axis, heights(float(y.max())))
     over = rate(lot.allowed // lot.variation + 0.5)
-    chart.band(np.maximum(x, min(over, x[-1])), 0, y * (x >= over), styles.ALERT, 0.22)
+    shaded = np.maximum(np.arange(len(x)), min(int(np.searchsorted(x, over)), len(x) - 1))
+    chart.band(np.clip(x, min(over, x[-1]), None), 0, y[shaded], styles.ALERT, 0.22)
     chart.line("This lot", x, y, styles.POSTERIOR, 3)
     chart.label("This lot", x[y.argmax() : y.argmax() + 2].mean(), y.max(), styles.POSTERIOR)
     return chart

@@ -154,6 +154,10 @@ def _form(base: DataForm, story: str, limit: Number[float], hint: str) -> DataFo
         totals = base.observations(s)[0]
         return [findings.newest(totals, s) if findings.newest_leads(s) else totals]
 
+    def digest(s: Settings) -> str:
+        which = s[findings.NEWEST if findings.newest_leads(s) else findings.JUDGED]
+        return base.figures(s) + (f" ({which})" if which else "")
+
     def fresh(rows: Rows) -> Changes:
         return {STORY: story, BASE_FROM: 1, BASE_TO: rows.once(history).chart.phases[0].stop}
 
@@ -164,6 +168,7 @@ def _form(base: DataForm, story: str, limit: Number[float], hint: str) -> DataFo
         totals=_totals,
         findings=replace(base.findings, controls=findings.CONTROLS, of=_findings),
         fresh=fresh,
+        digest=digest,
         asks=[limit],
         in_a_link=(
             "The link carries the totals and what was found among the lots, with the names of a"

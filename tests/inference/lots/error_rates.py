@@ -62,7 +62,7 @@ def frequent_freaks(setting, count, runs):
 
 
 if __name__ == "__main__":
-    runs = int(sys.argv[1]) if sys.argv[1:] else 1000
+    runs = int(sys.argv[1]) if sys.argv[1:] else 500
     for setting in SETTINGS:
         for count in (8, 40):
             trials = steady_at_the_limit, shift_after_a_freak, frequent_freaks

@@ -158,6 +158,13 @@ def test_items_that_tell_a_third_as_much_are_needed_three_times_over():
     assert found.inspect == pytest.approx(cost_by_enumeration(plain, found.items // 3, 6))
 
 
+def test_a_few_clean_items_can_settle_a_lot_more_surely_than_hundreds():
+    lot = Lot(Beta(23, 526), 0.057)
+    first = next(n for n in range(1, 20) if settled_by_enumeration(lot, n) >= 0.8)
+    assert settled_by_enumeration(lot, 200) < 0.8
+    assert items_to_settle(lot, RISKS) == first
+
+
 def test_a_settled_lot_needs_no_items():
     assert items_to_settle(Lot(Beta(3, 137), 0.1), RISKS) == 0
 
