@@ -159,7 +159,7 @@ def test_items_that_tell_a_third_as_much_are_needed_three_times_over():
 
 
 def test_a_few_clean_items_can_settle_a_lot_more_surely_than_hundreds():
-    lot = Lot(Beta(23, 526), 0.057)
+    lot = Lot(Beta(23, 526), stats.beta.isf(0.053, 23, 526))
     first = next(n for n in range(1, 20) if settled_by_enumeration(lot, n) >= 0.8)
     assert settled_by_enumeration(lot, 200) < 0.8
     assert items_to_settle(lot, RISKS) == first
