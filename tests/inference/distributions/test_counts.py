@@ -22,7 +22,6 @@ predictions = st.builds(Beta.predictive, betas, sizes) | negative_binomials
         (Beta(0.5, 3).predictive(2000), stats.betabinom(2000, 0.5, 3)),
         (Gamma(65, 6).predictive(2), stats.nbinom(65, 0.75)),
     ],
-    ids=str,
 )
 def test_ordinary_counts_agree_with_scipy(counts, twin):
     k = [-1, 0, 2.5, 7, 10, 11]

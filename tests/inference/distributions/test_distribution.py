@@ -34,7 +34,7 @@ def neighbours(belief, x):
     return x - gap, x + gap
 
 
-@pytest.mark.parametrize(("belief", "twin"), TWINS, ids=str)
+@pytest.mark.parametrize(("belief", "twin"), TWINS)
 def test_ordinary_values_agree_with_scipy(belief, twin):
     p = np.array([[1e-6, 0.025, 0.3], [0.5, 0.9, 0.999]])
     x = twin.ppf(p)
