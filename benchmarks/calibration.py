@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
+from scipy.signal import lfilter
 
 from bayeslab import ask
 from bayeslab.answers import Answer
@@ -105,6 +106,29 @@ def _stores(random: Generator) -> Columns:
     return {"store": store, "variant": _arms(6)[store], "revenue": spend}
 
 
+def _stores_by_day(random: Generator) -> Columns:
+    store, day = np.indices((8, 21)).reshape(2, -1)
+    rates = random.beta(20, 180, 8)[store] * random.lognormal(0, 0.2, 21)[day]
+    return {
+        "store": store,
+        "day": day,
+        "variant": _arms(4)[store],
+        "visitors": 800,
+        "orders": random.binomial(800, rates),
+    }
+
+
+def _before_and_after(random: Generator) -> Columns:
+    """Each day is four fifths the day before."""
+    drift = lfilter([0.6], [1, -0.8], random.normal(0, 0.1, 86))[30:]
+    orders = random.binomial(3000, 0.1 * np.exp(drift))
+    return {"day": np.arange(56), "variant": _arms(28), "visitors": 3000, "orders": orders}
+
+
+def _one_against_five(random: Generator) -> Columns:
+    return {"variant": _arms(5)[4:], **_batches(6, 150)(random)}
+
+
 def _days(lift: float, *, ramp: bool = False, swing: float = 0) -> Callable[[Generator], Columns]:
     """Two weeks whose weekends convert twice as well, and whose second is a sale."""
 
@@ -160,6 +184,9 @@ EQUAL_ARMS = {
     "skewed events, 1,000 users an arm": Scenario("ab_test", _events(1000), _names_a_winner),
     "several visits a user": Scenario("ab_test", _visits, _names_a_winner),
     "6 stores an arm": Scenario("ab_test", _stores, _names_a_winner),
+    "4 stores an arm, by day": Scenario("ab_test", _stores_by_day, _names_a_winner),
+    "1 ad against 5": Scenario("ab_test", _one_against_five, _names_a_winner),
+    "before and after, on days that drift": Scenario("ab_test", _before_and_after, _names_a_winner),
     "a split that changes in a sale": Scenario("ab_test", _days(0, ramp=True), _names_a_winner),
     "days that swing in each arm": Scenario("ab_test", _days(0, swing=0.2), _names_a_winner),
     "revenue on days that differ": Scenario("ab_test", _daily_revenue(0), _names_a_winner),

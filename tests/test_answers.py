@@ -9,8 +9,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from bayeslab import Beta, InputError, ask
-from bayeslab.errors import Question
+from bayeslab import Beta, InputError, Question, ask, compare
 
 
 def file(text):
@@ -90,7 +89,7 @@ def test_what_the_page_would_refuse_is_raised(link, data, choices, message):
         ("conjugate_models", "wait (min) / 3.5 / 12 / 0.4", "model=exponential"),
         ("conjugate_models", "colour / red / blue / green / red", "model=dirichlet"),
         ("conjugate_models", "party,votes / Red,312 / Blue,330", "model=dirichlet"),
-        ("conjugate_models", "NO2(GT),CO(GT) / 113,2.6 / 92,2.2", "model=student"),
+        ("conjugate_models", "CO(GT) / 2.6 / 2.2", "model=student"),
         ("conjugate_models?model=student", "calls / 8 / 12 / 15", "model=student"),
         ("conjugate_models?v=1&model=beta", "calls / 8 / 12 / 15", "model=poisson"),
         ("ab_test", "arm,revenue / A,0 / A,9.5 / B,3 / B,0", "metric=mean"),
@@ -304,3 +303,106 @@ def test_a_winner_beside_a_range_that_holds_zero_says_why():
     link = "ab_test?a_successes=10000&a_trials=100000&b_successes=10320&b_trials=100000"
     assert "99% range can still hold zero" in str(ask(f"{link}&level=0.99"))
     assert "hold zero" not in str(ask(link))
+
+
+def test_stores_are_the_units_even_when_there_are_more_days_than_stores():
+    rates = np.array([70, 100, 130, 80, 120, 150])
+    store, day = np.indices((6, 28)).reshape(2, -1)
+    frame = pd.DataFrame(
+        {"store": store, "day": day, "variant": np.where(store < 3, "A", "B"), "visitors": 1000}
+    )
+    answer = ask("ab_test", frame.assign(orders=rates[store]))
+    by_store = 1 - stats.ttest_ind(rates[3:], rates[:3], alternative="greater").pvalue
+    assert compare(answer.posteriors).best[1] == pytest.approx(by_store, abs=0.08)
+
+
+def test_any_labels_that_each_belong_to_one_arm_are_its_units():
+    room = np.repeat(np.arange(6), 25)
+    scores = np.array([60, 70, 80, 66, 76, 84])[room] + np.tile(np.linspace(-5, 5, 25), 6)
+    frame = pd.DataFrame(
+        {"Class": room, "Group": np.where(room < 3, "old", "new"), "Score": scores}
+    )
+    assert "The 6 classes differ" in str(ask("ab_test", frame))
+    assert ask("ab_test", frame).verdict == "wait"
+
+
+def answered(link, data, **answers):
+    """The answer, once each of these questions has been put in turn."""
+    given = {}
+    for keyword, value in answers.items():
+        with pytest.raises(Question) as asked:
+            ask(link, data, **given)
+        assert (asked.value.keyword, value in asked.value.options) == (keyword, True)
+        given[keyword] = value
+    return ask(link, data, **given)
+
+
+RUNNING = "day,arm,visitors,orders" + "".join(
+    f" / {day},{arm},{1000 * day},{daily * day}"
+    for day in range(1, 6)
+    for arm, daily in (("old", 96), ("new", 126))
+)
+EVENT_LOG = "user_id,variant,event" + "".join(
+    f" / {arm}{user},{arm},{event}"
+    for arm, buyers in (("old", 480), ("new", 630))
+    for user in range(5000)
+    for event in ("view", "scroll", *["purchase"] * (user < buyers))
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        (
+            "Grupo,Visitas,Compras / old,5000,480 / new,5000,630",
+            {"value": "Compras", "size": "Visitas"},
+        ),
+        ("variant,sessions,conversion rate / old,5000,9.6% / new,5000,12.6%", {}),
+        ("variant,sessions,conversion rate (%) / old,5000,9.6 / new,5000,12.6", {}),
+        ("figure,Control,Variant / Visitors,5000,5000 / Orders,480,630", {}),
+        (
+            "arm,tier,users / old,red,4520 / old,gold,480 / new,red,4370 / new,gold,630",
+            {"positive": "gold"},
+        ),
+        (RUNNING, {"running_totals": True}),
+        (EVENT_LOG, {"any_row": True}),
+    ],
+    ids=lambda given: str(given)[:30],
+)
+def test_one_test_gives_one_answer_however_it_was_exported(text, answers):
+    assert answered("ab_test", file(text), **answers).posteriors == ask("ab_test", TEST).posteriors
+
+
+def test_a_column_for_each_arm_can_be_paired_by_its_id():
+    before = np.arange(40) % 13 * 5.0 + 40
+    after = before + 2 + np.arange(40) % 3 - 1
+    frame = pd.DataFrame({"student": range(40), "before": before, "after": after})
+    assert answered("ab_test", frame, shared_ids="paired").verdict == "switch"
+    assert ask("ab_test", frame[["before", "after"]]).verdict == "wait"
+
+
+def test_two_labels_with_their_counts_are_a_rate():
+    assert ask("conjugate_models", file("Yes\t520 / No\t480")).posteriors == [Beta(521, 481)]
+
+
+def test_arms_that_ran_at_different_times_allow_for_drift_and_say_so():
+    day = np.arange(56)
+    rates = 0.1 + 0.02 * np.sin(day / 7)
+    frame = pd.DataFrame(
+        {"day": day, "variant": np.where(day < 28, "old", "new"), "visitors": 5000}
+    )
+    answer = ask("ab_test", frame.assign(orders=(5000 * rates).round()))
+    assert answer.verdict == "wait"
+    assert "share almost no days" in answer.alerts[0]
+
+
+def test_a_new_file_leaves_no_further_arm_of_the_last_in_the_link_and_sets_the_plan():
+    link = ask("ab_test?arms=3&c_name=secret&c_trials=777", TEST).link
+    assert not re.search("secret|777", link)
+    assert "plan_rate=0.096" in link
+
+
+def test_lots_that_are_named_only_by_their_week_go_in_its_order():
+    weeks = np.arange(30, 0, -1)
+    frame = pd.DataFrame({"week": weeks, "inspected": 500, "defects": np.where(weeks > 20, 30, 8)})
+    assert ask("quality_control?limit=0.04", frame).verdict == "reject"

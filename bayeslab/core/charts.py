@@ -38,7 +38,9 @@ class Axis:
     high: float
     unit: Unit = PLAIN
     kind: Literal["linear", "log", "whole", "bare"] = "linear"
+    # Words in place of numbers, at these `places` or else at 0, 1, 2 and so on.
     names: Sequence[str] = ()
+    places: Sequence[int] = ()
 
     @property
     def scale(self) -> float:
@@ -60,7 +62,7 @@ class Axis:
         elif self.kind == "bare":
             axis |= {"showticklabels": False, "showgrid": False, "showline": False, "ticks": ""}
         if self.names:
-            ticks = {"tickvals": list(range(len(self.names))), "showgrid": False}
+            ticks = {"tickvals": list(self.places or range(len(self.names))), "showgrid": False}
             axis |= ticks | {"ticktext": [_text(name) for name in self.names]}
         return axis
 

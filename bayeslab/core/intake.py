@@ -21,6 +21,7 @@ from bayeslab.data.reading.files import read_table
 from bayeslab.data.reading.frames import from_frame
 from bayeslab.data.reading.limits import check_shape
 from bayeslab.data.sample import Purpose
+from bayeslab.data.vocabulary import EXPOSURES, fit
 from bayeslab.errors import InputError, Question, quoted
 from bayeslab.inference.arms.comparison import MOST_ARMS
 from bayeslab.inference.kinds import Kind
@@ -71,7 +72,9 @@ class Reading:
                 f"To compare the groups in {quoted(self.pooled_arms)}, use the A/B test page."
             )
             sample = replace(sample, account=f"{sample.account} {elsewhere}")
-        return Rows(sample, listed(list(self.tables)), _in_words(self.columns, data.purpose))
+        return Rows(
+            sample, listed(list(self.tables)), _in_words(self.columns, data.kind, data.purpose)
+        )
 
 
 def read_files(
@@ -119,12 +122,17 @@ def reading(
 
     `kind_is_set` says that the user or a link chose the page's present kind of data.
     """
+    tables = {**tables, next(iter(tables)): looked_over.table}
     chosen = {key: value for key, value in choices.items() if key != "kind"}
     model = page.model(settings)
     assert model
     kind, doubt = choices.get("kind"), None
     if kind is None:
         signs = {each: looked_over.sign(each, chosen.get("value")) for each in get_args(Kind)}
+        if chosen.get("size") and signs["rate"] and not fit(chosen["size"], EXPOSURES):
+            signs["rate"] = Sign.UNMISTAKABLE
+        elif chosen.get("size", "") is None:
+            signs["rate"] = min(signs["rate"], Sign.FAR_FETCHED)
         kind, doubt = _kind(signs, kinds_of(page), model.data.kind, kind_is_set)
     elif kind not in kinds_of(page):
         raise InputError(
@@ -137,7 +145,7 @@ def reading(
     columns, arms = looked_over.columns(kind, chosen), looked_over.arms
     pooled = arms and model.data.purpose != "arms" and arms.name not in vars(columns).values()
     # Columns that the user picked are not second-guessed.
-    doubt = None if "value" in chosen else doubt
+    doubt = looked_over.doubt(columns, kind, choices) or (None if "value" in chosen else doubt)
     return Reading(tables, model, columns, settings, doubt, arms.name if arms and pooled else "")
 
 
@@ -166,12 +174,12 @@ def _kind(
     )
 
 
-def _in_words(columns: Columns, purpose: Purpose) -> str:
+def _in_words(columns: Columns, kind: Kind, purpose: Purpose) -> str:
     value = quoted(columns.value) + (f" = {quoted(columns.positive)}" if columns.positive else "")
     if columns.counts == "good":
         value = f"the items not under {value}"
     phrases = [
-        (columns.size, " over {}"),
+        (columns.size, " over {}" if kind in ("rate", "count") else ", counted in {}"),
         (columns.others, " against {}"),
         (columns.group, ", by {}"),
         (columns.unit, ", each {} being one " + ("lot" if purpose == "lots" else "unit")),

@@ -52,6 +52,8 @@ class Panel:
     # What presenter mode asks, where that is not the page's question.
     question: str = ""
     in_report: bool = False
+    # A tab that owes nothing to the first screen is downloaded without it.
+    standalone: bool = False
     # False where the view ignores the settings, so that no change need redraw it.
     live: bool = True
 

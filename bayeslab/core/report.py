@@ -15,15 +15,11 @@ from bayeslab.data.export import to_csv
 from bayeslab.web import asset, script
 
 
-class Standalone(Panel):
-    """A tab that owes nothing to the first screen, and so is downloaded without it."""
-
-
 def _scenes(page: Page, s: Settings) -> list[tuple[Panel, Scene]]:
     """A tab with only a sentence to show, such as what it would need, is left out."""
     opened = page.open_tab(s)
     tabs = [tab for tab in page.open_tabs(s) if tab.in_report or tab is opened]
-    panels = [opened] if isinstance(opened, Standalone) else [page.main, *tabs]
+    panels = [opened] if opened.standalone else [page.main, *tabs]
     scenes = [(panel, scene_of(panel.view, s)) for panel in panels if panel.view]
     return scenes[:1] + [
         (panel, scene)
@@ -41,7 +37,7 @@ def _inputs(scenes: Sequence[tuple[Panel, Scene]], s: Settings) -> Table:
 
 
 def _question(page: Page, first: Panel) -> str:
-    return first.question if isinstance(first, Standalone) else page.question
+    return first.question if first.standalone else page.question
 
 
 def _rows(page: Page, s: Settings) -> Iterator[Sequence[str]]:
@@ -80,7 +76,7 @@ def report_html(page: Page, s: Settings, link: str) -> str:
             f'<div class="bl-charts">{charts}</div>{markup.below(scene)}</section>'
         )
     first = scenes[0][0]
-    prior = "" if isinstance(first, Standalone) else prior_in_words(page, s)
+    prior = "" if first.standalone else prior_in_words(page, s)
     sections.insert(
         1, f"<section>{markup.table(_inputs(scenes, s))}<p>{escape(prior)}</p></section>"
     )

@@ -65,6 +65,10 @@ class ListOf(Member, Generic[T]):
         """The changes that put these values in the first cells."""
         return dict(zip(self.cells, values, strict=False))
 
+    def cleared_from(self, row: int) -> Changes:
+        """So that a link does not carry the further rows of an earlier file."""
+        return {cell: cell.default for cell in self.cells[row:]}
+
 
 @dataclass(frozen=True)
 class Settings:

@@ -17,7 +17,7 @@ _VAGUE = _listed("outcome result response k x d size total sample error")
 CONVERSIONS = _listed(
     "interaction conversion converted purchase purchased bought order signup admit admitted sale "
     "retention retained response responded clicked click opened open win won head hit cured "
-    "recovered buyer"
+    "recovered buyer paid subscribed"
 )
 GOOD = _listed("passed pass ok good accepted conforming success")
 SUCCESSES = (
@@ -36,7 +36,8 @@ UNWANTED = (
     *(word for word in DEFECTS if word not in ("numerator", "d")),
     *_listed(
         "crash crashes bounce bounced churn churned unsubscribe unsubscribed complaint refund "
-        "cancelled abandoned death died accident incident latency"
+        "refunded return returned cancelled abandoned exit death died accident incident ticket "
+        "latency load delay wait cost"
     ),
 )
 DENIALS = frozenset(_listed("no not non none didn without"))
@@ -60,6 +61,9 @@ EXPOSURES = _listed(
 )
 #: Beside a label, these say how many had it, even where the label recurs.
 TALLIES = _listed("count frequency freq n")
+#: So do these, when they are the whole name.
+HEADCOUNTS = _listed("users visitors people respondents customers votes responses")
+SHARES = _listed("rate % percent pct share ctr cr cvr")
 FREQUENCIES = (*TALLIES, *_listed("vote number total anzahl"))
 GAPS = _listed("wait waiting gap interval between lifetime")
 WAITS = (*GAPS, *_listed("duration delay time seconds minutes hours days"))
@@ -119,8 +123,14 @@ GOOD_BAD = _paired(
 )
 OUTCOME_WORDS = frozenset(word for pair in YES_NO + GOOD_BAD for word in pair)
 
-SURE_CONTROLS = _listed("control ctrl kontrolle baseline original placebo")
-CONTROLS = (*SURE_CONTROLS, *_listed("holdout current existing default old before none"))
+SURE_CONTROLS = _listed("control ctrl kontrolle témoin baseline original placebo")
+CONTROLS = (
+    *SURE_CONTROLS,
+    *_listed(
+        "holdout current existing default old before pre none "
+        "vehicle untreated sham standard traditional"
+    ),
+)
 
 #: Cells that say "nothing here" in any column.
 BLANKS = ("", "--", "---", "—", "–", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?")

@@ -114,6 +114,7 @@ class Scatter:
         return floats(variances * max(wanted / given, 1) ** 2)
 
     def _chance_of_more(self, expected: Floats, kind: Kind) -> float:
+        expected = np.where(self.units > 1, expected, 0)
         if self.most_freedom < 1 or not expected.sum() > 0:
             return 0.5
         freedom = self._freedom(expected, self.freedom_if_alike)
@@ -163,7 +164,7 @@ def scatter(units: Units, kind: Kind) -> Scatter:
         summed(misses / np.maximum(1 - 2 * shares + evenness[arms], 1e-12)),
         np.maximum(1 / evenness - 1, fewest),
         np.maximum(evenness**2 / summed(squares**2) - 1, fewest),
-        float(counts.sum() - len(means) - len(weights) + 1),
+        float(min(counts.sum(), len(units.sizes) - len(weights) + 1) - len(means)),
     )
 
 
@@ -199,3 +200,19 @@ def beyond_known_noise(*, count: int, sd: float, noise: float) -> float:
     if not found.exceeds(expected, "measurement", FURTHER_ALARM):
         return 1.0
     return float(found.widened(expected)[0] / expected[0])
+
+
+def drift(misses: list[Floats]) -> float:
+    """How many times the variance of a mean grows because each day is like the one before.
+
+    Each array is a series less its mean. They are taken to share one first-order autocorrelation.
+    """
+    days, squares = sum(map(len, misses)), sum(float(each @ each) for each in misses)
+    if days < 4 * len(misses) or not squares:
+        return 1.0
+    seen = sum(float(each[1:] @ each[:-1]) for each in misses) / squares
+    # Taking a short series' own mean out lowers its autocorrelation by about this (Kendall).
+    likeness = min(seen + (1 + 4 * seen) * len(misses) / days, 0.9)
+    if likeness < -special.ndtri(ALARM) / days**0.5:
+        return 1.0
+    return (1 + likeness) / (1 - likeness)

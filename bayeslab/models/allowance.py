@@ -67,7 +67,8 @@ def found_among(
         filled = sums[1] > 0
         if (size := int(filled.sum())) in (1, tested):
             continue
-        alarm = (FURTHER_ALARM if tested else ALARM) / max(tests, 1)
+        main = codes is sample.ids.codes if sample.ids else not tested
+        alarm = (ALARM if main else FURTHER_ALARM) / max(tests, 1)
         more = variation(
             sums[0][filled], sums[1][filled], kind, variance=factor * variance, alarm=alarm
         )

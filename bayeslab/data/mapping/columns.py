@@ -34,6 +34,9 @@ class Columns:
     empty: Literal["zero", "skip"] | None = None
     counts: Literal["defects", "good"] | None = None
     shared_ids: Literal["separate", "paired", "skip"] | None = None
+    running_totals: bool | None = None
+    # Whether a unit counts once, as a success if any of its rows is one.
+    any_row: bool | None = None
     # How many the shares of categories are out of.
     total: int | None = None
 
@@ -53,6 +56,8 @@ class Columns:
 
 _ANSWERS = {
     "day_first": (True, False),
+    "running_totals": (True, False),
+    "any_row": (True, False),
     "empty": ("zero", "skip"),
     "counts": ("defects", "good"),
     "shared_ids": ("separate", "paired", "skip"),

@@ -68,7 +68,8 @@ def noun_for(column: str) -> str:
     stem = [word for word in known.words(column) if word not in known.ID_WORDS]
     word = (stem or ["id"])[-1]
     word = "user" if word in ("userid", "uid", "uuid") else word
-    return "people" if word == "person" else f"{word}es" if word.endswith("ch") else f"{word}s"
+    plural = f"{word}es" if word.endswith(("ch", "sh", "s", "x")) else f"{word}s"
+    return {"person": "people", "mouse": "mice", "city": "cities"}.get(word, plural)
 
 
 def ids_of(cells: pd.Series, account: Account, arms: Labels | None, columns: Columns) -> Ids:

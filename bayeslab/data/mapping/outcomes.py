@@ -7,12 +7,14 @@ import numpy as np
 from bayeslab.data.reading.cells import keys_of
 from bayeslab.data.sample import Labels
 from bayeslab.data.vocabulary import (
+    CONVERSIONS,
     DEFECTS,
     DENIALS,
     GOOD,
     GOOD_BAD,
     NO_NUMBER,
     OUTCOME_WORDS,
+    UNWANTED,
     YES_NO,
     denies,
     fit,
@@ -37,6 +39,12 @@ def without_placeholders(labels: Labels) -> Labels:
 def are_usual(names: Sequence[str]) -> bool:
     """Whether these are labels such as 1 and 0 or pass and fail, and not, say, two arms."""
     return bool(names) and set(keys_of(tuple(names))) <= OUTCOME_WORDS
+
+
+def is_telling(label: str) -> bool:
+    """Whether a label such as "purchase" or "not cured" shows which of two outcomes counts."""
+    said = set(words(label))
+    return bool(fit(label, CONVERSIONS + UNWANTED) or said & (DENIALS | set(GOOD)))
 
 
 def opposite(label: str) -> str:
@@ -69,7 +77,8 @@ def counted_label(names: Sequence[str], column: str, *, defects: bool) -> str:
     if len(spelled) == 1 and (only := next(iter(spelled))) in unwanted:
         return wanted[unwanted.index(only)]
 
-    def merit(key: str) -> tuple[bool, bool, bool]:
-        return key in wanted, key not in unwanted, not DENIALS & set(words(key))
+    def merit(key: str) -> tuple[bool, bool, bool, float]:
+        telling = fit(key, DEFECTS if defects else CONVERSIONS + UNWANTED)
+        return key in wanted, key not in unwanted, not DENIALS & set(words(key)), telling
 
     return spelled[max(spelled, key=merit)]

@@ -14,6 +14,7 @@ from bayeslab.data.reading.text import sample_positions
 from bayeslab.data.reading.totals import total_rows
 from bayeslab.data.sample import Labels
 from bayeslab.data.vocabulary import fit
+from bayeslab.inference.numerics.arrays import Floats
 
 _SAMPLE = 2000
 _MISSING_CODES = (-99, -99.9, -99.99, -200, -999, -999.9, -999.99, -9999, -99999, 999, 9999, 99999)
@@ -45,7 +46,7 @@ class Profile:
         enough = 0.95 if self.is_numeric else 0.7
         if are_usual(names):
             return names if share >= enough else []
-        counted = self.is_numeric and known.counts_things(self.name)
+        counted = self.is_numeric and (known.counts_things(self.name) or not self.is_count)
         return names if share == 1 and not counted else []
 
     @cached_property
@@ -54,6 +55,10 @@ class Profile:
             return False
         counts = (self.numbers >= 0) & (self.numbers == np.rint(self.numbers))
         return bool(counts.mean() >= (0.5 if known.counts_things(self.name) else 0.95))
+
+    @cached_property
+    def is_share(self) -> bool:
+        return self.is_numeric and whole_of(self.numbers, self.name) is not None
 
     @cached_property
     def identifies(self) -> str:
@@ -92,7 +97,7 @@ class Profile:
     def _rises(self, *, by_one: bool) -> bool:
         before, after = self.numbers[:-1], self.numbers[1:]
         rises = after == before + 1 if by_one else after > before
-        return bool(rises.all() and (self.numbers == np.rint(self.numbers)).all())
+        return bool(rises.size and rises.all() and (self.numbers == np.rint(self.numbers)).all())
 
 
 def profiles(table: pd.DataFrame) -> list[Profile]:
@@ -101,6 +106,16 @@ def profiles(table: pd.DataFrame) -> list[Profile]:
     if totals.any() and not totals.all():
         sample = sample[~totals]
     return [Profile(name, sample[name]) for name in table.columns]
+
+
+def whole_of(numbers: Floats, name: str) -> int | None:
+    """1 if a column holds shares, 100 if it holds percentages with no sign, and else None."""
+    numbers = numbers[~np.isnan(numbers)]
+    if not numbers.size or numbers.min() < 0:
+        return None
+    if numbers.max() <= 1:
+        return 1 if (numbers % 1).any() else None
+    return 100 if numbers.max() <= 100 and fit(name, ("%", "percent", "pct")) else None
 
 
 def named(columns: Iterable[Profile], vocabulary: Sequence[str]) -> Profile | None:

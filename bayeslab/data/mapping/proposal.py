@@ -12,16 +12,19 @@ from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.outcomes import (
     are_usual,
     counted_label,
+    is_telling,
     names_the_bad,
     names_the_good,
     without_placeholders,
 )
 from bayeslab.data.mapping.profile import Profile, missing_code, named, profiles
 from bayeslab.data.mapping.roles import Candidates, Measured, Sign
+from bayeslab.data.mapping.wide import arms_into_rows
 from bayeslab.data.reading.cells import as_typed, column_of, keys_of, labels_of
 from bayeslab.data.reading.totals import total_rows
 from bayeslab.data.sample import Purpose
 from bayeslab.data.vocabulary import fit
+from bayeslab.errors import Question, quoted
 from bayeslab.inference.kinds import Kind
 
 # An unfamiliar id, such as "country_id", with fewer different values is no sample of units.
@@ -33,16 +36,51 @@ class Survey:
     """A table's columns, looked over once for every kind of data that they might hold."""
 
     def __init__(self, table: pd.DataFrame, purpose: Purpose, *, one_arm: bool = False) -> None:
-        self._table, self._purpose = table, purpose
-        self._all = {column.name: column for column in profiles(table)}
+        self._grouped, columns = purpose == "arms" and not one_arm, profiles(table)
+        if self._grouped and (stacked := arms_into_rows(table, columns)) is not None:
+            table, columns = stacked, profiles(stacked)
+        #: The table, with a row for each observation or total even if it came otherwise.
+        self.table = table
+        self._purpose, self._all = purpose, {column.name: column for column in columns}
         filled = [column for column in self._all.values() if column.cells.count()]
         self._filled = filled or list(self._all.values())
-        self._grouped = purpose == "arms" and not one_arm
         self._wanted = known.SUCCESSES + known.DEFECTS
         if purpose == "lots":
             self._wanted = known.DEFECTS + known.SUCCESSES
+        self._wanted += known.UNWANTED
         #: The column that plainly names the arms of a test, if there is one.
         self.arms = _group([column for column in self._filled if _names_arms(column)])
+
+        usable = [c for c in self._filled if not (c.is_id or (self._grouped and c is self.arms))]
+        self._usable = [c for c in usable if not c.holds_dates] or usable or self._filled
+
+    def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> Question | None:
+        """What to ask where the columns' names tell too little to go by."""
+        value, familiar = self._all[columns.value], (*self._wanted, *known.EVENTS, *known.WAITS)
+        placed = columns.group, columns.unit, columns.date, columns.segment, columns.sd
+        numbers = [
+            column
+            for column in self._usable
+            if (column.is_numeric or are_usual(column.outcomes)) and column.name not in placed
+        ]
+        headed = not value.name.startswith("Column ")
+        if kind == "category" or not headed or columns.others or value.is_share:
+            return None
+        if value.fit((*familiar, *known.MEASUREMENTS)) and "value" not in chosen:
+            return None
+        rivals = [c for c in numbers if not c.fit(known.TRIALS + known.EXPOSURES) or c is value]
+        if "value" not in chosen and len(rivals) > 1 and value in rivals:
+            options: dict[object, str] = {column.name: column.name for column in numbers[:30]}
+            return Question("Which column holds the result?", "value", options)
+        totals = [c for c in numbers if c is not value and roles.is_out_of(value, c) and c.is_count]
+        if value.is_count and totals and not columns.size and not {"size", "kind"} & chosen.keys():
+            options = {column.name: f"Out of {column.name}" for column in totals[:10]}
+            return Question(
+                f"Does {quoted(value.name)} count some out of a total?",
+                "size",
+                {**options, None: "No, it stands alone"},
+            )
+        return None
 
     def sign(self, kind: Kind, value: str | None = None) -> Sign:
         """How well the table, or the column `value`, suits this kind of data."""
@@ -57,7 +95,8 @@ class Survey:
             size=None if chosen.get("others") else _name(size),
             others=None if chosen.get("size") else _name(others),
             sd=_name(sd),
-            missing="" if kind == "category" else missing_code(self._table[value.name]),
+            positive=found.positive,
+            missing="" if kind == "category" else missing_code(self.table[value.name]),
         )
         rest = [column for column in self._filled if column not in (value, size, others, sd)]
         date = self._date(rest)
@@ -81,14 +120,14 @@ class Survey:
         return replace(guess, value=value.name)
 
     def _measured(self, kind: Kind, value: str | None) -> Measured:
-        usable = [c for c in self._filled if not (c.is_id or (self._grouped and c is self.arms))]
-        usable = [column for column in usable if not column.holds_dates] or usable or self._filled
+        usable, arms = self._usable, len(self.arms.labels.names) if self.arms else 1
+        arms = max(arms, 2) if self._purpose == "arms" else 1
         if value is not None:
-            values = [self._all[str(column_of(self._table, value).name)]]
-            return roles.measured(Candidates(values, usable, self._wanted), kind)
-        found = roles.measured(Candidates(usable, usable, self._wanted), kind)
+            values = [self._all[str(column_of(self.table, value).name)]]
+            return roles.measured(Candidates(values, usable, self._wanted, arms), kind)
+        found = roles.measured(Candidates(usable, usable, self._wanted, arms), kind)
         # The column that was meant to hold the answer is the one to speak of, even if it is empty.
-        blank = [column for column in self._all.values() if not self._table[column.name].count()]
+        blank = [column for column in self._all.values() if not self.table[column.name].count()]
         meant = named(blank, (*self._wanted, *known.MONEY_WORDS))
         if meant and not found.value.fit(self._wanted) and found.sign < Sign.NAMED:
             return Measured(Sign.NAMED, meant)
@@ -100,8 +139,11 @@ class Survey:
         # "Pass/Fail" does not say which 1 is.
         said = names_the_bad(value.name) and (known.denies(value.name) or not value.fit(known.GOOD))
         if value.outcomes and not (summed and value.is_numeric):
-            names = _outcomes(self._table[value.name]) or value.outcomes
-            columns = replace(columns, positive=counted_label(names, value.name, defects=lots))
+            names = _outcomes(self.table[value.name]) or value.outcomes
+            # Between labels that say nothing, a guess could turn a test's verdict round.
+            telling = are_usual(names) or any(map(is_telling, names))
+            if telling or (len(names) == 2 and self._purpose != "arms"):
+                columns = replace(columns, positive=counted_label(names, value.name, defects=lots))
             yes_or_no = any(set(keys_of(tuple(names))) <= set(pair) for pair in known.YES_NO)
             said = said or names_the_good(value.name) or (are_usual(names) and not yes_or_no)
         elif lots and names_the_good(value.name):
@@ -114,14 +156,16 @@ class Survey:
         dated = [c for c in columns if c.holds_dates]
         if self._purpose != "lots":
             dated = dated or [c for c in columns if _numbers_periods(c)]
-        dated = [c for c in dated if self._table[c.name].isna().mean() <= allowed]
+        dated = [c for c in dated if self.table[c.name].isna().mean() <= allowed]
         return max(dated, key=lambda column: column.fit(known.DATES), default=None)
 
     def _unit(self, columns: list[Profile], arms: Profile | None) -> Profile | None:
         """The id with the fewest different values, such as the store rather than the visitor."""
-        ids = [column for column in columns if column.identifies]
+        # Any other labels that each belong to one arm, such as classes, were given it as a whole.
+        ids = [c for c in columns if c.identifies or (arms and (c.is_count or not c.is_numeric))]
         if self._purpose == "lots":
-            return named(ids, (*known.PLACES, "id"))
+            numbered = filter(_numbers_periods, columns)
+            return named(ids, (*known.PLACES, "id")) or next(numbered, None)
         has_people = any(column.identifies in known.PEOPLE for column in ids)
 
         def is_unit(column: Profile) -> bool:
@@ -132,7 +176,8 @@ class Survey:
             if column.identifies in known.PLACES:
                 # A store whose visitors are in both arms is a segment, and was not given an arm.
                 return nested or not has_people
-            repeats = _FEWEST_UNITS <= distinct < 0.9 * len(column.cells)
+            most = (0.9 if column.identifies else 0.5) * len(column.cells)
+            repeats = (0 if arms else _FEWEST_UNITS) <= distinct <= most and not column.holds_dates
             return column.identifies in known.PEOPLE or (nested and repeats)
 
         def coarseness(column: Profile) -> tuple[int, float]:

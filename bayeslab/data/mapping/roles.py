@@ -37,6 +37,8 @@ class Measured:
     # The count of the other outcome, where no column holds the total.
     others: Profile | None = None
     sd: Profile | None = None
+    # The label that counts, among more than two.
+    positive: str | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Candidates:
     values: list[Profile]
     columns: list[Profile]
     wanted: Sequence[str]
+    arms: int = 1
 
     def counts(self, among: list[Profile]) -> list[Profile]:
         return [column for column in among if column.is_count][:_PAIRED]
@@ -57,7 +60,7 @@ class Candidates:
 
 def _rate(found: Candidates) -> Measured:
     values, counts, wanted = found.counts(found.values), found.counts(found.columns), found.wanted
-    pairs = [(v, size) for v in values for size in counts if v is not size and _is_out_of(v, size)]
+    pairs = [(v, size) for v in values for size in counts if v is not size and is_out_of(v, size)]
 
     def merit(pair: tuple[Profile, Profile]) -> tuple[bool, float, bool, float]:
         # Defects are out of the sample, not out of the lot that it came from.
@@ -77,27 +80,50 @@ def _rate(found: Candidates) -> Measured:
     if opposed:
         value, others = max(opposed, key=merit)
         return Measured(Sign.UNMISTAKABLE, value, others=others)
+    shares = [column for column in found.values if column.is_share]
+    total, share = named(counts, known.TRIALS), named(shares, known.SHARES)
+    if total and share and total.numbers.min() > 1:
+        return Measured(Sign.UNMISTAKABLE, share, total)
     usual = [column for column in found.values if are_usual(column.outcomes)]
     if usual:
         outcome = max(usual, key=lambda column: (column.fit(wanted) > 0, len(column.outcomes)))
-        tally = None if outcome.is_numeric else named(counts, known.TALLIES)
-        tally = tally if tally and len(known.words(tally.name)) == 1 else None
-        is_named = tally or outcome.fit((*wanted, *known.UNWANTED))
+        tally = _tally(outcome, counts, found.arms)
+        is_named = tally or outcome.fit(wanted)
         return Measured(Sign.UNMISTAKABLE if is_named else Sign.CONTENTS, outcome, tally)
+    for column in found.values if found.arms > 1 else ():
+        # A log of events, one of which is the conversion.
+        labels = () if column.is_numeric else column.labels.names
+        goal = max(labels, key=lambda name: known.fit(name, known.CONVERSIONS), default="")
+        if 2 < len(labels) <= 20 and known.fit(goal, known.CONVERSIONS) and not known.denies(goal):
+            return Measured(Sign.NAMED, column, _tally(column, counts, found.arms), positive=goal)
     if pairs:
         value, size = max(pairs, key=merit)
         bare = len(counts) == 2 and value.name.startswith("Column ")
-        is_named = value.fit((*wanted, *known.UNWANTED)) or size.fit(known.TRIALS)
+        is_named = value.fit(wanted) or size.fit(known.TRIALS)
         sign = Sign.ONE_OF_TWO_NAMED if is_named else Sign.CONTENTS if bare else Sign.FAR_FETCHED
         return Measured(sign, value, size)
     if two := [column for column in found.values if len(column.outcomes) == 2]:
         value = max(two[::-1], key=lambda column: (column.fit(wanted), -column.fit(known.GROUPS)))
+        if found.arms > 1 and (tally := _tally(value, counts, found.arms)):
+            return Measured(Sign.NAMED, value, tally)
         alone = not any(column.is_numeric for column in found.columns)
         return Measured(Sign.CONTENTS if alone or value.fit(wanted) else Sign.FAR_FETCHED, value)
     return Measured(Sign.NONE, named(values, wanted) or (values or found.values)[-1])
 
 
-def _is_out_of(value: Profile, size: Profile) -> bool:
+def _tally(outcome: Profile, counts: list[Profile], arms: int) -> Profile | None:
+    """The column that says how many had each outcome: by its name, or as each has just one row."""
+    counts = [column for column in counts if column is not outcome]
+    if outcome.is_numeric or not counts:
+        return None
+    for column in counts:
+        if column.name.casefold() in known.TALLIES + known.HEADCOUNTS:
+            return column
+    is_summary = len(outcome.cells) == len(outcome.labels.names) * arms
+    return counts[0] if len(counts) == 1 and is_summary else None
+
+
+def is_out_of(value: Profile, size: Profile) -> bool:
     """A wrong row must not hide an obvious pair: it is for extraction to name that row."""
     if are_usual(value.outcomes) and np.median(size.numbers) < 10:
         return False  # Whether each customer bought, beside their number of visits.
@@ -151,9 +177,14 @@ def _count(found: Candidates) -> Measured:
 
 
 def _likeliest(found: Candidates, names: Sequence[str], *, signed: bool) -> Profile:
-    def merit(column: Profile) -> tuple[bool, float, bool]:
+    def merit(column: Profile) -> tuple[bool, float, bool, bool]:
         possible = signed or (column.numbers >= 0).mean() > 0.7
-        return possible and not are_usual(column.outcomes), column.fit(names), not column.is_count
+        return (
+            possible and not are_usual(column.outcomes),
+            column.fit(names),
+            not column.is_count,
+            not column.fit(known.TRIALS),
+        )
 
     return max(found.numeric, key=merit, default=found.values[0])
 
@@ -173,6 +204,8 @@ def _measurement(found: Candidates) -> Measured:
     value = _likeliest(found, known.MEASUREMENTS, signed=True)
     if not value.is_numeric or are_usual(value.outcomes):
         return Measured(Sign.POSSIBLE if value.is_numeric else Sign.NONE, value)
+    if 1 < len(value.cells) <= found.arms:
+        return Measured(Sign.FAR_FETCHED, value)  # One total for each arm tells of no spread.
     if value.fit(known.MEASUREMENTS) and not (value.is_count and known.counts_things(value.name)):
         return Measured(Sign.NAMED, value)
     return Measured(Sign.POSSIBLE if value.is_count else Sign.SHAPE, value)
@@ -192,6 +225,8 @@ def _category(found: Candidates) -> Measured:
     few, worded, *_ = merit(value)
     numeric = [column for column in found.columns if column.is_numeric and column is not value]
     counts = found.counts(numeric)
+    # A column of percentages beside the counts says nothing more.
+    numeric = [column for column in numeric if not (counts and column.is_share)]
     size = named(counts, known.TALLIES)
     if len(value.labels.names) == value.cells.count() and numeric:
         size = named(counts, known.FREQUENCIES) or (counts or numeric)[0]

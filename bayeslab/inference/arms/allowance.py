@@ -12,6 +12,7 @@ from bayeslab.inference.variation import (
     ALARM,
     FURTHER_ALARM,
     Units,
+    drift,
     model_variance,
     scatter,
     stratum_weights,
@@ -39,6 +40,7 @@ class Allowance:
     level: Level | None
     units: int
     within_strata: bool
+    # Without `within_strata`, this means that the arms ran at different times.
     uneven_split: bool
     # The rows of strata that lack an arm, which say nothing about the gap.
     unmatched: int
@@ -72,6 +74,8 @@ def allowance(
     freedom = max(plain_sizes.min() - 1, 1) if kind == "measurement" else np.inf
     if within and kind == "measurement" and "rows" not in levels:
         levels = ["rows", *levels]
+    # Ids were given their arm as a whole, so they are the likeliest to matter.
+    main = "ids" if "ids" in levels else "rows" if within or "rows" in levels else "strata"
     found: Level | None = None
     count, tested, once = 0, 0, False
     for level in levels:
@@ -80,21 +84,24 @@ def allowance(
         seen = scatter(units, kind)
         if seen.units.sum() == tested:
             continue
-        alarm = FURTHER_ALARM if tested or (within and level == "strata") else ALARM
+        alarm = ALARM if level == main else FURTHER_ALARM
         if seen.exceeds(variances, kind, alarm):
             if level == "ids" and kind == "rate" and rows.sizes.max() == 1:
                 once, rows, strata = True, _counted_once(units), units.strata
                 means, seen = _means(rows)[0], scatter(rows, kind)
                 variances = unit_variances(means) * errors
             widened = np.maximum(seen.widened(variances, freedom), variances)
-            # An arm of one unit shows nothing of its own, and is taken to be like the others.
-            like_others = variances * (widened / np.maximum(variances, 1e-300)).max()
-            variances = np.where(seen.units > 1, widened, like_others)
+            # An arm of one unit shows nothing of its own, and is taken to vary as the others' do.
+            between = ((widened - variances) * seen.units).max()
+            variances = np.where(seen.units > 1, widened, variances + between)
             found, count = level, int(seen.units.sum())
         elif kind == "measurement" and within and not tested and seen.falls_short(variances, kind):
             # A mean's sd holds the differences between days, which a fair comparison is free of.
             variances = np.clip(seen.widened(variances, freedom), 1e-9 * variances, variances)
         tested = int(seen.units.sum())
+
+    if found and uneven and not within and "strata" in levels:
+        variances = variances * _drift(replace(rows, strata=strata))
 
     adjustments, plain = means - plain_means, unit_variances(means) / plain_sizes
     if np.ptp(adjustments) <= _SLIGHT * np.sqrt(2 * variances.min()):
@@ -102,9 +109,7 @@ def allowance(
     variations = np.divide(variances, plain, out=np.ones_like(plain), where=plain > 0)
     if found is None:
         variations[np.abs(variations - 1) < 0.02] = 1
-    return Allowance(
-        adjustments, variations, found, count, within, within and uneven, unmatched, once
-    )
+    return Allowance(adjustments, variations, found, count, within, uneven, unmatched, once)
 
 
 def _means(units: Units) -> tuple[Floats, Floats]:
@@ -112,6 +117,12 @@ def _means(units: Units) -> tuple[Floats, Floats]:
     sizes = units.by_cell(units.sizes)
     weights = stratum_weights(sizes)
     return (units.by_cell(units.totals) / sizes) @ weights, (1 / sizes) @ weights**2
+
+
+def _drift(rows: Units) -> float:
+    totals, sizes = rows.by_cell(rows.totals), rows.by_cell(rows.sizes)
+    misses = totals - sizes * (totals.sum(axis=1) / sizes.sum(axis=1))[:, None]
+    return drift([miss[size > 0] for miss, size in zip(misses, sizes, strict=True)])
 
 
 def _counted_once(units: Units) -> Units:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bayeslab.core.data_form import DataForm, Findings
-from bayeslab.core.formats import Unit, brief, counted, exact
+from bayeslab.core.formats import Unit, brief, counted, exact, number
 from bayeslab.core.groups import only
 from bayeslab.core.model import Model
 from bayeslab.core.prior_form import PriorForm
@@ -43,6 +43,7 @@ def _check(s: Settings, name: str, result: float, size: float, sd: float) -> Non
         needs = "at least 2 values" if kind == "measurement" else "some exposure"
         raise InputError(
             f"{name} has {counted(size, words(s).sizes)}, and a vague prior needs {needs}."
+            + " If its row is a total, say which column it is out of." * (size == 1)
         )
     elif vague and kind == "measurement" and not sd:
         found = f"values of {name} are {exact(result)}" + ("" if result else ": it has no sale yet")
@@ -72,7 +73,7 @@ def _digest(s: Settings) -> str:
     for i, name in enumerate(setup.names(s)):
         result, size = (s[column[i]] for column in FIGURES[kind][:2])
         summed = f"{brief(result)} in {brief(size)} ({unit(s).show(result / size)})"
-        mean = f"mean {brief(result)} of {size:,}"
+        mean = f"mean {number(result, digits=5)} of {size:,}"
         lines.append(f"{name}: {mean if kind == 'measurement' else summed}")
     return "; ".join(lines)
 
@@ -81,7 +82,7 @@ _JUICE = Rows(replace(ORANGE_JUICE, groups=ORANGE_JUICE.segments, segments=None)
 _FOUND = [
     *setup.ALLOWANCES,
     only(lambda s: s[UNITS] > 0, UNITS, VARIED_BY),
-    only(lambda s: bool(s[setup.WITHIN]), setup.WITHIN, setup.UNEVEN),
+    only(lambda s: bool(s[setup.WITHIN]) or s[setup.UNEVEN], setup.WITHIN, setup.UNEVEN),
     REVERSED,
 ]
 
@@ -94,7 +95,7 @@ def _model(prior: PriorForm, wording: Wording, hint: str) -> Model:
         arms,
         uploads.totals,
         Findings(_FOUND, uploads.findings, [FIGURES[wording.kind][1], setup.ARMS]),
-        uploads.arm_names,
+        uploads.fresh,
         shipped=lambda _: _JUICE,
         unless_set={
             LOWER: lambda rows: {LOWER: rows.sample.unwanted},

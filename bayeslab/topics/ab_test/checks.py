@@ -51,12 +51,13 @@ def allowed_for(s: Settings) -> str:
     said, within = [], s[setup.WITHIN]
     rows = arms.model(s).data.rows(s)
     found = rows.once(uploads.allowed)[0] if rows else None
-    if s[setup.UNEVEN] and within == "segments":
+    changed = s[setup.UNEVEN] and within and any(s[setup.ADJUSTMENTS])
+    if changed and within == "segments":
         said.append(
             "The arms' mix of segments differs, which can reverse a total (Simpson's paradox), so"
             " they are compared within segments."
         )
-    elif s[setup.UNEVEN]:
+    elif changed:
         said.append(
             f"The split between the arms changed, so they are compared within {within}, and the"
             " estimates differ from the plain totals."
@@ -71,6 +72,15 @@ def allowed_for(s: Settings) -> str:
     if found and found.ids_count_once:
         said.append("Each counts once, however many rows it has.")
     return " ".join(filter(None, said))
+
+
+def _overlap(s: Settings) -> Finding:
+    if s[setup.UNEVEN] and not s[setup.WITHIN]:
+        return True, (
+            "The arms share almost no days or segments, so anything else that differs between those"
+            " could explain the gap."
+        )
+    return False, "Nothing shows that the arms ran apart."
 
 
 def _variation(s: Settings) -> Finding:
@@ -116,6 +126,7 @@ def findings(s: Settings) -> dict[str, Finding]:
     seen = arms.arms(s)
     return {
         "Traffic split": _split(s, seen),
+        "Overlap": _overlap(s),
         "Rows and days": _variation(s),
         "Segments": _segments(s),
         "Prior": _prior(s, seen),
@@ -124,7 +135,9 @@ def findings(s: Settings) -> dict[str, Finding]:
 
 def caveat(found: dict[str, Finding]) -> str:
     """What follows a verdict that a check has called into doubt."""
-    return " But read the warning first." if found["Traffic split"][0] else ""
+    return (
+        " But read the warning first." if found["Traffic split"][0] or found["Overlap"][0] else ""
+    )
 
 
 def alerts(found: dict[str, Finding]) -> list[str]:

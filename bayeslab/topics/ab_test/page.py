@@ -106,6 +106,7 @@ PAGE = Page(
             [METRIC, LOWER, *RULE],
             table=plans.BOXES,
             question="How large must a new test be?",
+            standalone=True,
         ),
         Panel(
             "peek",

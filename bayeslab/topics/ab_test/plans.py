@@ -24,14 +24,9 @@ POWER = share(
 TRUE_LIFT = share(
     "true_lift", "Lift that a new test should find", 0.2, spacing.shares(), low=0, high=100
 )
-PLAN_RATE = share("plan_rate", "Conversion rate now", 0.03, high=0.999)
-PLAN_EVENTS = amount("plan_events", "Events a unit of exposure now", 0.4)
-PLAN_MEAN = amount("plan_mean", "Mean now", 50)
-PLAN_SD = amount("plan_sd", "Spread of one value (sd)", 30)
 PLAN_LIFT = share("plan_lift", "Lift to find", 0.1, spacing.shares(0.5), low=0, high=100)
 PLAN_DAILY = amount("plan_daily", lambda s: f"{capital(arms.words(s).sizes)} a day, in all", 5000)
-_NOW = {"rate": [PLAN_RATE], "count": [PLAN_EVENTS], "measurement": [PLAN_MEAN, PLAN_SD]}
-BOXES = [*setup.by_metric(_NOW.__getitem__), PLAN_DAILY]
+BOXES = [*setup.by_metric(setup.PLANNED_FROM.__getitem__), PLAN_DAILY]
 
 
 def _rounded_up(needed: int) -> int:
@@ -66,7 +61,7 @@ def _chart(
 
 def new_test(s: Settings) -> Scene:
     kind, words, rule = setup.kind(s), arms.words(s), setup.rule(s)
-    base, sd, *_ = [*(s[box] for box in _NOW[kind]), 0.0]
+    base, sd, *_ = [*(s[box] for box in setup.PLANNED_FROM[kind]), 0.0]
     lift = -s[PLAN_LIFT] if s[setup.LOWER] else s[PLAN_LIFT]
     needed = planning.size_needed(
         base=base, lift=lift, chance=s[POWER], rule=rule, kind=kind, sd=sd

@@ -100,18 +100,18 @@ def _reason(result: Verdict, s: Settings) -> str:
 def headline(s: Settings) -> Scene:
     result, names, unit, model = arms.verdict(s), setup.names(s), arms.unit(s), arms.model(s)
     rival, control = arms.challenger(result), result.posteriors[0]
+    direction = "low" if s[LOWER] else "high"
     if len(names) > 2:
         best = max(range(len(names)), key=lambda i: result.comparison.best[i])
         claim = (
             f"a {strong(chance(result.comparison.best[best]))} chance that {names[best]} is the"
-            f" best of the {len(names)}"
+            f" {direction}est of the {len(names)}"
         )
     else:
-        verb = "converts" if setup.kind(s) == "rate" and not s[LOWER] else "does"
-        claim = (
-            f"a {strong(chance(result.comparison.best[1]))} chance that {names[1]} {verb} better"
-            f" than {names[0]}"
-        )
+        beats = f"is {direction}er than"
+        beats = "converts better than" if setup.kind(s) == "rate" and not s[LOWER] else beats
+        sure = strong(chance(result.comparison.best[1]))
+        claim = f"a {sure} chance that {names[1]} {beats} {names[0]}"
     found = checks.findings(s)
     answer = f"There is {claim}. {strong(decision(result, names) + '.')}{checks.caveat(found)}"
 

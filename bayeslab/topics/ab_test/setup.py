@@ -142,6 +142,18 @@ WITHIN = Text("within", "What the arms are compared within", "", 30)
 UNEVEN = Switch("uneven", "The split changed", False)
 
 
+PLAN_RATE = share("plan_rate", "Conversion rate now", 0.03, high=0.999)
+PLAN_EVENTS = amount("plan_events", "Events a unit of exposure now", 0.4)
+PLAN_MEAN = amount("plan_mean", "Mean now", 50)
+PLAN_SD = amount("plan_sd", "Spread of one value (sd)", 30)
+# What a new test would start from.
+PLANNED_FROM: Mapping[Kind, list[Number[float]]] = {
+    "rate": [PLAN_RATE],
+    "count": [PLAN_EVENTS],
+    "measurement": [PLAN_MEAN, PLAN_SD],
+}
+
+
 def by_metric(pick: Callable[[Kind], list[Any]]) -> list[Member]:
     return [only(is_(METRIC, key), *pick(kind)) for key, kind in KINDS.items()]
 

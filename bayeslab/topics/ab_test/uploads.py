@@ -118,6 +118,20 @@ def arm_names(rows: Rows) -> Changes:
     return setup.NAMES.filled(fitted(name, setup.LONGEST_NAME) for name in rows.sample.groups.names)
 
 
+def fresh(rows: Rows) -> Changes:
+    """The arms' names, nothing of an earlier file's further arms, and the control to plan from."""
+    figures, kind = rows.once(_figures), rows.sample.kind
+    changes = dict(arm_names(rows))
+    for column in (setup.NAMES, *(each for columns in setup.FIGURES.values() for each in columns)):
+        changes |= column.cleared_from(len(figures))
+    result, size, *sd = figures[0]
+    for box, value in zip(
+        setup.PLANNED_FROM[kind], [result if sd else result / size, *sd], strict=True
+    ):
+        changes[box] = min(max(float(f"{value:.3g}"), box.low), box.high)
+    return changes
+
+
 def _strata(sample: Sample) -> tuple[Indices, str]:
     """What the arms share, so that it cancels out of their comparison, and its name."""
     if sample.ids and sample.ids.paired:

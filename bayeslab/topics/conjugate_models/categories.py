@@ -69,6 +69,12 @@ def _totals(rows: Rows) -> Changes:
     }
 
 
+def _fresh(rows: Rows) -> Changes:
+    used = len(rows.sample.groups.names) if rows.sample.groups else 0
+    unused = {**NAMES.cleared_from(used), **COUNTS.cleared_from(used)}
+    return {**unused, TOP_TWO: True, FIRST: 1, SECOND: 2}
+
+
 def _found(rows: Rows) -> Changes:
     """The categories' variations, averaged as Rao and Scott do."""
     sample = rows.sample
@@ -103,7 +109,7 @@ MODEL = Model(
         _tallies,
         _totals,
         Findings(allowance.CONTROLS, _found, [COUNTS]),
-        lambda _: {TOP_TWO: True, FIRST: 1, SECOND: 2},
+        _fresh,
         digest=lambda s: "; ".join(f"{a} {n:,}" for a, n in zip(_names(s), s[COUNTS], strict=True)),
     ),
     lambda s: Wording("category", f"the share of {_names(s)[0]}", _names(s)[0], "observations"),

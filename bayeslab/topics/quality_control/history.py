@@ -1,9 +1,7 @@
 """A history of lots: the control chart, and a prior for the next lot."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from html import escape
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,25 +25,13 @@ _MOST_LISTED = 50
 _AXIS_LETTERS = 36
 
 
-@dataclass(frozen=True)
-class _NamedAxis(Axis):
-    """Places in the history, marked with the lots' own names."""
-
-    marks: Sequence[tuple[int, str]] = ()
-
-    def layout(self) -> dict[str, Any]:
-        return super().layout() | {
-            "tickvals": [place for place, _ in self.marks],
-            "ticktext": [escape(name, quote=False) for _, name in self.marks],
-        }
-
-
 def _axis(past: History) -> Axis:
     order, count = past.order, len(past.firsts)
     room = max(_AXIS_LETTERS // (len(order.name(count - 1)) + 2), 2)
-    marks = [(at + 1, order.name(at)) for at in range(count - 1, -1, -count // room)]
+    marked = range(count - 1, -1, -count // room)[::-1]
     title = capital(order.noun if past.has_lots else "rows")
-    return _NamedAxis(f"{title}, oldest first", 0, count + 1, marks=marks[::-1])
+    names, places = [order.name(at) for at in marked], [at + 1 for at in marked]
+    return Axis(f"{title}, oldest first", 0, count + 1, names=names, places=places)
 
 
 def _baseline(past: History, s: Settings) -> tuple[int, int]:

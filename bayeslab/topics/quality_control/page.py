@@ -2,7 +2,6 @@
 
 from bayeslab.core.groups import is_, only
 from bayeslab.core.page import IDEA, Action, Example, Page, Panel
-from bayeslab.core.report import Standalone
 from bayeslab.core.settings import Changes
 from bayeslab.models.events import COUNT_PRIOR, EVENTS, EXPOSURE, RATE_GUESS, RATE_WORTH
 from bayeslab.models.intervals import INTERVAL_SETTINGS
@@ -124,7 +123,7 @@ PAGE = Page(
             in_report=True,
             question="Has the process changed?",
         ),
-        Standalone(
+        Panel(
             "plan",
             "Sampling plans",
             sampling.operating_curve,
@@ -132,6 +131,7 @@ PAGE = Page(
             [LOT_SIZE, PRODUCER, CONSUMER],
             when=items,
             question="How many items should you inspect?",
+            standalone=True,
         ),
         prior_tab(judgement.prior_matters),
     ],

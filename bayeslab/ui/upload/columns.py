@@ -30,18 +30,6 @@ _SEPARATORS = {
     " ": "Spaces",
     "": "None",
 }
-# What was chosen about a column lapses when another takes its place.
-_DEPENDENTS = {
-    "kind": (*ROLES, "positive", "missing", "counts", "empty"),
-    "value": ("positive", "missing", "counts", "empty"),
-    "positive": ("counts",),
-    "size": ("others", "total"),
-    "others": ("size",),
-    "group": ("control", "shared_ids"),
-    "unit": ("shared_ids",),
-    "date": ("day_first",),
-    "filter_column": ("filter_values",),
-}
 # Stands for None in a menu, where None itself would mean that nothing is selected.
 _NONE = "\0"
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 4, 30
@@ -89,10 +77,8 @@ def choose(
     key = f"upload-{keyword}"
 
     def chosen() -> None:
-        for dependent in _DEPENDENTS.get(keyword, ()):
-            store.choices.pop(dependent, None)
-            store.questions.pop(dependent, None)
-        store.choices[keyword] = None if (now := st.session_state[key]) == _NONE else now
+        now = st.session_state[key]
+        store.choose(keyword, None if now == _NONE else now)
 
     st.session_state[key] = _NONE if value is None else value
     shown = [[_NONE if option is None else option for option in each] for each in options]
@@ -135,7 +121,7 @@ def menus(store: UploadStore, reading: Reading, kinds: list[Kind]) -> None:
             )
 
     def labels_in(name: str, find: Callable[[pd.DataFrame, str], list[str]]) -> list[str]:
-        return store.once(find.__name__, (store.parses, name), lambda: find(table, name))
+        return store.once(f"{find.__name__} {name}", store.parses, lambda: find(table, name))
 
     if len(kinds) > 1:
         names = {kind: capital(KIND_NAMES[kind]) for kind in kinds}
@@ -146,11 +132,18 @@ def menus(store: UploadStore, reading: Reading, kinds: list[Kind]) -> None:
     column("value", value_label)
     column("size", size_label, size_label)
     column("others", "Or the count of the others", data.kind == "rate")
-    if columns.positive:
-        options = list(dict.fromkeys([*labels_in(columns.value, outcome_labels), columns.positive]))
+    if columns.positive and "positive" not in store.questions:
+        options = list(
+            dict.fromkeys(
+                [
+                    *(labels_in(columns.value, outcome_labels) or labels_in(columns.value, labels)),
+                    columns.positive,
+                ]
+            )
+        )
         label = "Which label is a defect?" if lots else "Which label counts?"
         choose(store, "positive", st.selectbox, label, columns.positive, options)
-    elif lots and data.kind == "rate" and "counts" not in store.questions:
+    elif lots and not columns.positive and data.kind == "rate" and "counts" not in store.questions:
         sorts = {"defects": "Defective items", "good": "Good items"}
         now = columns.counts or "defects"
         choose(store, "counts", st.selectbox, "That column counts", now, list(sorts), names=sorts)

@@ -78,19 +78,18 @@ def _data_form(visit: Visit) -> DataForm:
 
 
 def _from_table(visit: Visit, store: UploadStore, pasted: bool) -> None:
-    hint = st.empty()
     if store.cleared:
         widgets.message(
             "Your large file was closed to free memory. Its totals stay; upload it again for more."
         )
-    source, asked, outcome = st.container(), st.container(gap="xsmall"), st.empty()
+    source, asked, outcome = st.container(), st.container(gap="xsmall"), st.container()
     reading = None
     try:
         with source:
             form = _data_form(visit)
             tables = pasted_table(store) if pasted else file_tables(store, form.purpose == "arms")
         if not tables:
-            with hint:
+            with source:
                 widgets.remark(f"{form.hint} Your rows stay in this visit, and go into no link.")
             return
         reading = _reading(visit, store, tables)
@@ -123,12 +122,12 @@ def _from_table(visit: Visit, store: UploadStore, pasted: bool) -> None:
 
 
 def _reading(visit: Visit, store: UploadStore, tables: Tables) -> intake.Reading:
-    page, names = visit.page, next(iter(tables.values())).columns
+    page = visit.page
     looked_over = store.once(
         "survey", (store.parses, page.address), lambda: intake.survey(page, tables)
     )
     # The columns chosen for an earlier file count only if this one has them all.
-    if any(store.choices.get(role) not in (None, *names) for role in ROLES):
+    if any(store.choices.get(role) not in (None, *looked_over.table.columns) for role in ROLES):
         store.choices = {key: value for key, value in store.choices.items() if key not in ROLES}
     choices = {key: value for key, value in store.choices.items() if key in intake.KEYWORDS}
     return intake.reading(

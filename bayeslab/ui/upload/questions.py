@@ -12,7 +12,7 @@ from bayeslab.ui.upload.store import UploadStore
 
 def show_questions(store: UploadStore) -> None:
     """Each stays on show once answered, so that the answer can be changed."""
-    for keyword, question in store.questions.items():
+    for keyword, question in list(store.questions.items()):
         (widgets.remark if keyword in store.choices else widgets.message)(str(question))
         (_options if question.options else _count)(
             store, question, f"upload-answer-{keyword}-{store.version}"
@@ -20,15 +20,18 @@ def show_questions(store: UploadStore) -> None:
 
 
 def _options(store: UploadStore, question: Question, key: str) -> None:
-    values, answer = list(question.options), store.choices.get(question.keyword)
+    # By position, as None is an answer too.
+    values, labels = list(question.options), list(question.options.values())
+    answer = store.choices.get(question.keyword, question)
+    st.session_state[key] = values.index(answer) if answer in values else None
     st.radio(
         "Your answer",
-        values,
-        values.index(answer) if answer in values else None,
+        range(len(values)),
+        None,
         # Streamlit reads an option as Markdown, and it may quote the user's text.
-        format_func=lambda value: re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", question.options[value]),
+        format_func=lambda at: re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", labels[at]),
         key=key,
-        on_change=lambda: store.choices.update({question.keyword: st.session_state[key]}),
+        on_change=lambda: store.choose(question.keyword, values[st.session_state[key]]),
         horizontal=True,
         label_visibility="collapsed",
     )

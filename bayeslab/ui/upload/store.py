@@ -30,6 +30,19 @@ ROLES = {
     "date": "Date",
     "segment": "Segment",
 }
+# What was chosen about a column lapses when another takes its place.
+_ABOUT_THE_VALUE = ("positive", "missing", "counts", "empty", "any_row", "running_totals")
+_DEPENDENTS = {
+    "kind": (*_ABOUT_THE_VALUE, "size", "others", "sd"),
+    "value": (*_ABOUT_THE_VALUE, "size", "others"),
+    "positive": ("counts",),
+    "size": ("others", "total", "running_totals"),
+    "others": ("size",),
+    "group": ("control", "shared_ids"),
+    "unit": ("shared_ids", "any_row"),
+    "date": ("day_first",),
+    "filter_column": ("filter_values",),
+}
 BUDGET_BYTES = 250_000_000
 # The most that reading takes for each byte of a file, which is for a well-packed workbook.
 _PEAK_PER_BYTE = 50
@@ -103,6 +116,12 @@ class UploadStore:
             more |= {"index": options[0].index(value)} if options else {"value": value}
         self.entries[name] = widget(label, *options, key=key, **more)
         return self.entries[name]
+
+    def choose(self, keyword: str, value: object) -> None:
+        for dependent in _DEPENDENTS.get(keyword, ()):
+            self.choices.pop(dependent, None)
+            self.questions.pop(dependent, None)
+        self.choices[keyword] = value
 
     def renew(self) -> None:
         """For a new file or text. Only the chosen columns stay, for a file that was corrected."""

@@ -1,4 +1,4 @@
-"""How often the quality page errs on simulated histories, as docs/decisions.md gives it.
+"""How often the quality page errs on simulated histories, as docs/decision-rules.md gives it.
 
 Run it with `python -m tests.inference.lots.error_rates [RUNS]`.
 """
