@@ -31,7 +31,9 @@ class Scenario:
     def share(self, runs: int, seed: int = 0) -> float:
         random = np.random.default_rng(seed)
         files = (pd.DataFrame(self.columns(random)) for _ in range(runs))
-        return float(np.mean([self.happens(ask(self.link, f, **self.answers)) for f in files]))
+        # A few rows can rise by chance, and their owner would say that each stands alone.
+        answers = (ask(self.link, file, running_totals=False, **self.answers) for file in files)
+        return float(np.mean([self.happens(answer) for answer in answers]))
 
 
 def _holds(truth: float) -> Callable[[Answer], bool]:

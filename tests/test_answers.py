@@ -66,6 +66,8 @@ def test_the_answer_comes_as_words_figures_and_a_report():
         ("ab_test", TEST, {"control": "C"}, 'No arm is called "C"'),
         ("ab_test", TEST, {"empty": "yes"}, "'zero' or 'skip'"),
         ("ab_test", TEST, {"kind": "wait"}, "give rate, count, measurement"),
+        ("ab_test", file("user_id,arm / 7,A / 9,B / 4,A / 3,B"), {}, "not look like a result"),
+        ("quality_control", file("lot,inspected / 1,50 / 2,60"), {}, '"inspected" does not look'),
         ("map_vs_mle", file("kg / 71.5 / 80.25 / 64.5"), {}, "Conjugate models page"),
         (
             "quality_control",

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from bayeslab.core.page import HIDE, PIN, PRESENT, Page
-from bayeslab.core.settings import Changes, Control, Settings
+from bayeslab.core.settings import Control, Settings
 from bayeslab.errors import InputError, quoted
 
 VERSION = "1"
@@ -49,11 +49,6 @@ def set_by(page: Page, query: Mapping[str, str], settings: Settings) -> set[Cont
     """The controls that a link chooses. One that the app wrote names even those left alone."""
     named = {page.controls[key] for key in query if key in page.controls}
     return settings.differences(page.defaults) if "v" in query else named
-
-
-def query_for(changes: Changes) -> dict[str, str]:
-    """The parameters of a link that sets only these controls."""
-    return {"v": VERSION} | {control.key: control.to_link(v) for control, v in changes.items()}
 
 
 def address(base: str, query: Mapping[str, str]) -> str:

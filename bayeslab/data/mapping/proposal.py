@@ -66,6 +66,15 @@ class Survey:
         headed = not value.name.startswith("Column ")
         if kind == "category" or not headed or columns.others or value.is_share:
             return None
+        is_sample_size = self._purpose == "lots" and value.fit(known.TRIALS) and not columns.size
+        is_label = value.identifies or (self._grouped and value is self.arms)
+        if "value" not in chosen and not value.fit(familiar) and (is_label or is_sample_size):
+            return Question(
+                f"{quoted(value.name)} does not look like a result, and no other column does."
+                " Add the column of results to the file, or say which it is.",
+                "value",
+                {column.name: column.name for column in numbers[:30]},
+            )
         if value.fit((*familiar, *known.MEASUREMENTS)) and "value" not in chosen:
             return None
         rivals = [c for c in numbers if not c.fit(known.TRIALS + known.EXPOSURES) or c is value]

@@ -34,11 +34,6 @@ class Normal(Symmetric):
         """The prior whose interval at `level` runs from `low` to `high`."""
         return cls(*cls(0, 1)._spanning(low, high, level))
 
-    def data_weight(self, *, count: float, noise_sd: float) -> float:
-        """The share of the posterior mean that comes from the data; the prior has the rest."""
-        ratio = self._precision_ratio(count, noise_sd)
-        return ratio / (1 + ratio)
-
     def update(
         self, *, count: float, sample_mean: float, noise_sd: float, weight: float = 1
     ) -> Self:

@@ -41,7 +41,7 @@ def test_normal_readings_one_by_one_equal_the_batch(prior_sd, noise_sd, values):
         belief = belief.update(count=1, sample_mean=value, noise_sd=noise_sd)
     at_once = prior.update(count=len(values), sample_mean=np.mean(values), noise_sd=noise_sd)
     assert astuple(belief) == pytest.approx(astuple(at_once), rel=1e-12)
-    weight = prior.data_weight(count=len(values), noise_sd=noise_sd)
+    weight = len(values) * prior_sd**2 / (len(values) * prior_sd**2 + noise_sd**2)
     assert at_once.mean == pytest.approx(weight * np.mean(values) + (1 - weight) * 3, rel=1e-12)
 
 
