@@ -26,12 +26,14 @@ from bayeslab.inference.plans import Plan, smallest_plan
 _LAZY = {
     "AmbiguousDecimal": "bayeslab.data",
     "ask": "bayeslab.answers",
+    "read_pasted": "bayeslab.data",
     "read_table": "bayeslab.data",
+    "sheet_names": "bayeslab.data",
 }
 
 if TYPE_CHECKING:
     from bayeslab.answers import ask
-    from bayeslab.data import AmbiguousDecimal, read_table
+    from bayeslab.data import AmbiguousDecimal, read_pasted, read_table, sheet_names
 else:
 
     def __getattr__(name):
@@ -67,6 +69,8 @@ __all__ = [
     "difference",
     "has_lift",
     "lift",
+    "read_pasted",
     "read_table",
+    "sheet_names",
     "smallest_plan",
 ]

@@ -94,7 +94,7 @@ def _lots(count: int, report: bool = False) -> float:
     )
 
     def shown() -> object:
-        settings = page.models[0].taking(Rows(sample, "lots.csv"), page.defaults, set())
+        settings = page.models["items"].taking(Rows(sample, "lots.csv"), page.defaults, set())
         return report_html(page, settings, "") if report else frame_ms(page, settings, "history", 1)
 
     return best_ms(shown, 3)

@@ -64,6 +64,7 @@ def test_the_answer_comes_as_words_figures_and_a_report():
         ("ab_test", 7, {}, "not int"),
         ("ab_test", TEST, {"value": "orders"}, 'no column "orders"'),
         ("ab_test", TEST, {"control": "C"}, 'No arm is called "C"'),
+        ("ab_test", TEST, {"filter_values": ["old"]}, "needs a filter_column"),
         ("ab_test", TEST, {"empty": "yes"}, "'zero' or 'skip'"),
         ("ab_test", TEST, {"kind": "wait"}, "give rate, count, measurement"),
         ("ab_test", file("user_id,arm / 7,A / 9,B / 4,A / 3,B"), {}, "not look like a result"),
@@ -177,6 +178,25 @@ def test_ids_that_most_arms_share_are_asked_about_and_a_few_are_left_out():
     frame.loc[203:, "user_id"] += 1000
     assert "394 of 400 rows" in str(ask("ab_test", frame))
     assert "(3 in all)" in str(ask("ab_test", frame))
+
+
+def test_a_log_of_events_gives_the_answer_of_a_row_for_each_user():
+    draws = np.random.default_rng(0)
+    day = draws.integers(0, 14, 4000)
+    users = pd.DataFrame(
+        {
+            "user_id": range(4000),
+            "date": np.datetime64("2026-03-02") + day,
+            "variant": np.where(draws.random(4000) < np.where(day < 7, 0.1, 0.5), "B", "A"),
+        }
+    )
+    bought = draws.random(4000) < np.where(day < 7, 0.05, 0.3)
+    later = users[bought].assign(
+        event="purchase", date=lambda rows: rows["date"] + pd.Timedelta(days=1)
+    )
+    answer = ask("ab_test", pd.concat([later, users.assign(event="view")]), any_row=True)
+    assert answer.verdict == "wait"
+    assert answer.posteriors == ask("ab_test", users.assign(bought=bought)).posteriors
 
 
 def test_one_user_with_many_rows_counts_once():
@@ -366,6 +386,10 @@ EVENT_LOG = "user_id,variant,event" + "".join(
             "arm,tier,users / old,red,4520 / old,gold,480 / new,red,4370 / new,gold,630",
             {"positive": "gold"},
         ),
+        ("arm,converted,count / old,0,4520 / old,1,480 / new,0,4370 / new,1,630", {}),
+        ("arm,converted,users / old,0,4520 / old,1,480 / new,0,4370 / new,1,630", {}),
+        ("arm,Sum of bought,Count of bought / old,480,5000 / new,630,5000", {}),
+        ("arm,sum,count / old,480,5000 / new,630,5000", {"value": "sum", "size": "count"}),
         (RUNNING, {"running_totals": True}),
         (EVENT_LOG, {"any_row": True}),
     ],

@@ -97,13 +97,13 @@ def read_files(
 
 
 def kinds_of(page: Page) -> list[Kind]:
-    return list(dict.fromkeys(model.data.kind for model in page.models))
+    return list(dict.fromkeys(model.data.kind for model in page.models.values()))
 
 
 def survey(page: Page, tables: Tables) -> Survey:
     if not (page.models and page.takes_rows):
         raise InputError("This page takes no data. Use one such as conjugate_models or ab_test.")
-    purpose = page.models[0].data.purpose
+    purpose = next(iter(page.models.values())).data.purpose
     if len(tables) > 1 and purpose != "arms":
         raise InputError("This page takes one table. To compare several, use the A/B test page.")
     return Survey(next(iter(tables.values())), purpose, one_arm=len(tables) > 1)
@@ -139,8 +139,7 @@ def reading(
             f"{quoted(kind)} is no kind for this page: give {', '.join(kinds_of(page))}."
         )
     if page.model_menu and kind != model.data.kind:
-        pairs = zip(page.model_menu.options, page.models, strict=True)
-        option, model = next(pair for pair in pairs if pair[1].data.kind == kind)
+        option, model = next(pair for pair in page.models.items() if pair[1].data.kind == kind)
         settings = settings.changed({page.model_menu: option})
     columns, arms = looked_over.columns(kind, chosen), looked_over.arms
     pooled = arms and model.data.purpose != "arms" and arms.name not in vars(columns).values()

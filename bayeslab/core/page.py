@@ -85,8 +85,8 @@ class Page:
     examples: Sequence[Example] = (Example("Default"),)
     # Settings that examples, buttons and uploads change, and that have no widget.
     unseen: Sequence[Member] = ()
-    models: Sequence[Model] = ()
-    # With several models, the menu whose options stand for them, in order.
+    models: Mapping[str, Model] = field(default_factory=dict)
+    # With several models, the menu whose options are their keys.
     model_menu: Choice | None = None
     takes_rows: bool = True
     # What else must change when the settings go from the first to the second.
@@ -100,7 +100,7 @@ class Page:
     @cached_property
     def controls(self) -> Mapping[str, Control[Any]]:
         members = [m for panel in (self.main, *self.tabs) for m in panel.members]
-        findings = [m for model in self.models for m in model.data.findings.controls]
+        findings = [m for model in self.models.values() for m in model.data.findings.controls]
         by_key: dict[str, Control[Any]] = {}
         for control in flatten([*members, *self.unseen, *findings, self.tab, HIDE, PIN, PRESENT]):
             if by_key.setdefault(control.key, control) is not control:
@@ -109,8 +109,8 @@ class Page:
 
     def model(self, settings: Settings) -> Model | None:
         if self.model_menu is None:
-            return self.models[0] if self.models else None
-        return self.models[list(self.model_menu.options).index(settings[self.model_menu])]
+            return next(iter(self.models.values()), None)
+        return self.models[settings[self.model_menu]]
 
     def following(self, before: Settings, changes: Changes) -> Changes:
         """These changes, with all that they entail."""

@@ -47,9 +47,12 @@ class Columns:
                 raise InputError(f"{quoted(answer)} is no answer for {keyword}: give {wanted}.")
         if self.total is not None:
             whole("total", self.total, least=1)
-        kept = self.filter_values
+        kept = self.filter_values or ()
         store(self, filter_values=tuple(map(str, [kept] if isinstance(kept, str) else kept)))
-        for keyword in ("positive", "control", "missing"):
+        if self.filter_values and not self.filter_column:
+            raise InputError("filter_values needs a filter_column: name the column that has them.")
+        store(self, missing="" if self.missing is None else str(self.missing))
+        for keyword in ("positive", "control"):
             if (label := getattr(self, keyword)) is not None:
                 store(self, **{keyword: str(label)})
 

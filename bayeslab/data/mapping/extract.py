@@ -173,16 +173,18 @@ def _any_row(sample: Sample, columns: Columns) -> Sample:
         return sample
     arms = sample.groups
     units = pd.factorize(ids.codes * len(arms.names) + arms.codes)[0] if arms else ids.codes
-    first = np.unique(units, return_index=True)[1]
-    values = floats(np.bincount(units, sample.values) > 0)
-    account = f"{sample.account} Each of the {len(first):,} {ids.noun} counts once."
-    groups = Labels(arms.codes[first], arms.names) if arms else None
-    return Sample(
-        "rate",
-        values,
-        np.ones(len(first)),
-        sample.rows[first],
-        account,
-        groups,
-        unwanted=sample.unwanted,
+    # A unit belongs to the day and the segment in which it was first seen.
+    order = np.argsort(sample.rows if sample.periods is None else sample.periods, kind="stable")
+    first = order[np.unique(units[order], return_index=True)[1]]
+    return replace(
+        sample,
+        values=floats(np.bincount(units, sample.values) > 0),
+        sizes=np.ones(len(first)),
+        rows=sample.rows[first],
+        account=f"{sample.account} Each of the {len(first):,} {ids.noun} counts once.",
+        groups=Labels(arms.codes[first], arms.names) if arms else None,
+        ids=None,
+        periods=None if sample.periods is None else pd.factorize(sample.periods[first], True)[0],
+        days=None if sample.days is None else sample.days[first],
+        segments=grouping.in_use(sample.segments, first) if sample.segments else None,
     )

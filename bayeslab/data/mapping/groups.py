@@ -20,7 +20,7 @@ from bayeslab.inference.numerics.arrays import Floats, Indices, Mask
 _STRAY_SHARE, _SMALL_SHARE = 0.001, 0.02
 
 
-def in_use(labels: Labels, used: Mask) -> Labels:
+def in_use(labels: Labels, used: Mask | Indices) -> Labels:
     codes, kept = pd.factorize(labels.codes[used])
     return Labels(codes, tuple(labels.names[at] for at in kept))
 

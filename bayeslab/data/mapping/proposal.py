@@ -75,7 +75,13 @@ class Survey:
                 "value",
                 {column.name: column.name for column in numbers[:30]},
             )
-        if value.fit((*familiar, *known.MEASUREMENTS)) and "value" not in chosen:
+        # "count" can be the result, or the number of rows behind a "sum".
+        is_telling_name = value.name.casefold() not in known.TALLIES
+        if (
+            value.fit((*familiar, *known.MEASUREMENTS))
+            and is_telling_name
+            and "value" not in chosen
+        ):
             return None
         rivals = [c for c in numbers if not c.fit(known.TRIALS + known.EXPOSURES) or c is value]
         if "value" not in chosen and len(rivals) > 1 and value in rivals:

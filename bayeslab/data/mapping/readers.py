@@ -41,7 +41,7 @@ def _rates(source: Source, columns: Columns) -> Read:
     if not columns.size:
         return Read(_outcomes(source, columns))
     values, worded = numbers_of(source.cells(columns.value).iloc[:1000])
-    if worded.any() and np.isnan(values).all():
+    if columns.positive or (worded.any() and np.isnan(values).all()):
         # Rows such as "B, yes, 61": an outcome, and how many had it.
         counted = _outcomes(source, columns)
         trials = source.counts(columns.size, "count")

@@ -73,6 +73,13 @@ def _rate(found: Candidates) -> Measured:
             size.fit(known.TRIALS),
         )
 
+    usual = [column for column in found.values if are_usual(column.outcomes)]
+    outcome = max(usual, key=lambda c: (c.fit(wanted) > 0, len(c.outcomes)), default=None)
+    tally = _tally(outcome, counts, found.arms) if outcome else None
+    if outcome and tally:
+        return Measured(
+            Sign.UNMISTAKABLE, outcome, tally, positive="1" if outcome.is_numeric else None
+        )
     sure = [(v, size) for v, size in pairs if v.fit(wanted) and size.fit(known.TRIALS)]
     opposed = [(a, b) for a in values for b in counts if _are_opposite(a.name, b.name)]
     if sure and not (opposed and all(size.fit(("lot", "batch")) for _, size in sure)):
@@ -84,12 +91,8 @@ def _rate(found: Candidates) -> Measured:
     total, share = named(counts, known.TRIALS), named(shares, known.SHARES)
     if total and share and total.numbers.min() > 1:
         return Measured(Sign.UNMISTAKABLE, share, total)
-    usual = [column for column in found.values if are_usual(column.outcomes)]
-    if usual:
-        outcome = max(usual, key=lambda column: (column.fit(wanted) > 0, len(column.outcomes)))
-        tally = _tally(outcome, counts, found.arms)
-        is_named = tally or outcome.fit(wanted)
-        return Measured(Sign.UNMISTAKABLE if is_named else Sign.CONTENTS, outcome, tally)
+    if outcome:
+        return Measured(Sign.UNMISTAKABLE if outcome.fit(wanted) else Sign.CONTENTS, outcome)
     for column in found.values if found.arms > 1 else ():
         # A log of events, one of which is the conversion.
         labels = () if column.is_numeric else column.labels.names
@@ -114,13 +117,14 @@ def _rate(found: Candidates) -> Measured:
 def _tally(outcome: Profile, counts: list[Profile], arms: int) -> Profile | None:
     """The column that says how many had each outcome: by its name, or as each has just one row."""
     counts = [column for column in counts if column is not outcome]
-    if outcome.is_numeric or not counts:
+    by_name = [c for c in counts if c.name.casefold() in known.TALLIES + known.HEADCOUNTS]
+    is_summary = len(counts) == 1 and len(outcome.cells) == len(outcome.labels.names) * arms
+    # A 0 or 1 can also be successes out of that column, but would hardly be 1 in half the rows.
+    if outcome.is_numeric and not (
+        outcome.numbers.mean() == 0.5 and (arms > 1 or (by_name and is_summary))
+    ):
         return None
-    for column in counts:
-        if column.name.casefold() in known.TALLIES + known.HEADCOUNTS:
-            return column
-    is_summary = len(outcome.cells) == len(outcome.labels.names) * arms
-    return counts[0] if len(counts) == 1 and is_summary else None
+    return by_name[0] if by_name else counts[0] if is_summary else None
 
 
 def is_out_of(value: Profile, size: Profile) -> bool:

@@ -69,36 +69,41 @@ def allowance(
     def unit_variances(means: Floats) -> Floats:
         return floats([model_variance(kind, *pair) for pair in zip(means, sds, strict=True)])
 
-    means, errors = _means(rows)
-    variances = unit_variances(means) * errors
+    means, variance_factors = _means(rows)
+    variances = unit_variances(means) * variance_factors
     freedom = max(plain_sizes.min() - 1, 1) if kind == "measurement" else np.inf
     if within and kind == "measurement" and "rows" not in levels:
         levels = ["rows", *levels]
     # Ids were given their arm as a whole, so they are the likeliest to matter.
-    main = "ids" if "ids" in levels else "rows" if within or "rows" in levels else "strata"
+    main_level = "ids" if "ids" in levels else "rows" if within or "rows" in levels else "strata"
     found: Level | None = None
-    count, tested, once = 0, 0, False
+    count, units_tested, count_once = 0, 0, False
     for level in levels:
         codes = {"rows": None, "ids": ids, "strata": strata}[level]
         units = rows if codes is None else rows.merged(codes)
         seen = scatter(units, kind)
-        if seen.units.sum() == tested:
+        if seen.units.sum() == units_tested:
             continue
-        alarm = ALARM if level == main else FURTHER_ALARM
+        alarm = ALARM if level == main_level else FURTHER_ALARM
         if seen.exceeds(variances, kind, alarm):
             if level == "ids" and kind == "rate" and rows.sizes.max() == 1:
-                once, rows, strata = True, _counted_once(units), units.strata
+                count_once, rows, strata = True, _counted_once(units), units.strata
                 means, seen = _means(rows)[0], scatter(rows, kind)
-                variances = unit_variances(means) * errors
+                variances = unit_variances(means) * variance_factors
             widened = np.maximum(seen.widened(variances, freedom), variances)
             # An arm of one unit shows nothing of its own, and is taken to vary as the others' do.
             between = ((widened - variances) * seen.units).max()
             variances = np.where(seen.units > 1, widened, variances + between)
             found, count = level, int(seen.units.sum())
-        elif kind == "measurement" and within and not tested and seen.falls_short(variances, kind):
+        elif (
+            kind == "measurement"
+            and within
+            and not units_tested
+            and seen.falls_short(variances, kind)
+        ):
             # A mean's sd holds the differences between days, which a fair comparison is free of.
             variances = np.clip(seen.widened(variances, freedom), 1e-9 * variances, variances)
-        tested = int(seen.units.sum())
+        units_tested = int(seen.units.sum())
 
     if found and uneven and not within and "strata" in levels:
         variances = variances * _drift(replace(rows, strata=strata))
@@ -109,7 +114,7 @@ def allowance(
     variations = np.divide(variances, plain, out=np.ones_like(plain), where=plain > 0)
     if found is None:
         variations[np.abs(variations - 1) < 0.02] = 1
-    return Allowance(adjustments, variations, found, count, within, uneven, unmatched, once)
+    return Allowance(adjustments, variations, found, count, within, uneven, unmatched, count_once)
 
 
 def _means(units: Units) -> tuple[Floats, Floats]:

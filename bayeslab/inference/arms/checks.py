@@ -10,6 +10,7 @@ from scipy import special
 from bayeslab.errors import InputError
 from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.inference.numerics.validation import amounts
+from bayeslab.inference.variation import stratum_weights
 
 SPLIT_ALARM = 0.01
 """The p-value under which the traffic is off its planned split."""
@@ -54,7 +55,7 @@ def reversal(totals: Floats, sizes: Floats, variance: float) -> Reversal | None:
     arm_sizes = sizes.sum(axis=1)
     pooled = float(np.diff(totals.sum(axis=1) / arm_sizes)[0])
     first, second = totals[:, shared] / sizes[:, shared]
-    adjusted = float(np.average(second - first, weights=1 / (1 / sizes[:, shared]).sum(axis=0)))
+    adjusted = float((second - first) @ stratum_weights(sizes[:, shared]))
     noise = math.sqrt(max(variance, 0) * (1 / arm_sizes).sum())
     if pooled * adjusted >= 0 or abs(pooled - adjusted) <= REVERSAL_SDS * noise:
         return None

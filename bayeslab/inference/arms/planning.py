@@ -1,6 +1,6 @@
 """How long a test will take, and what daily peeking does to it.
 
-All three use the verdict rule for two arms in its large-sample form, where the belief about their
+Both use the verdict rule for two arms in its large-sample form, where the belief about their
 gap is normal. Then the rule is two thresholds on the estimated gap.
 """
 

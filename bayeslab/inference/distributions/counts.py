@@ -85,7 +85,8 @@ class Counts(RandomVariable):
         return bounds[:-1], bounds[1:] - 1, np.minimum(sums, 1.0)
 
     def _cdf(self, x: Floats) -> Floats:
-        return floats([self.prob_at_most(k) for k in x.ravel()]).reshape(x.shape)
+        chances = [k if np.isnan(k) else self.prob_at_most(k) for k in x.ravel()]
+        return floats(chances).reshape(x.shape)
 
     def _figure(self) -> dict[str, Any]:
         firsts, lasts, chances = self.bars()

@@ -33,10 +33,11 @@ class RandomVariable(ABC):
         """The chance of `x` or less."""
         return self._cdf(floats(x))
 
-    def sample(self, size: int, *, seed: int | None = None) -> NDArray[Any]:
+    def sample(self, size: int, *, seed: int | np.random.Generator | None = None) -> NDArray[Any]:
         """Independent draws. The same seed gives the same draws."""
-        random = np.random.default_rng(None if seed is None else int(whole("seed", seed)))
-        return self._draw(random, int(whole("number of draws", size)))
+        if isinstance(seed, int | float):
+            seed = int(whole("seed", seed))
+        return self._draw(np.random.default_rng(seed), int(whole("number of draws", size)))
 
     def plot(self) -> "Figure":
         """A Plotly figure of the density, or of the chance of each count."""

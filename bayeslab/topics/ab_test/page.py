@@ -151,6 +151,6 @@ PAGE = Page(
     ],
     unseen=[STORY],
     consequences=arms.keep_names_with_rows,
-    models=list(arms.MODELS.values()),
+    models=arms.MODELS,
     model_menu=METRIC,
 )

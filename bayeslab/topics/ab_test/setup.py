@@ -10,11 +10,11 @@ from bayeslab.core.controls import Choice, Number, Switch, Text, amount, count, 
 from bayeslab.core.groups import is_, list_of, only, table
 from bayeslab.core.settings import Control, ListOf, Member, Settings
 from bayeslab.errors import InputError, quoted
+from bayeslab.inference.arms.comparison import MOST_ARMS
 from bayeslab.inference.arms.verdict import Rule
 from bayeslab.inference.kinds import Kind
 from bayeslab.models.priors import HUGE
 
-MOST_ARMS = 10
 METRIC = Choice(
     "metric",
     "What is compared?",

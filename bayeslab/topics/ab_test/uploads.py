@@ -12,12 +12,12 @@ from bayeslab.data.sample import Sample
 from bayeslab.errors import InputError
 from bayeslab.inference.arms.allowance import Allowance, Level, allowance
 from bayeslab.inference.arms.checks import Reversal, reversal
+from bayeslab.inference.arms.comparison import MOST_ARMS
 from bayeslab.inference.numerics.arrays import Floats, Indices, floats
 from bayeslab.inference.variation import Units, model_variance
 from bayeslab.models.allowance import UNITS, VARIED_BY
 from bayeslab.models.mean import summary
 from bayeslab.topics.ab_test import setup
-from bayeslab.topics.ab_test.setup import MOST_ARMS
 
 _MOST_SEGMENTS = 1000
 

@@ -167,7 +167,7 @@ PAGE = Page(
         ),
     ],
     unseen=[STORY, only(when("normal"), SAMPLE_SD)],
-    models=list(MODELS.values()),
+    models=MODELS,
     model_menu=MODEL,
     consequences=categories.keep_pair_in_step,
 )

@@ -69,5 +69,5 @@ PAGE = Page(
         ),
     ],
     unseen=[STORY],
-    models=[BY_GUESS],
+    models={"rate": BY_GUESS},
 )

@@ -22,7 +22,7 @@ PAGE = Page(
         question="How does data change a belief?",
     ),
     examples=[Example("A coin", {WORTH: 10.0})],
-    models=[BY_GUESS],
+    models={"rate": BY_GUESS},
     unseen=[STORY],
     takes_rows=False,
 )

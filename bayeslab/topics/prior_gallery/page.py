@@ -96,5 +96,5 @@ PAGE = Page(
         ),
     ],
     unseen=[STORY],
-    models=[BY_SHAPES],
+    models={"rate": BY_SHAPES},
 )

@@ -168,7 +168,7 @@ PAGE = Page(
         ),
     ],
     unseen=[STORY],
-    models=[rule.ITEMS, rule.UNITS],
+    models={"items": rule.ITEMS, "units": rule.UNITS},
     consequences=suit_unit,
     model_menu=MEASURE,
 )

@@ -87,6 +87,6 @@ PAGE = Page(
         ),
     ],
     unseen=[STORY, SHUFFLE, REVEALED],
-    models=[MODEL],
+    models={"rate": MODEL},
     consequences=keep_step,
 )

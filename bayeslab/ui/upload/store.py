@@ -36,7 +36,7 @@ _DEPENDENTS = {
     "kind": (*_ABOUT_THE_VALUE, "size", "others", "sd"),
     "value": (*_ABOUT_THE_VALUE, "size", "others"),
     "positive": ("counts",),
-    "size": ("others", "total", "running_totals"),
+    "size": ("others", "positive", "total", "running_totals"),
     "others": ("size",),
     "group": ("control", "shared_ids"),
     "unit": ("shared_ids", "any_row"),
