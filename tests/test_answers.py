@@ -390,6 +390,8 @@ EVENT_LOG = "user_id,variant,event" + "".join(
         ("arm,converted,users / old,0,4520 / old,1,480 / new,0,4370 / new,1,630", {}),
         ("arm,Sum of bought,Count of bought / old,480,5000 / new,630,5000", {}),
         ("arm,sum,count / old,480,5000 / new,630,5000", {"value": "sum", "size": "count"}),
+        ("grp,c1,c2 / old,5000,480 / new,5000,630", {"value": "c2", "size": "c1"}),
+        ("group,x,y / old,5000,480 / new,5000,630", {"value": "y", "size": "x"}),
         (RUNNING, {"running_totals": True}),
         (EVENT_LOG, {"any_row": True}),
     ],
@@ -397,6 +399,33 @@ EVENT_LOG = "user_id,variant,event" + "".join(
 )
 def test_one_test_gives_one_answer_however_it_was_exported(text, answers):
     assert answered("ab_test", file(text), **answers).posteriors == ask("ab_test", TEST).posteriors
+
+
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        ("lot,tested,defect % / 1,1000,0.5 / 2,1000,0.7", {"percent": True}),
+        ("lot,tested,defect % / 1,1000,0.5% / 2,1000,0.7%", {}),
+        ("lot,tested,defects ppm / 1,1000,5000 / 2,1000,7000", {}),
+        ("lot,tested,defect free / 1,1000,995 / 2,1000,993", {}),
+        ("lot,sample,defects / 1,1000,5 / 2,1000,7", {}),
+        ("lot,sample,found,result / 1,1000,5,accept / 2,1000,7,reject", {"value": "found"}),
+        (
+            "lot,tested,minor defects,total defects / 1,1000,1,5 / 2,1000,0,7",
+            {"value": "total defects"},
+        ),
+        ("lot,date,result, / ,,good,bad / L1,2026-03-01,995,5 / L2,2026-03-02,993,7", {}),
+        (
+            "expires,made,n,defects / 2028-05-09,2026-03-01,1000,5 / 2027-01-01,2026-03-02,1000,7",
+            {"date": "made"},
+        ),
+    ],
+    ids=lambda given: str(given)[:40],
+)
+def test_an_inspection_sheet_gives_its_defects_or_asks(text, answers):
+    answer = answered("quality_control", file(text), **answers)
+    assert answer.posteriors == [Beta(1 + 12, 1 + 1988)]
+    assert "It has 7 defects in 1,000 items" in str(answer)
 
 
 def test_a_column_for_each_arm_can_be_paired_by_its_id():

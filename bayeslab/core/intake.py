@@ -54,8 +54,8 @@ class Reading:
     settings: Settings
     # Why the tables should not be read so, until the user says otherwise.
     doubt: InputError | None
-    # The column that names arms, on a page that does not compare them.
-    pooled_arms: str
+    # A word on groups of rows that the answer does not tell apart.
+    pooled: str
 
     def rows(self) -> Rows:
         if self.doubt:
@@ -67,11 +67,7 @@ class Reading:
             tables = dict(zip(stems, tables.values(), strict=True))
         data = self.model.data
         sample = extract(tables, data.kind, self.columns, data.purpose)
-        if self.pooled_arms:
-            elsewhere = (
-                f"To compare the groups in {quoted(self.pooled_arms)}, use the A/B test page."
-            )
-            sample = replace(sample, account=f"{sample.account} {elsewhere}")
+        sample = replace(sample, account=f"{sample.account} {self.pooled}".rstrip())
         return Rows(
             sample, listed(list(self.tables)), _in_words(self.columns, data.kind, data.purpose)
         )
@@ -141,11 +137,10 @@ def reading(
     if page.model_menu and kind != model.data.kind:
         option, model = next(pair for pair in page.models.items() if pair[1].data.kind == kind)
         settings = settings.changed({page.model_menu: option})
-    columns, arms = looked_over.columns(kind, chosen), looked_over.arms
-    pooled = arms and model.data.purpose != "arms" and arms.name not in vars(columns).values()
+    columns = looked_over.columns(kind, chosen)
     # Columns that the user picked are not second-guessed.
     doubt = looked_over.doubt(columns, kind, choices) or (None if "value" in chosen else doubt)
-    return Reading(tables, model, columns, settings, doubt, arms.name if arms and pooled else "")
+    return Reading(tables, model, columns, settings, doubt, looked_over.pooled(columns))
 
 
 def _kind(
@@ -176,11 +171,12 @@ def _kind(
 def _in_words(columns: Columns, kind: Kind, purpose: Purpose) -> str:
     value = quoted(columns.value) + (f" = {quoted(columns.positive)}" if columns.positive else "")
     if columns.counts == "good":
-        value = f"the items not under {value}"
+        value += " (the good ones)"
     phrases = [
         (columns.size, " over {}" if kind in ("rate", "count") else ", counted in {}"),
         (columns.others, " against {}"),
         (columns.group, ", by {}"),
+        (columns.date, ", dated by {}"),
         (columns.unit, ", each {} being one " + ("lot" if purpose == "lots" else "unit")),
     ]
     return value + "".join(phrase.format(quoted(name)) for name, phrase in phrases if name)

@@ -29,7 +29,7 @@ SUCCESSES = (
 )
 DEFECTS = _listed(
     "numerator defective defect nonconforming nonconformity rejected reject failure failed fail "
-    "faulty fault flaw scrap error bad nok ng d"
+    "faulty fault flaw scrap rework error bad nok ng d"
 )
 #: What a test wants less of.
 UNWANTED = (
@@ -63,7 +63,8 @@ EXPOSURES = _listed(
 TALLIES = _listed("count frequency freq n")
 #: So do these, when they are the whole name.
 HEADCOUNTS = _listed("users visitors people respondents customers votes responses")
-SHARES = _listed("rate % percent pct share ctr cr cvr")
+PERCENTS = _listed("% percent pct")
+SHARES = ("rate", *PERCENTS, *_listed("share ctr cr cvr ppm"))
 FREQUENCIES = (*TALLIES, *_listed("vote number total anzahl"))
 GAPS = _listed("wait waiting gap interval between lifetime")
 WAITS = (*GAPS, *_listed("duration delay time seconds minutes hours days"))
@@ -73,11 +74,13 @@ MEASUREMENTS = (*QUANTITIES, *MONEY_WORDS, *_listed("price temperature mean avg 
 MEANS = _listed("mean avg average xbar")
 SDS = _listed("sd stdev stddev std deviation sigma s")
 GROUPS = _listed(
-    "variant variation variante arm version treatment group gruppe bucket condition campaign "
+    "variant variation variante arm version treatment group grp gruppe bucket condition campaign "
     "cohort experiment test design page offer discount dose gender sex"
 )
 CATEGORIES = _listed("category choice answer response type class colour color outcome result")
 SEGMENTS = _listed("segment device platform country region dept department channel browser site")
+#: Lots that differ in one of these may come from different processes.
+SOURCES = _listed("line machine supplier vendor plant product")
 PHASES = _listed("phase stage period baseline before after")
 DATES = _listed("date day datum fecha timestamp time week month weekday")
 #: What rows can belong to. Arms are given to the first sort, and can share the second.
@@ -101,7 +104,7 @@ DURATIONS = SHORT_DURATIONS + _listed(
 )
 #: A column so named is worked out from others, so it holds no counts.
 DERIVED = _listed(
-    "rate ratio percent pct % per avg average mean share cost value price spend revenue amount"
+    "rate ratio percent pct % ppm per avg average mean share cost value price spend revenue amount"
 )
 #: A column whose name has these words alone identifies its row and measures nothing.
 IDENTIFIERS = frozenset(
@@ -164,7 +167,8 @@ def counts_things(name: str) -> bool:
 
 
 def denies(name: str) -> bool:
-    """Whether a name such as "not converted" says that something did not happen."""
+    """Whether a name such as "not converted" or "defect free" says what did not happen."""
     said = words(name)
+    denied = bool(DENIALS & set(said[:-1])) or "free" in said[1:]
     # "No. of defects" is a number.
-    return bool(DENIALS & set(said[:-1])) and not re.search(r"(?i)\bno(\.|[ _]of\b)", name)
+    return denied and not re.search(r"(?i)\bno(\.|[ _]of\b)", name)

@@ -210,6 +210,9 @@ TWELVE = list(range(12))
             "lot 26-10",
         ),
         ({"lot": [*range(95, 100), *range(1, 8)]}, TWELVE, "lot 7"),
+        ({"lot": [527, 807, 445, 120, 990, 314, 702, 268, 655, 133, 871, 409]}, TWELVE, "lot 409"),
+        ({"lot": [f"MAR-{i:02}" for i in range(1, 13)]}, TWELVE, "lot MAR-12"),
+        ({"roll": [f"R{i}" for i in range(1, 13)]}, TWELVE, "roll R12"),
         ({"lot": [1, 2, 3, 4, 5, 6] * 2}, TWELVE, "lot 6 in row 13"),
         (
             {"lot": [1, 2, 3] * 4, "date": np.repeat(DAYS[:4], 3)},

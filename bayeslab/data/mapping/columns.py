@@ -37,6 +37,8 @@ class Columns:
     running_totals: bool | None = None
     # Whether a unit counts once, as a success if any of its rows is one.
     any_row: bool | None = None
+    # Whether rates of 1 or less, under a name with "%", are percentages.
+    percent: bool | None = None
     # How many the shares of categories are out of.
     total: int | None = None
 
@@ -61,6 +63,7 @@ _ANSWERS = {
     "day_first": (True, False),
     "running_totals": (True, False),
     "any_row": (True, False),
+    "percent": (True, False),
     "empty": ("zero", "skip"),
     "counts": ("defects", "good"),
     "shared_ids": ("separate", "paired", "skip"),

@@ -67,6 +67,8 @@ class Profile:
         stem = [word for word in said if word not in known.ID_WORDS]
         if said == ["id"]:
             return "id"
+        if said == ["sample"] and self._holds_sizes():
+            return ""
         # "Number of user" would be a count.
         named = len(stem) == 1 and stem[0] in known.PEOPLE + known.PLACES and said[0] != "#"
         return stem[-1] if named or (stem and said[-1] == "id") else ""
@@ -84,7 +86,7 @@ class Profile:
         said = known.words(self.name)
         if self.identifies:
             return True
-        if said and set(said) <= known.IDENTIFIERS:
+        if said and said != ["sample"] and set(said) <= known.IDENTIFIERS:
             # "Number" and "No." can also head counts, which are not in rising order.
             return said not in (["number"], ["no"], ["num"]) or self._rises(by_one=False)
         if known.counts_things(self.name) or self.fit(known.MEASUREMENTS + known.EXPOSURES):
@@ -93,6 +95,17 @@ class Profile:
 
     def fit(self, vocabulary: Sequence[str]) -> float:
         return fit(self.name, vocabulary)
+
+    def _holds_sizes(self) -> bool:
+        """Whether its numbers recur like the sizes in a sampling table, and do not count off."""
+        distinct = len(np.unique(self.numbers))
+        counts_off = distinct > 1 and bool(np.isin(np.diff(self.numbers), (0, 1)).all())
+        return (
+            self.is_count
+            and 2 * distinct <= len(self.numbers)
+            and self.numbers.min() > 1
+            and not counts_off
+        )
 
     def _rises(self, *, by_one: bool) -> bool:
         before, after = self.numbers[:-1], self.numbers[1:]
@@ -109,13 +122,15 @@ def profiles(table: pd.DataFrame) -> list[Profile]:
 
 
 def whole_of(numbers: Floats, name: str) -> int | None:
-    """1 if a column holds shares, 100 if it holds percentages with no sign, and else None."""
+    """What a column of shares is out of: 1, or by its name 100 or a million. Else None."""
     numbers = numbers[~np.isnan(numbers)]
     if not numbers.size or numbers.min() < 0:
         return None
-    if numbers.max() <= 1:
-        return 1 if (numbers % 1).any() else None
-    return 100 if numbers.max() <= 100 and fit(name, ("%", "percent", "pct")) else None
+    if numbers.max() <= 1 and (numbers % 1).any():
+        return 1
+    if fit(name, ("ppm",)):
+        return 10**6
+    return 100 if numbers.max() <= 100 and fit(name, known.PERCENTS) else None
 
 
 def named(columns: Iterable[Profile], vocabulary: Sequence[str]) -> Profile | None:

@@ -9,6 +9,7 @@ import pandas as pd
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping import roles
 from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.mapping.doubts import doubt
 from bayeslab.data.mapping.outcomes import (
     are_usual,
     counted_label,
@@ -55,47 +56,19 @@ class Survey:
         self._usable = [c for c in usable if not c.holds_dates] or usable or self._filled
 
     def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> Question | None:
-        """What to ask where the columns' names tell too little to go by."""
-        value, familiar = self._all[columns.value], (*self._wanted, *known.EVENTS, *known.WAITS)
-        placed = columns.group, columns.unit, columns.date, columns.segment, columns.sd
-        numbers = [
-            column
-            for column in self._usable
-            if (column.is_numeric or are_usual(column.outcomes)) and column.name not in placed
-        ]
-        headed = not value.name.startswith("Column ")
-        if kind == "category" or not headed or columns.others or value.is_share:
-            return None
-        is_sample_size = self._purpose == "lots" and value.fit(known.TRIALS) and not columns.size
-        is_label = value.identifies or (self._grouped and value is self.arms)
-        if "value" not in chosen and not value.fit(familiar) and (is_label or is_sample_size):
-            return Question(
-                f"{quoted(value.name)} does not look like a result, and no other column does."
-                " Add the column of results to the file, or say which it is.",
-                "value",
-                {column.name: column.name for column in numbers[:30]},
+        return doubt(self._all, self._usable, columns, kind, self._purpose, chosen)
+
+    def pooled(self, columns: Columns) -> str:
+        """A word on a column that divides the rows, and that the answer takes no account of."""
+        unused = [c for c in self._filled if c.name not in vars(columns).values()]
+        if self._purpose != "arms" and self.arms and self.arms in unused:
+            return f"To compare the groups in {quoted(self.arms.name)}, use the A/B test page."
+        sources = [c for c in unused if not c.is_numeric and 1 < len(c.labels.names) <= 20]
+        if self._purpose == "lots" and (source := named(sources, known.SOURCES)):
+            return (
+                f"Every {quoted(source.name)} is judged together. To judge one, keep only its rows."
             )
-        # "count" can be the result, or the number of rows behind a "sum".
-        is_telling_name = value.name.casefold() not in known.TALLIES
-        if (
-            value.fit((*familiar, *known.MEASUREMENTS))
-            and is_telling_name
-            and "value" not in chosen
-        ):
-            return None
-        rivals = [c for c in numbers if not c.fit(known.TRIALS + known.EXPOSURES) or c is value]
-        if "value" not in chosen and len(rivals) > 1 and value in rivals:
-            options: dict[object, str] = {column.name: column.name for column in numbers[:30]}
-            return Question("Which column holds the result?", "value", options)
-        totals = [c for c in numbers if c is not value and roles.is_out_of(value, c) and c.is_count]
-        if value.is_count and totals and not columns.size and not {"size", "kind"} & chosen.keys():
-            options = {column.name: f"Out of {column.name}" for column in totals[:10]}
-            return Question(
-                f"Does {quoted(value.name)} count some out of a total?",
-                "size",
-                {**options, None: "No, it stands alone"},
-            )
-        return None
+        return ""
 
     def sign(self, kind: Kind, value: str | None = None) -> Sign:
         """How well the table, or the column `value`, suits this kind of data."""
@@ -168,7 +141,7 @@ class Survey:
     def _date(self, columns: list[Profile]) -> Profile | None:
         """Real dates, or else numbered days. Rows with no date are lost, so few may lack one."""
         allowed = _MOST_UNDATED if self._purpose == "arms" else 0
-        dated = [c for c in columns if c.holds_dates]
+        dated = [c for c in columns if c.holds_dates and not c.identifies]
         if self._purpose != "lots":
             dated = dated or [c for c in columns if _numbers_periods(c)]
         dated = [c for c in dated if self.table[c.name].isna().mean() <= allowed]
@@ -180,7 +153,9 @@ class Survey:
         ids = [c for c in columns if c.identifies or (arms and (c.is_count or not c.is_numeric))]
         if self._purpose == "lots":
             numbered = filter(_numbers_periods, columns)
-            return named(ids, (*known.PLACES, "id")) or next(numbered, None)
+            worded = (c for c in columns if not (c.is_numeric or c.holds_dates))
+            unique = (c for c in worded if len(c.labels.names) == len(c.cells) > 2)
+            return named(ids, (*known.PLACES, "id")) or next(numbered, next(unique, None))
         has_people = any(column.identifies in known.PEOPLE for column in ids)
 
         def is_unit(column: Profile) -> bool:

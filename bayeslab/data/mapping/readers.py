@@ -48,7 +48,7 @@ def _rates(source: Source, columns: Columns) -> Read:
         source.account.leave_out_empty(trials == 0, "trials")
         return Read(counted * trials, trials, tallied=True)
     trials = source.counts(columns.size, "total")
-    if whole := whole_of(numbers_of(source.cells(columns.value))[0], columns.value):
+    if whole := _whole_of_rates(source, columns):
         successes = np.rint(source.amounts(columns.value, "rate") / whole * trials)
     else:
         successes = source.counts(columns.value, "count", optional=_zeros(source, columns))
@@ -62,6 +62,23 @@ def _rates(source: Source, columns: Columns) -> Read:
     )
     source.account.leave_out_empty(trials == 0, "trials")
     return Read(successes, trials)
+
+
+def _whole_of_rates(source: Source, columns: Columns) -> int | None:
+    rates = numbers_of(source.cells(columns.value))[0]
+    whole = whole_of(rates, columns.value)
+    if whole != 1 or not known.fit(columns.value, known.PERCENTS):
+        return whole
+    if "%" in str(source.cells(columns.value, typed=True).iloc[int(np.nanargmax(rates))]):
+        return 1
+    if columns.percent is None:
+        most = np.nanmax(rates)
+        raise Question(
+            f"What does {most:g} under {quoted(columns.value)} mean?",
+            "percent",
+            {True: f"{most:g}%", False: f"{100 * most:g}%"},
+        )
+    return 100 if columns.percent else 1
 
 
 def _outcomes(source: Source, columns: Columns) -> Floats:

@@ -17,6 +17,10 @@ def arms_into_rows(table: pd.DataFrame, columns: list[Profile]) -> pd.DataFrame 
         if (column.is_numeric or are_usual(column.outcomes))
         and set(known.words(column.name) or "?") <= _ARM_WORDS
     ]
+    # "c1" and "c2" are columns that nobody named, unlike "variant 1" and "variant 2".
+    said = {word for name in arms for word in known.words(name)}
+    if len(said) == 1 and not said <= set(known.GROUPS):
+        return None
     others = [column for column in columns if column.name not in arms]
     if len(arms) < 2 or any(column.fit((*known.GROUPS, "value")) for column in others):
         return None

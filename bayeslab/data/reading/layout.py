@@ -92,7 +92,10 @@ def find_layout(head: Sequence[Row], header: int | None = None) -> Layout:
         start += 1
     passed_over = tuple(at + 1 for at in data if at < chosen)
     remarks = tuple(f"row {at + 1} is part of the header" for at in range(chosen + 1, start))
-    return Layout(_names(rows, chosen, head), start, passed_over, remarks)
+    # Under a name that spans several columns, each has its own.
+    spanned = any(rows[start - 1][at] and not rows[chosen][at] for at in body.numeric)
+    lowest = start - 1 if spanned and not _gives_units(rows[start - 1]) else chosen
+    return Layout(_names(rows, lowest, head), start, passed_over, remarks)
 
 
 class _Body:

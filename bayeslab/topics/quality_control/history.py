@@ -70,7 +70,9 @@ def _chart(past: History, phases: Sequence[Phase], odd: Indices, s: Settings) ->
         fewest, most = phase.usual.limits(sizes, past.chart.tail)
         parts.append([fewest / sizes, most / sizes, np.full(len(sizes), phase.usual.lots.rate)])
     lows, highs, centres = np.concatenate(parts, axis=1)
-    y = from_zero(chosen.words(s).axis, 1.1 * max(rates.max(), np.median(highs)), chosen.unit(s))
+    y = from_zero(
+        chosen.words(s).axis, 1.1 * max(rates.max(), np.median(highs), highs[-1]), chosen.unit(s)
+    )
     y = replace(y, low=-0.03 * y.high, high=min(y.high, 1.15) if counts.bounded else y.high)
     chart = Chart("", "", _axis(past), y)
     start, stop = _baseline(past, s)
@@ -79,7 +81,7 @@ def _chart(past: History, phases: Sequence[Phase], odd: Indices, s: Settings) ->
     steps = np.repeat(np.append(drawn, len(rates)) + 0.5, 2)[1:-1]
     chart.line("Lower limit", steps, np.repeat(lows, 2), styles.LIMIT, 1.5)
     chart.line("Upper limit", steps, np.repeat(highs, 2), styles.LIMIT, 1.5)
-    chart.label("Limits", len(rates), min(highs[-1], y.high), styles.LIMIT)
+    chart.label("Control limits", len(rates), min(highs[-1], y.high), styles.LIMIT)
     chart.line("", steps, np.repeat(centres, 2), styles.GUIDE, 1.5)
     chart.line("", drawn + 1, rates[drawn], styles.POSTERIOR, 1, 0.5)
     chart.dots("Rate", drawn + 1, rates[drawn], styles.POSTERIOR, 7 if len(drawn) < 150 else 4)
@@ -116,10 +118,11 @@ def control_chart(s: Settings) -> Scene:
         (order.span(phase.start, phase.stop), unit.show(phase.usual.lots.rate))
         for phase in past.chart.phases
     ]
+    spans[-1] = past.judged, spans[-1][1]
     *before, now = (strong(f"{rate} in {span}") for span, rate in spans[-2:])
     answer = f"The process {f'went from {before[0]} to' if before else 'ran at'} {now}."
-    crosses = f"Outside the limits, and marked with a cross: {order.named(odd)}."
-    answer += f" {crosses if len(odd) else 'Nothing is outside the limits.'}"
+    crosses = f"Outside the control limits, and marked with a cross: {order.named(odd)}."
+    answer += f" {crosses if len(odd) else 'Nothing is outside the control limits.'}"
     chart = _chart(past, phases, odd, s)
     chart.about = answer
 

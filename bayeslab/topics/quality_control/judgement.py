@@ -62,7 +62,9 @@ def _qualifications(s: Settings) -> str:
     chosen, parts = model(s), []
     if s[EARLIER]:
         was = chosen.unit(s).show(s[findings.EARLIER_RATE])
-        parts.append(f"The process has changed: it ran at {was} in {s[EARLIER]}.")
+        now = findings.process(chosen.seen(s), s)
+        turn = "got worse" if now.outcome > s[findings.EARLIER_RATE] * now.size else "improved"
+        parts.append(f"The process has {turn}: it ran at {was} in {s[EARLIER]}.")
     if s[FREAKS]:
         fate = "but counted as part of the process" if s[findings.FREAKS_KEPT] else "and left out"
         parts.append(f"Unusual, {fate}: {s[FREAKS]}.")
@@ -76,7 +78,10 @@ def _facts(lot: Lot, judged: Model, s: Settings) -> list[Fact]:
     def summary(name: str, belief: Distribution, style: styles.Style) -> Fact:
         unit, span = judged.unit(s), plausible(belief, s)
         value = f"{centre(belief, unit, span)} ({unit.span(*span)})"
-        return Fact(f"{name} mean ({level(s)} range)", value, None if lot.finite else style)
+        # The chart of a finite lot shows its own count, not the rate at which it was made.
+        if lot.finite:
+            return Fact(f"{name} mean of the long-run rate ({level(s)} range)", value)
+        return Fact(f"{name} mean ({level(s)} range)", value, style)
 
     facts = [summary("Posterior", lot.belief, styles.POSTERIOR)]
     if not judged.prior_form.is_vague(s):

@@ -156,7 +156,8 @@ def _form(base: DataForm, story: str, limit: Number[float], hint: str) -> DataFo
 
     def digest(s: Settings) -> str:
         which = s[findings.NEWEST if findings.newest_leads(s) else findings.JUDGED]
-        return base.figures(s) + (f" ({which})" if which else "")
+        since = ", since a shift" if s[findings.EARLIER] and not findings.newest_leads(s) else ""
+        return base.figures(s) + (f" ({which}{since})" if which else "")
 
     def fresh(rows: Rows) -> Changes:
         return {STORY: story, BASE_FROM: 1, BASE_TO: rows.once(history).chart.phases[0].stop}

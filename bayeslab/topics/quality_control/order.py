@@ -16,6 +16,8 @@ LONGEST_NAME = 30
 _RUNS = 30
 # The share of steps that must go one way for a file to be in order.
 _IN_ORDER = 0.75
+# The most by which serial numbers step on average.
+_WIDEST_GAP = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,14 +127,16 @@ def _by_name(sample: Sample, ids: Ids) -> Order:
     # A row with no name stays beside the row before it.
     numbers = floats(pd.Series(numbers[ids.codes[firsts]]).ffill().bfill())
     timed = days is not None and days.min() < days.max()
+    # Numbers with wide gaps, such as a supplier's, are no reason to reorder the file.
+    serial = alike and np.ptp(numbers) < _WIDEST_GAP * len(ids.names)
     if timed:
         rows = _in_time(sample, firsts, numbers if alike else None)
     else:
-        rows = firsts[::-1] if _falls(numbers) > 0.5 else firsts
+        rows = firsts[::-1] if _falls(numbers) >= _IN_ORDER else firsts
     numbers, codes = numbers[spells[rows]], ids.codes[rows]
     new = np.diff(codes, prepend=-1) != 0
     restarts = _restarts(numbers[new], len(ids.names), timed)
-    if alike and not timed and not restarts:
+    if serial and not timed and not restarts:
         rows = rows[np.argsort(numbers, kind="stable")]
     lots = np.cumsum(new) - 1 if restarts else pd.factorize(ids.codes[rows])[0]
     lot_of_spell, named_by = np.empty_like(lots), rows[_firsts(lots)]

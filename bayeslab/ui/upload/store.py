@@ -31,7 +31,15 @@ ROLES = {
     "segment": "Segment",
 }
 # What was chosen about a column lapses when another takes its place.
-_ABOUT_THE_VALUE = ("positive", "missing", "counts", "empty", "any_row", "running_totals")
+_ABOUT_THE_VALUE = (
+    "positive",
+    "missing",
+    "counts",
+    "empty",
+    "any_row",
+    "running_totals",
+    "percent",
+)
 _DEPENDENTS = {
     "kind": (*_ABOUT_THE_VALUE, "size", "others", "sd"),
     "value": (*_ABOUT_THE_VALUE, "size", "others"),
