@@ -21,15 +21,19 @@ PICTURE = """(curves) => [...document.querySelectorAll('[data-name=main] :is(' +
 class Traffic:
     """Tells from a tab's websocket whether the server has done all that it was asked."""
 
-    # Streamlit merges some requests into one run, so silence for this long also ends the wait.
-    SILENCE_SECONDS = 1.5
+    # Streamlit may merge requests that overlap, and then fewer runs come than were asked for. Only
+    # in that case does this much silence end the wait; a lone request is awaited however long.
+    SILENCE_SECONDS = 2
 
     def __init__(self):
-        self.unanswered, self.running, self.last = 0, False, time.monotonic()
+        self.unanswered, self.running, self.overlapped = 0, False, False
+        self.last = time.monotonic()
 
     def sent(self, payload):
         self.last = time.monotonic()
-        self.unanswered += BackMsg.FromString(payload).HasField("rerun_script")
+        if BackMsg.FromString(payload).HasField("rerun_script"):
+            self.overlapped = self.running or self.unanswered > 0
+            self.unanswered += 1
 
     def received(self, payload):
         self.last = time.monotonic()
@@ -40,7 +44,8 @@ class Traffic:
             self.running = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
     def quiet_since(self, moment):
-        if not self.running and time.monotonic() - self.last > self.SILENCE_SECONDS:
+        silent = not self.running and time.monotonic() - self.last > self.SILENCE_SECONDS
+        if silent and self.overlapped:
             self.unanswered = 0
         return self.last < moment and not (self.running or self.unanswered)
 
