@@ -10,6 +10,7 @@ import pytest
 from scipy import stats
 
 from bayeslab import Beta, InputError, Question, ask, compare
+from tests.catalogue import PAGES
 
 
 def file(text):
@@ -53,6 +54,13 @@ def test_the_answer_comes_as_words_figures_and_a_report():
     assert answer.text.partition(",")[0] in answer.html()
     assert "Plotly.newPlot" in answer._repr_html_()
     assert (ask("bayes_theorem").verdict, ask("bayes_theorem").posteriors) == (None, [])
+
+
+@pytest.mark.parametrize("address", PAGES)
+def test_every_page_has_a_report(address):
+    report = ask(address).html()
+    assert "bl-answer" in report
+    assert "<h2>Method</h2><p>" in report
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ def test_a_messy_export_gives_its_totals_and_a_link_that_reproduces_the_result(v
         " report\n\nVariant;Visitors;Orders\nold;1200;96\nnew;1300;130\nnew;50;\nTotal;2550;226\n"
     )
     tab = upload(visit("ab_test"), week_csv=export.encode("utf-16"))
+    tab.page.get_by_text("Not known: leave those rows out").click()
     tab.settle().press("Use these data")
     expect(tab.words()).to_contain_text("2 of 4 rows")
     assert [tab.query[k] for k in ("a_name", "a_successes", "a_trials", "b_trials")] == [
@@ -51,10 +52,10 @@ def test_a_messy_export_gives_its_totals_and_a_link_that_reproduces_the_result(v
 
 
 def test_a_wrong_row_is_named_and_the_choices_stay_for_the_corrected_file(visit):
-    rows = "lot,scratched,dented,inspected\n1,2,{},50\n2,3,4,50\n"
+    rows = "lot,scrapped,rejected,inspected\n1,2,{},50\n2,3,4,50\n"
     tab = upload(visit("quality_control"), lots_csv=rows.format(70))
     tab.page.get_by_text("Change", exact=True).click()
-    tab.choose("Outcome, or count of defects", "dented")
+    tab.choose("Outcome, or count of defects", "rejected")
     expect(tab.page.get_by_role("alert")).to_contain_text("Row 2 has 70")
     fixed = {"name": "lots.csv", "mimeType": "text/csv", "buffer": rows.format(7).encode()}
     tab.page.locator("input[type=file]").set_input_files(fixed)
@@ -64,7 +65,7 @@ def test_a_wrong_row_is_named_and_the_choices_stay_for_the_corrected_file(visit)
 
 def test_the_page_asks_what_an_ambiguous_comma_means(visit):
     tab = upload(visit("conjugate_models?model=normal"), rings_txt="weight\n1,234\n1,250\n1,198\n")
-    tab.page.get_by_text("A decimal comma").click()
+    tab.page.get_by_text("A comma, as in").click()
     expect(tab.settle().press("Use these data").words()).to_contain_text("mean of 1.227")
 
 
