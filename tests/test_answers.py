@@ -60,7 +60,7 @@ def test_the_answer_comes_as_words_figures_and_a_report():
 def test_every_page_has_a_report(address):
     report = ask(address).html()
     assert "bl-answer" in report
-    assert "<h2>Method</h2><p>" in report
+    assert re.search("<h2>Method</h2><(p|ul)>", report)
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ export class ChartView {
     const config = { displayModeBar: false, doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false };
     // A new revision makes Plotly redraw the shapes that `patch` has moved.
     layout.datarevision = this.revision = (this.revision ?? 0) + 1;
-    window.Plotly.react(this.plot, data, layout, config);
+    this.drawing = window.Plotly.react(this.plot, data, layout, config);
     if (!first) return;
     this.plot.on("plotly_doubleclick", () => this.setZoom(null));
     this.plot.on("plotly_relayout", (change) => {
@@ -137,7 +137,8 @@ export class ChartView {
 
   remove() {
     this.resizes.disconnect();
-    window.Plotly?.purge(this.plot);
+    // Plotly ends a draw with an event, which fails on a plot that has been purged meanwhile.
+    this.drawing?.finally(() => window.Plotly.purge(this.plot));
     this.root.remove();
   }
 }
