@@ -54,7 +54,7 @@ def read_delimited(
         width = max(width, usual)
 
     lines = max(_count(data, b"\n"), _count(data, b"\r"))
-    check_shape(lines, max(width, usual))
+    check_shape(lines - layout.start, max(width, usual))
     columns, rows, overfull = _parse(data, separator or NO_SEPARATOR, usual, width, layout.start)
     if lines > len(rows) + layout.start and _count(data, b'"') % 2:
         _refuse_open_quote(columns, rows)
