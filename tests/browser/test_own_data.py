@@ -55,7 +55,7 @@ def test_a_wrong_row_is_named_and_the_choices_stay_for_the_corrected_file(visit)
     rows = "lot,scrapped,rejected,inspected\n1,2,{},50\n2,3,4,50\n"
     tab = upload(visit("quality_control"), lots_csv=rows.format(70))
     tab.page.get_by_text("Change", exact=True).click()
-    tab.choose("Outcome, or count of defects", "rejected")
+    tab.settle().choose("Outcome, or count of defects", "rejected")
     expect(tab.page.get_by_role("alert")).to_contain_text("Row 2 has 70")
     fixed = {"name": "lots.csv", "mimeType": "text/csv", "buffer": rows.format(7).encode()}
     tab.page.locator("input[type=file]").set_input_files(fixed)
