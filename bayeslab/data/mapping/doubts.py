@@ -15,7 +15,6 @@ from bayeslab.errors import Question, quoted
 from bayeslab.inference.kinds import Kind
 
 _RESULTS = (*known.SUCCESSES, *known.DEFECTS, *known.UNWANTED, *known.EVENTS, *known.WAITS)
-_WHICH = "Which column holds the result?"
 _MOST_OPTIONS = 30
 
 
@@ -43,13 +42,8 @@ def doubt(
         question = question or _which_result(value, numbers, columns, purpose)
     if not {"size", "kind"} & chosen.keys() and ("value" in chosen or not _is_telling(value)):
         question = question or _which_total(value, numbers, columns)
-    dates = [
-        column
-        for column in everything.values()
-        if column.holds_dates and column.name != columns.unit
-    ]
-    if purpose == "lots" and len(dates) > 1 and "date" not in chosen:
-        question = question or _asking("Which date puts the lots in order?", "date", dates)
+    if purpose == "lots" and "date" not in chosen:
+        question = question or _which_date(list(everything.values()), columns)
     return question
 
 
@@ -95,7 +89,14 @@ def _which_result(
             numbers,
         )
     rivals = [c for c in numbers if not c.fit(known.TRIALS + known.EXPOSURES) or c is value]
-    return _asking(_WHICH, "value", numbers) if len(rivals) > 1 and value in rivals else None
+    if len(rivals) > 1 and value in rivals:
+        return _asking("Which column holds the result?", "value", numbers)
+    return None
+
+
+def _which_date(everything: list[Profile], columns: Columns) -> Question | None:
+    dates = [c for c in everything if c.holds_dates and c.name != columns.unit]
+    return _asking("Which date puts the lots in order?", "date", dates) if len(dates) > 1 else None
 
 
 def _which_total(value: Profile, numbers: list[Profile], columns: Columns) -> Question | None:
