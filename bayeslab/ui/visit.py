@@ -97,6 +97,11 @@ class Visit:
         self.start, self.typed = start, typed
         self.scroll("top")
 
+    def forget_data(self) -> None:
+        """The rows, and all that came from them."""
+        if self.settings.upload:
+            self.reset()
+
     def forget_rows(self) -> None:
         self.settings, self.anchors, self.start = (
             replace(each, upload=None) for each in (self.settings, self.anchors, self.start)

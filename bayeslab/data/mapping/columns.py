@@ -59,6 +59,38 @@ class Columns:
                 store(self, **{keyword: str(label)})
 
 
+#: The keywords that name a column, and what the preview calls each.
+ROLES = {
+    "value": "Result",
+    "size": "Out of",
+    "others": "The others",
+    "sd": "Sd",
+    "group": "Arm",
+    "unit": "Unit",
+    "date": "Date",
+    "segment": "Segment",
+}
+_ABOUT_THE_VALUE = (
+    "positive",
+    "missing",
+    "counts",
+    "empty",
+    "any_row",
+    "running_totals",
+    "percent",
+)
+#: What was chosen about a column lapses when another takes its place.
+LAPSE_WITH = {
+    "kind": (*_ABOUT_THE_VALUE, "size", "others", "sd"),
+    "value": (*_ABOUT_THE_VALUE, "size", "others"),
+    "positive": ("counts",),
+    "size": ("others", "positive", "total", "running_totals"),
+    "others": ("size",),
+    "group": ("control", "shared_ids"),
+    "unit": ("shared_ids", "any_row"),
+    "date": ("day_first",),
+    "filter_column": ("filter_values",),
+}
 _ANSWERS = {
     "day_first": (True, False),
     "running_totals": (True, False),

@@ -10,10 +10,11 @@ from bayeslab.core import markup
 from bayeslab.core.formats import capital
 from bayeslab.core.intake import KIND_NAMES, Reading
 from bayeslab.core.scene import Table, strong
+from bayeslab.data.mapping.columns import ROLES
 from bayeslab.data.mapping.proposal import labels, outcome_labels
 from bayeslab.data.reading.cells import as_typed
 from bayeslab.inference.kinds import Kind
-from bayeslab.ui.upload.store import ROLES, UploadStore
+from bayeslab.ui.upload.store import UploadStore
 
 _LABELS = {
     "rate": ("Outcome, or count of successes", "Out of how many (for rows of totals)"),

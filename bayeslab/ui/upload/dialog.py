@@ -8,11 +8,13 @@ from bayeslab.core.display import prior_in_words
 from bayeslab.core.rows import Rows
 from bayeslab.core.scene import strong
 from bayeslab.core.settings import Settings
+from bayeslab.data.mapping.columns import ROLES
 from bayeslab.errors import InputError, Question
 from bayeslab.ui import widgets
 from bayeslab.ui.upload import columns
+from bayeslab.ui.upload.figures import summary_figures
 from bayeslab.ui.upload.questions import show_questions
-from bayeslab.ui.upload.store import ROLES, Tables, UploadStore, store_of
+from bayeslab.ui.upload.store import UploadStore, store_of
 from bayeslab.ui.upload.tables import file_tables, pasted_table
 from bayeslab.ui.visit import Visit
 
@@ -51,11 +53,7 @@ def _dialog(visit: Visit) -> None:
         label_visibility="collapsed",
     )
     if source == "Summary figures":
-        if visit.page.model_menu:
-            with st.container(width=300):
-                widgets.entry(visit, "data", visit.page.model_menu)
-        widgets.entries(visit, "data", _data_form(visit).summary)
-        if st.button("Done", type="primary"):
+        if summary_figures(visit):
             _close(visit)
     elif source == "An example":
         for example in real:
@@ -67,7 +65,7 @@ def _dialog(visit: Visit) -> None:
     if visit.settings.upload and st.button("Forget my data and go back to the sliders"):
         store.clear()
         for each in store.visits.values():
-            each.forget_rows()
+            each.forget_data()
         _close(visit)
 
 
@@ -121,7 +119,7 @@ def _from_table(visit: Visit, store: UploadStore, pasted: bool) -> None:
         columns.preview(reading)
 
 
-def _reading(visit: Visit, store: UploadStore, tables: Tables) -> intake.Reading:
+def _reading(visit: Visit, store: UploadStore, tables: intake.Tables) -> intake.Reading:
     page = visit.page
     looked_over = store.once(
         "survey", (store.parses, page.address), lambda: intake.survey(page, tables)

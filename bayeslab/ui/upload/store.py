@@ -9,48 +9,16 @@ from functools import partial
 from typing import Any, TypeVar, cast
 from weakref import WeakSet
 
-import pandas as pd
 import pyarrow as pa
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from bayeslab.core.intake import Tables
+from bayeslab.data.mapping.columns import LAPSE_WITH, ROLES
 from bayeslab.errors import InputError, Question
 from bayeslab.ui.visit import Visit
 
 T = TypeVar("T")
-Tables = dict[str, pd.DataFrame]
-#: The keywords that name a column, and what the preview calls each.
-ROLES = {
-    "value": "Result",
-    "size": "Out of",
-    "others": "The others",
-    "sd": "Sd",
-    "group": "Arm",
-    "unit": "Unit",
-    "date": "Date",
-    "segment": "Segment",
-}
-# What was chosen about a column lapses when another takes its place.
-_ABOUT_THE_VALUE = (
-    "positive",
-    "missing",
-    "counts",
-    "empty",
-    "any_row",
-    "running_totals",
-    "percent",
-)
-_DEPENDENTS = {
-    "kind": (*_ABOUT_THE_VALUE, "size", "others", "sd"),
-    "value": (*_ABOUT_THE_VALUE, "size", "others"),
-    "positive": ("counts",),
-    "size": ("others", "positive", "total", "running_totals"),
-    "others": ("size",),
-    "group": ("control", "shared_ids"),
-    "unit": ("shared_ids", "any_row"),
-    "date": ("day_first",),
-    "filter_column": ("filter_values",),
-}
 BUDGET_BYTES = 250_000_000
 # The most that reading takes for each byte of a file, which is for a well-packed workbook.
 _PEAK_PER_BYTE = 50
@@ -126,7 +94,7 @@ class UploadStore:
         return self.entries[name]
 
     def choose(self, keyword: str, value: object) -> None:
-        for dependent in _DEPENDENTS.get(keyword, ()):
+        for dependent in LAPSE_WITH.get(keyword, ()):
             self.choices.pop(dependent, None)
             self.questions.pop(dependent, None)
         self.choices[keyword] = value

@@ -5,12 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from bayeslab.core.intake import READING_KEYWORDS, read_files
+from bayeslab.core.intake import READING_KEYWORDS, Tables, read_files
 from bayeslab.data import read_pasted, sheet_names
 from bayeslab.data.reading.limits import MAX_FILE_BYTES, check_bytes
 from bayeslab.ui import widgets
 from bayeslab.ui.upload.columns import choose
-from bayeslab.ui.upload.store import Tables, UploadStore
+from bayeslab.ui.upload.store import UploadStore
 
 
 def _read(
@@ -75,7 +75,8 @@ def file_tables(store: UploadStore, several: bool) -> Tables:
         check_bytes(size, MAX_FILE_BYTES, "The upload")
     chosen = {name: store.choices.get(f"sheet-{i}") for i, name in enumerate(files)}
     sheets = {name: [s] if isinstance(s, str) else s for name, s in chosen.items() if s}
-    menus, tables = st.container(horizontal=True), {}
+    menus = st.container(horizontal=True)
+    tables: Tables = {}
     try:
         read = partial(read_files, files, sheets)
         tables = _read(store, (*files, repr(sheets)), size, read, *READING_KEYWORDS)
