@@ -118,6 +118,7 @@ def reading(
 
     `kind_is_set` says that the user or a link chose the page's present kind of data.
     """
+    looked_over, choices = looked_over.as_chosen(choices)
     tables = {**tables, next(iter(tables)): looked_over.table}
     chosen = {key: value for key, value in choices.items() if key != "kind"}
     model = page.model(settings)
@@ -169,12 +170,12 @@ def _kind(
 
 
 def _in_words(columns: Columns, kind: Kind, purpose: Purpose) -> str:
-    value = quoted(columns.value) + (f" = {quoted(columns.positive)}" if columns.positive else "")
-    if columns.counts == "good":
-        value += " (the good ones)"
+    value = columns.result + " (the good ones)" * (columns.counts == "good")
     phrases = [
         (columns.size, " over {}" if kind in ("rate", "count") else ", counted in {}"),
         (columns.others, " against {}"),
+        *((name, " and {}") for name in columns.besides),
+        (columns.frequency, ", as often as {} says"),
         (columns.group, ", by {}"),
         (columns.date, ", dated by {}"),
         (columns.unit, ", each {} being one " + ("lot" if purpose == "lots" else "unit")),

@@ -1,8 +1,8 @@
 """The checked observations that a page takes from a user's table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,8 +67,20 @@ class Sample:
     sds: Floats | None = None
     # Whether each row is a label and how many had it, such as "yes, 61", and so no unit of its own.
     tallied: bool = False
+    # False for a table of frequencies, whose order says nothing of time.
+    in_order: bool = True
     # Whether the values' name says that less is better.
     unwanted: bool = False
+
+    def at(self, rows: Indices) -> "Sample":
+        """These rows, which may repeat. Each id, period and label must keep one."""
+
+        def picked(part: Any) -> Any:
+            if isinstance(part, Labels | Ids):
+                return replace(part, codes=part.codes[rows])
+            return part[rows] if isinstance(part, np.ndarray) else part
+
+        return Sample(**{name: picked(part) for name, part in vars(self).items()})
 
     @property
     def period_noun(self) -> str:

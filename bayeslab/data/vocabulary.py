@@ -15,10 +15,12 @@ def _paired(text: str) -> list[list[str]]:
 #: These count nothing in particular, and name a role only where no surer word does.
 _VAGUE = _listed("outcome result response k x d size total sample error")
 CONVERSIONS = _listed(
-    "interaction conversion converted purchase purchased bought order signup admit admitted sale "
-    "retention retained response responded clicked click opened open win won head hit cured "
+    "interaction conversion converted conv purchase purchased bought order signup admit admitted "
+    "sale retention retained response responded clicked click opened open win won head hit cured "
     "recovered buyer paid subscribed"
 )
+#: Advertisers share these out among ads, so that they come in fractions.
+SPLIT_UP = _listed("conversions conv")
 GOOD = _listed("passed pass ok good accepted conforming success")
 SUCCESSES = (
     "numerator",
@@ -72,7 +74,9 @@ MONEY_WORDS = _listed("revenue amount spend spent sale profit gmv")
 QUANTITIES = _listed("measurement value reading revenue amount diameter weight height length score")
 MEASUREMENTS = (*QUANTITIES, *MONEY_WORDS, *_listed("price temperature mean avg average result"))
 MEANS = _listed("mean avg average xbar")
-SDS = _listed("sd stdev stddev std deviation sigma s")
+VARIANCES = _listed("variance var")
+_STANDARD_ERRORS = _listed("sem se stderr")
+SDS = (*_listed("sd stdev stddev deviation sigma s std"), *_STANDARD_ERRORS, "standard", *VARIANCES)
 GROUPS = _listed(
     "variant variation variante arm version treatment group grp gruppe bucket condition campaign "
     "cohort experiment test design page offer discount dose gender sex"
@@ -83,6 +87,8 @@ SEGMENTS = _listed("segment device platform country region dept department chann
 SOURCES = _listed("line machine supplier vendor plant product")
 PHASES = _listed("phase stage period baseline before after")
 DATES = _listed("date day datum fecha timestamp time week month weekday")
+#: A column so named counts off its rows, where it rises one by one.
+PERIODS = _listed("day week month year hour minute shift run trial row index no nr # obs")
 #: What rows can belong to. Arms are given to the first sort, and can share the second.
 PEOPLE = _listed(
     "user userid uid visitor customer client player patient participant respondent subject "
@@ -164,6 +170,10 @@ def counts_things(name: str) -> bool:
     """Whether a column of this name can hold only whole numbers."""
     counted = [word for word in SUCCESSES + DEFECTS + EVENTS + TRIALS if word not in _VAGUE]
     return fit(name, counted) > 0 and not fit(name, DERIVED + WAITS + QUANTITIES)
+
+
+def is_standard_error(name: str) -> bool:
+    return fit(name, (*_STANDARD_ERRORS, "error", "err")) > 0
 
 
 def denies(name: str) -> bool:

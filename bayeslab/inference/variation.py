@@ -202,17 +202,12 @@ def beyond_known_noise(*, count: int, sd: float, noise: float) -> float:
     return float(found.widened(expected)[0] / expected[0])
 
 
-def drift(misses: list[Floats]) -> float:
-    """How many times the variance of a mean grows because each day is like the one before.
-
-    Each array is a series less its mean. They are taken to share one first-order autocorrelation.
-    """
-    days, squares = sum(map(len, misses)), sum(float(each @ each) for each in misses)
-    if days < 4 * len(misses) or not squares:
-        return 1.0
-    seen = sum(float(each[1:] @ each[:-1]) for each in misses) / squares
-    # Taking a short series' own mean out lowers its autocorrelation by about this (Kendall).
-    likeness = min(seen + (1 + 4 * seen) * len(misses) / days, 0.9)
-    if likeness < -special.ndtri(ALARM) / days**0.5:
-        return 1.0
-    return (1 + likeness) / (1 - likeness)
+def groups_differ(units: Units, kind: Kind) -> bool:
+    """Whether the arms' means lie further apart than chance and their own units explain."""
+    totals, sizes = (units.by_cell(part).sum(axis=1) for part in (units.totals, units.sizes))
+    overall, means = totals.sum() / sizes.sum(), totals / sizes
+    between = sizes @ (means - overall) ** 2 / max(len(sizes) - 1, 1)
+    within = units.sizes @ (units.totals / units.sizes - means[units.arms]) ** 2
+    variance = max(model_variance(kind, overall), within / max(len(units.sizes) - len(sizes), 1))
+    freedom = len(sizes) - 1
+    return bool(between and special.chdtrc(freedom, freedom * between / variance) < ALARM)

@@ -25,14 +25,23 @@ class Columns:
     date: str | None = None
     segment: str | None = None
     filter_column: str | None = None
-    filter_values: tuple[str, ...] = ()
+    # Empty for all rows. With None they are all used unless the column's groups of lots differ.
+    filter_values: tuple[str, ...] | None = None
     # A code such as -999.
     missing: str = ""
+    # Further counts that are added to `value`, such as other classes of defect.
+    plus: tuple[str, ...] = ()
+    # Further counts that are added to `others`.
+    besides: tuple[str, ...] = ()
+    # How many times each row's value came up.
+    frequency: str | None = None
 
     # Left at None, each of these is asked about where it would change the answer.
     day_first: bool | None = None
     empty: Literal["zero", "skip"] | None = None
     counts: Literal["defects", "good"] | None = None
+    # What a third label beside two outcomes, such as "rework", is.
+    third: Literal["counted", "other", "skip"] | None = None
     shared_ids: Literal["separate", "paired", "skip"] | None = None
     running_totals: bool | None = None
     # Whether a unit counts once, as a success if any of its rows is one.
@@ -49,8 +58,10 @@ class Columns:
                 raise InputError(f"{quoted(answer)} is no answer for {keyword}: give {wanted}.")
         if self.total is not None:
             whole("total", self.total, least=1)
-        kept = self.filter_values or ()
-        store(self, filter_values=tuple(map(str, [kept] if isinstance(kept, str) else kept)))
+        for keyword in ("plus", "besides", "filter_values"):
+            if (names := getattr(self, keyword)) is not None:
+                listed = [names] if isinstance(names, str) else names
+                store(self, **{keyword: tuple(map(str, listed))})
         if self.filter_values and not self.filter_column:
             raise InputError("filter_values needs a filter_column: name the column that has them.")
         store(self, missing="" if self.missing is None else str(self.missing))
@@ -58,13 +69,20 @@ class Columns:
             if (label := getattr(self, keyword)) is not None:
                 store(self, **{keyword: str(label)})
 
+    @property
+    def result(self) -> str:
+        """What is measured or counted, in words."""
+        summed = " + ".join(map(quoted, (self.value, *self.plus)))
+        return summed + (f" = {quoted(self.positive)}" if self.positive else "")
+
 
 #: The keywords that name a column, and what the preview calls each.
 ROLES = {
     "value": "Result",
     "size": "Out of",
     "others": "The others",
-    "sd": "Sd",
+    "sd": "Spread",
+    "frequency": "How often",
     "group": "Arm",
     "unit": "Unit",
     "date": "Date",
@@ -78,12 +96,14 @@ _ABOUT_THE_VALUE = (
     "any_row",
     "running_totals",
     "percent",
+    "third",
 )
 #: What was chosen about a column lapses when another takes its place.
 LAPSE_WITH = {
     "kind": (*_ABOUT_THE_VALUE, "size", "others", "sd"),
     "value": (*_ABOUT_THE_VALUE, "size", "others"),
-    "positive": ("counts",),
+    "frequency": ("kind", "value", "size", "others"),
+    "positive": ("counts", "third"),
     "size": ("others", "positive", "total", "running_totals"),
     "others": ("size",),
     "group": ("control", "shared_ids"),
@@ -98,5 +118,6 @@ _ANSWERS = {
     "percent": (True, False),
     "empty": ("zero", "skip"),
     "counts": ("defects", "good"),
+    "third": ("counted", "other", "skip"),
     "shared_ids": ("separate", "paired", "skip"),
 }

@@ -13,9 +13,11 @@ from bayeslab.data.mapping.roles import is_out_of
 from bayeslab.data.sample import Purpose
 from bayeslab.errors import Question, quoted
 from bayeslab.inference.kinds import Kind
+from bayeslab.inference.numerics.arrays import Floats
 
 _RESULTS = (*known.SUCCESSES, *known.DEFECTS, *known.UNWANTED, *known.EVENTS, *known.WAITS)
 _MOST_OPTIONS = 30
+_MOST_VALUES = 100
 
 
 def doubt(
@@ -28,7 +30,8 @@ def doubt(
 ) -> Question | None:
     """The first question about the proposed `columns` that the `chosen` keywords leave open."""
     value = everything[columns.value]
-    if kind == "category" or value.name.startswith("Column "):
+    unnamed = value.name.startswith("Column ")
+    if kind == "category" or (unnamed and (columns.size or "value" in chosen)):
         return None
     placed = columns.group, columns.unit, columns.date, columns.segment, columns.sd
     numbers = [
@@ -36,6 +39,8 @@ def doubt(
         for column in usable
         if (column.is_numeric or are_usual(column.outcomes)) and column.name not in placed
     ]
+    if unnamed:
+        return _which_result(value, numbers, columns, purpose) if len(numbers) > 2 else None
     question = None
     if "value" not in chosen:
         question = _which_defects(value, numbers, columns) if purpose == "lots" else None
@@ -47,8 +52,58 @@ def doubt(
     return question
 
 
-def _asking(message: str, keyword: str, columns: Sequence[Profile]) -> Question:
-    return Question(message, keyword, {c.name: c.name for c in columns[:_MOST_OPTIONS]})
+def frequency_table(
+    everything: list[Profile], arms: Profile | None
+) -> tuple[Profile, Profile] | None:
+    """Values that step evenly, with the counts that may say how often each came up."""
+    numeric = [c for c in everything if c.is_numeric and c is not arms]
+    numeric[1:] = [c for c in numeric[1:] if not (c.is_share or c.fit(("cumulative", "cum")))]
+    if len(numeric) != 2 or any(column.holds_dates for column in everything):
+        return None
+    values, times = numeric
+    counts = times.numbers.min() >= 0 < np.ptp(times.numbers) and not (times.numbers % 1).any()
+    if values.identifies or values.fit(known.PERIODS) or not counts:
+        return None
+    in_one_arm = values.values[arms.labels.codes == 0] if arms else values.values
+    return (values, times) if _steps_evenly(in_one_arm) else None
+
+
+def _steps_evenly(values: Floats) -> bool:
+    steps = np.diff(values[~np.isnan(values)])
+    if not (2 if 0 in values else 3) <= len(steps) <= _MOST_VALUES or len({*np.sign(steps)}) > 1:
+        return False
+    return bool(steps.all() and np.isclose(abs(steps), abs(steps).min()).mean() >= 0.6)
+
+
+def whether_frequencies(values: Profile, times: Profile) -> Question:
+    value, count = quoted(values.name), quoted(times.name)
+    return Question(
+        f"Does {count} say how many times each value of {value} came up?",
+        "frequency",
+        {
+            times.name: f"Yes: {values.numbers[0]:g} came up {times.numbers[0]:,.0f} times",
+            None: "No: each row is one observation",
+        },
+    )
+
+
+def _asking(
+    message: str, keyword: str, columns: Sequence[Profile], more: Mapping[object, str] | None = None
+) -> Question:
+    options: dict[object, str] = {c.name: c.name for c in columns[:_MOST_OPTIONS]}
+    return Question(message, keyword, {**options, **(more or {})})
+
+
+def _summed(columns: list[Profile]) -> dict[object, str]:
+    """The option to add up the counts that are neither a size, the good ones nor a total."""
+    whole = (*known.TRIALS, *known.EXPOSURES, *known.GOOD)
+    names = tuple(column.name for column in columns if column.is_count and not column.fit(whole))
+    label = " + ".join(names) if len(names) <= 4 else f"All {len(names)} added up"
+    return {names: label} if len(names) > 1 else {}
+
+
+def _stacked(columns: list[Profile]) -> dict[object, str]:
+    return {tuple(column.name for column in columns): "They are all one list"}
 
 
 def _is_telling(value: Profile) -> bool:
@@ -67,11 +122,8 @@ def _which_defects(value: Profile, numbers: list[Profile], columns: Columns) -> 
         rivals = [c for c in counts if c.fit(known.DEFECTS) and c is not value]
     if not rivals or (value.is_share and columns.size):
         return None
-    return _asking(
-        "Which column counts the defects? To count several, add a column of their sum.",
-        "value",
-        [c for c in numbers if c is value or c in rivals],
-    )
+    offered = [c for c in numbers if c is value or c in rivals]
+    return _asking("Which column counts the defects?", "value", offered, _summed(offered))
 
 
 def _which_result(
@@ -90,7 +142,8 @@ def _which_result(
         )
     rivals = [c for c in numbers if not c.fit(known.TRIALS + known.EXPOSURES) or c is value]
     if len(rivals) > 1 and value in rivals:
-        return _asking("Which column holds the result?", "value", numbers)
+        together = {"lots": _summed(numbers), "estimate": _stacked(rivals), "arms": {}}[purpose]
+        return _asking("Which column holds the result?", "value", numbers, together)
     return None
 
 

@@ -1,7 +1,6 @@
 """From tables and the user's choice of columns to checked observations."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping import groups as grouping
+from bayeslab.data.mapping import recount
 from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.outcomes import are_usual
 from bayeslab.data.mapping.readers import READERS
@@ -17,12 +17,11 @@ from bayeslab.data.reading.dates import AmbiguousDate, are_dates
 from bayeslab.data.sample import Labels, Purpose, Sample
 from bayeslab.errors import InputError, Question, quoted
 from bayeslab.inference.kinds import Kind
-from bayeslab.inference.numerics.arrays import Floats, Indices, floats
+from bayeslab.inference.numerics.arrays import Floats, Indices
+from bayeslab.inference.variation import Units, groups_differ
 
 # Under this share, a count with no telling name is taken to be of defects.
 _SURELY_DEFECTS = 0.3
-# Fewer rows than this rise together too often by chance.
-_FEWEST_RISING = 4
 
 
 def extract(
@@ -50,9 +49,12 @@ def extract(
     arms = groups if purpose == "arms" else None
     read = READERS[kind](source, columns)
     values, sizes = read.values, np.ones(len(read.values)) if read.sizes is None else read.sizes
+    times = source.counts(columns.frequency, "frequency") if columns.frequency else None
+    if times is not None:
+        account.leave_out(times == 0, "never came up", "never came up")
     periods, days = _periods(source, columns, purpose) if columns.date else (None, None)
     if arms and account.used.any():
-        grouping.set_strays_aside(account, arms, sizes)
+        grouping.set_strays_aside(account, arms, sizes if times is None else times)
     ids = None
     if columns.unit:
         ids = grouping.ids_of(source.cells(columns.unit, typed=True), account, arms, columns)
@@ -85,7 +87,29 @@ def extract(
         tallied=read.tallied,
         unwanted=_is_unwanted(columns.value, counted),
     )
-    return _any_row(_each_rows_own(sample, columns), columns)
+    if purpose == "lots" and columns.filter_column and columns.filter_values is None:
+        name = columns.filter_column
+        _unless_they_differ(sample, grouping.in_use(source.segments(name), used), name)
+    if columns.frequency and times is not None:
+        return recount.repeated(sample, times[used], columns.frequency)
+    sample = recount.whole_conversions(recount.each_rows_own(sample, columns))
+    return recount.any_row(sample, columns)
+
+
+def _unless_they_differ(sample: Sample, sources: Labels, name: str) -> None:
+    """A good production line must not carry a bad one under the limit."""
+    lots = Units(sample.values, sample.sizes, sources.codes, np.zeros_like(sources.codes))
+    if groups_differ(lots, sample.kind):
+        defects, sizes = (lots.by_cell(part)[:, 0] for part in (lots.totals, lots.sizes))
+        options: dict[object, str] = {
+            label: f"{label}: {found:,.0f} in {size:,.0f}"
+            for label, found, size in zip(sources.names, defects, sizes, strict=True)
+        }
+        raise Question(
+            f"The defect rate differs by {quoted(name)}. Which one do you want to judge?",
+            "filter_values",
+            {**options, (): "All together"},
+        )
 
 
 def _is_unwanted(*names: str) -> bool:
@@ -118,73 +142,10 @@ def _are_the_good(counts: Floats, sizes: Floats, columns: Columns) -> bool:
     if columns.counts is None and (
         share >= _SURELY_DEFECTS or known.fit(columns.value, known.CONVERSIONS)
     ):
-        what = quoted(columns.value) + (
-            f" = {quoted(columns.positive)}" if columns.positive else ""
-        )
         raise Question(
-            f"{what} counts {counts.sum():,.0f} of {sizes.sum():,.0f} items. Are those the"
-            " defective ones or the good ones?",
+            f"{columns.result} counts {counts.sum():,.0f} of {sizes.sum():,.0f} items. Are those"
+            " the defective ones or the good ones?",
             "counts",
             {"defects": "The defective ones", "good": "The good ones"},
         )
     return columns.counts == "good"
-
-
-def _each_rows_own(sample: Sample, columns: Columns) -> Sample:
-    """Running totals become what each row added."""
-    if sample.kind not in ("rate", "count") or not columns.size or columns.running_totals is False:
-        return sample
-    series = [each.codes for each in (sample.groups, sample.segments) if each]
-    order = np.lexsort([sample.rows if sample.periods is None else sample.periods, *series])
-    follows = np.all([np.diff(codes[order]) == 0 for codes in series] or [order[1:] >= 0], axis=0)
-    steps = [np.diff(part[order]) for part in (sample.values, sample.sizes)]
-    rising = bool((steps[0][follows] >= 0).all() and (steps[1][follows] > 0).all())
-    if columns.running_totals is None:
-        if rising and follows.sum() >= (_FEWEST_RISING - 1) * (1 + (~follows).sum()):
-            raise Question(
-                f"{quoted(columns.value)} and {quoted(columns.size)} only ever rise. Are they"
-                " running totals?",
-                "running_totals",
-                {True: "Yes: each row includes those before", False: "No: each row stands alone"},
-            )
-        return sample
-    values, sizes = sample.values.copy(), sample.sizes.copy()
-    values[order[1:][follows]], sizes[order[1:][follows]] = (step[follows] for step in steps)
-    if not rising or (sample.kind == "rate" and (values > sizes).any()):
-        raise InputError("These are not running totals: a step falls, or gains more than its size.")
-    return replace(
-        sample, values=values, sizes=sizes, account=f"{sample.account} Each is a running total."
-    )
-
-
-def _any_row(sample: Sample, columns: Columns) -> Sample:
-    """In a log of events, a user who bought once among many page views is one buyer."""
-    ids = sample.ids
-    if ids is None or ids.paired or sample.kind != "rate" or sample.sizes.max() > 1:
-        return sample
-    label = columns.positive
-    if columns.any_row is None and label and sample.groups and not are_usual([label]):
-        raise Question(
-            f"The {ids.noun} have several rows each. Which rate do you want?",
-            "any_row",
-            {True: f"The share of {ids.noun} with any {quoted(label)}", False: "The share of rows"},
-        )
-    if not columns.any_row:
-        return sample
-    arms = sample.groups
-    units = pd.factorize(ids.codes * len(arms.names) + arms.codes)[0] if arms else ids.codes
-    # A unit belongs to the day and the segment in which it was first seen.
-    order = np.argsort(sample.rows if sample.periods is None else sample.periods, kind="stable")
-    first = order[np.unique(units[order], return_index=True)[1]]
-    return replace(
-        sample,
-        values=floats(np.bincount(units, sample.values) > 0),
-        sizes=np.ones(len(first)),
-        rows=sample.rows[first],
-        account=f"{sample.account} Each of the {len(first):,} {ids.noun} counts once.",
-        groups=Labels(arms.codes[first], arms.names) if arms else None,
-        ids=None,
-        periods=None if sample.periods is None else pd.factorize(sample.periods[first], True)[0],
-        days=None if sample.days is None else sample.days[first],
-        segments=grouping.in_use(sample.segments, first) if sample.segments else None,
-    )

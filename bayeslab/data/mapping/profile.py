@@ -53,7 +53,8 @@ class Profile:
     def is_count(self) -> bool:
         if not self.is_numeric or self.fit(known.DERIVED):
             return False
-        counts = (self.numbers >= 0) & (self.numbers == np.rint(self.numbers))
+        split_up = self.fit(known.SPLIT_UP) and self.numbers.max() > 1
+        counts = (self.numbers >= 0) & ((self.numbers == np.rint(self.numbers)) | bool(split_up))
         return bool(counts.mean() >= (0.5 if known.counts_things(self.name) else 0.95))
 
     @cached_property

@@ -1,6 +1,7 @@
 """A first reading of a table, for the user to correct."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +10,7 @@ import pandas as pd
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping import roles
 from bayeslab.data.mapping.columns import Columns
-from bayeslab.data.mapping.doubts import doubt
+from bayeslab.data.mapping.doubts import doubt, frequency_table, whether_frequencies
 from bayeslab.data.mapping.outcomes import (
     are_usual,
     counted_label,
@@ -19,8 +20,13 @@ from bayeslab.data.mapping.outcomes import (
     without_placeholders,
 )
 from bayeslab.data.mapping.profile import Profile, missing_code, named, profiles
+from bayeslab.data.mapping.reshape import (
+    arms_into_rows,
+    dates_into_outcomes,
+    into_one_list,
+    row_into_column,
+)
 from bayeslab.data.mapping.roles import Candidates, Measured, Sign
-from bayeslab.data.mapping.wide import arms_into_rows
 from bayeslab.data.reading.cells import as_typed, column_of, keys_of, labels_of
 from bayeslab.data.reading.totals import total_rows
 from bayeslab.data.sample import Purpose
@@ -38,8 +44,9 @@ class Survey:
 
     def __init__(self, table: pd.DataFrame, purpose: Purpose, *, one_arm: bool = False) -> None:
         self._grouped, columns = purpose == "arms" and not one_arm, profiles(table)
-        if self._grouped and (stacked := arms_into_rows(table, columns)) is not None:
-            table, columns = stacked, profiles(stacked)
+        for reshape in (row_into_column, dates_into_outcomes, *[arms_into_rows] * (not one_arm)):
+            if (reshaped := reshape(table, columns, purpose)) is not None:
+                table, columns = reshaped, profiles(reshaped)
         #: The table, with a row for each observation or total even if it came otherwise.
         self.table = table
         self._purpose, self._all = purpose, {column.name: column for column in columns}
@@ -55,7 +62,27 @@ class Survey:
         usable = [c for c in self._filled if not (c.is_id or (self._grouped and c is self.arms))]
         self._usable = [c for c in usable if not c.holds_dates] or usable or self._filled
 
+    def as_chosen(self, chosen: Mapping[str, Any]) -> tuple["Survey", dict[str, Any]]:
+        """The survey and the choices, once several columns of values or frequencies are settled."""
+        survey, chosen = self, dict(chosen)
+        if isinstance(several := chosen.get("value"), tuple | list) and several:
+            if self._purpose == "lots":
+                chosen |= {"value": several[0], "plus": several[1:]}
+            else:
+                survey = Survey(into_one_list(self.table, several), self._purpose)
+                chosen["value"] = survey.table.columns[-1]
+        if chosen.get("frequency"):
+            survey, times = copy(survey), column_of(survey.table, chosen["frequency"]).name
+            rest = [c for c in survey._filled if c.name != times] or survey._filled
+            found = frequency_table(survey._filled, survey.arms)
+            usable = [found[0]] if found else [c for c in survey._usable if c in rest]
+            survey._filled, survey._usable = rest, usable or rest
+        return survey, chosen
+
     def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> Question | None:
+        is_open = kind != "category" and not {"frequency", "value", "size"} & chosen.keys()
+        if is_open and (found := frequency_table(self._filled, self.arms)):
+            return whether_frequencies(*found)
         return doubt(self._all, self._usable, columns, kind, self._purpose, chosen)
 
     def pooled(self, columns: Columns) -> str:
@@ -63,11 +90,8 @@ class Survey:
         unused = [c for c in self._filled if c.name not in vars(columns).values()]
         if self._purpose != "arms" and self.arms and self.arms in unused:
             return f"To compare the groups in {quoted(self.arms.name)}, use the A/B test page."
-        sources = [c for c in unused if not c.is_numeric and 1 < len(c.labels.names) <= 20]
-        if self._purpose == "lots" and (source := named(sources, known.SOURCES)):
-            return (
-                f"Every {quoted(source.name)} is judged together. To judge one, keep only its rows."
-            )
+        if self._purpose == "lots" and columns.filter_column and not columns.filter_values:
+            return f"Every {quoted(columns.filter_column)} is judged together."
         return ""
 
     def sign(self, kind: Kind, value: str | None = None) -> Sign:
@@ -99,12 +123,20 @@ class Survey:
             segment = _segment(rest, group)
         elif self._purpose == "lots":
             segment = next((column for column in rest if _marks_phases(column)), None)
+            few = [c for c in rest if c is not segment and 1 < len(c.labels.names) <= 20]
+            sources = [c for c in few if not c.is_numeric or len(known.words(c.name)) == 1]
+            guess = replace(guess, filter_column=_name(named(sources, known.SOURCES)))
         guess = replace(
             guess, date=_name(date), group=_name(group), unit=_name(unit), segment=_name(segment)
         )
         guess = replace(guess, **chosen)
         if kind == "rate":
             guess = replace(self._with_outcome(guess, value), **chosen)
+        if guess.others and "besides" not in chosen:
+            # Beside the good and the bad, a class such as rework is part of the total.
+            taken = value.name, guess.others, *guess.plus
+            classes = [c.name for c in self._usable if c.is_count and c.fit(known.DEFECTS)]
+            guess = replace(guess, besides=tuple(name for name in classes if name not in taken))
         return replace(guess, value=value.name)
 
     def _measured(self, kind: Kind, value: str | None) -> Measured:

@@ -12,7 +12,7 @@ from bayeslab.data.mapping.source import Source
 from bayeslab.data.reading.cells import keys_of, numbers_of, rows_labelled
 from bayeslab.data.reading.numerals import is_number
 from bayeslab.errors import InputError, Question, quoted
-from bayeslab.inference.numerics.arrays import Floats, Mask
+from bayeslab.inference.numerics.arrays import Floats, Mask, floats
 
 # A few gaps among readings are readings not taken. From this share on they may be zeros.
 _MANY_GAPS = 0.2
@@ -32,10 +32,22 @@ def _zeros(source: Source, columns: Columns, likely_from: float | None = 0) -> M
     return source.empty_is_zero(columns.value, "zero", likely_from=None if spelled else likely_from)
 
 
+def _counted(source: Source, columns: Columns, *, whole: bool = True) -> Floats:
+    read = source.counts if whole else source.amounts
+    first = read(columns.value, "count", optional=_zeros(source, columns))
+    return first + _further(source, columns.plus)
+
+
+def _further(source: Source, names: tuple[str, ...]) -> Floats:
+    """The sum of further classes, in which an empty cell says that there were none."""
+    everywhere = np.ones_like(source.account.used)
+    return floats(sum(source.counts(name, "count", optional=everywhere) for name in names))
+
+
 def _rates(source: Source, columns: Columns) -> Read:
     if columns.others:
-        others = source.counts(columns.others, "count")
-        successes = source.counts(columns.value, "count", optional=_zeros(source, columns))
+        others = source.counts(columns.others, "count") + _further(source, columns.besides)
+        successes = _counted(source, columns)
         source.account.leave_out_empty(successes + others == 0, "trials")
         return Read(successes, successes + others)
     if not columns.size:
@@ -51,7 +63,7 @@ def _rates(source: Source, columns: Columns) -> Read:
     if whole := _whole_of_rates(source, columns):
         successes = np.rint(source.amounts(columns.value, "rate") / whole * trials)
     else:
-        successes = source.counts(columns.value, "count", optional=_zeros(source, columns))
+        successes = _counted(source, columns, whole=not known.fit(columns.value, known.SPLIT_UP))
     source.account.refuse(
         successes > trials,
         lambda at: (
@@ -96,8 +108,10 @@ def _outcomes(source: Source, columns: Columns) -> Floats:
     among_many = bool(columns.positive) and not are_usual([columns.positive or ""])
     if among_many:
         names = tuple(name for name, count in zip(labels.names, counts, strict=True) if count)
+    third = account.used & ~(np.isin(labels.codes, commonest) | blank | among_many)
+    has_one_more = np.count_nonzero(counts) == 3 and not any(map(is_number, names))
     account.refuse(
-        ~(np.isin(labels.codes, commonest) | blank | among_many),
+        third & (not has_one_more),
         lambda at: (
             f"has {quoted(labels.names[labels.codes[at]])} under {quoted(columns.value)}, "
             f"a third outcome beside {' and '.join(map(quoted, names))}. Correct it, or if the "
@@ -125,13 +139,30 @@ def _outcomes(source: Source, columns: Columns) -> Floats:
             f"Choose {' or '.join(map(quoted, names[:8]))} as the outcome that counts."
         )
     counted = rows_labelled(labels, (positive,))
+    if third.any():
+        at = int(third.argmax())
+        label = quoted(labels.names[labels.codes[at]])
+        if columns.third is None:
+            (other,) = (name for name in names if keys_of((name,)) != keys_of((positive,)))
+            raise Question(
+                f"Row {account.rows[at]} has {label} under {quoted(columns.value)}, a third outcome"
+                f" ({third.sum():,} in all). What does it count as?",
+                "third",
+                {"counted": f"As {positive}", "other": f"As {other}", "skip": "Leave it out"},
+            )
+        if columns.third == "skip":
+            account.leave_out(third, f"says {label}", f"say {label}")
+        else:
+            negation = "" if columns.third == "counted" else "not "
+            account.remark(f"{label} is {negation}counted with {quoted(positive)}")
+        counted = counted | (third & (columns.third == "counted"))
     # Where only the other outcome is spelled out, the empty cells are the ones that count.
     return (counted if counted.any() or not only else blank).astype(np.float64)
 
 
 def _events(source: Source, columns: Columns) -> Read:
     exposure = source.amounts(columns.size, "exposure") if columns.size else None
-    events = source.counts(columns.value, "count", optional=_zeros(source, columns))
+    events = _counted(source, columns)
     if columns.size and exposure is not None:
         source.refuse((exposure == 0) & (events > 0), exposure, columns.size, "yet it has events")
         source.account.leave_out_empty(exposure == 0, "exposure")
@@ -156,7 +187,10 @@ def _measurements(source: Source, columns: Columns) -> Read:
     sizes = source.counts(columns.size, "count")
     source.account.leave_out_empty(sizes == 0, "observations")
     sds = source.amounts(columns.sd, "standard deviation", optional=sizes == 1)
-    return Read(values, sizes, sds)
+    if known.is_standard_error(columns.sd):
+        source.account.remark(f"{quoted(columns.sd)} is the standard error of the mean")
+        return Read(values, sizes, sds * np.sqrt(sizes))
+    return Read(values, sizes, np.sqrt(sds) if known.fit(columns.sd, known.VARIANCES) else sds)
 
 
 def _categories(source: Source, columns: Columns) -> Read:

@@ -8,6 +8,7 @@ import pandas as pd
 from bayeslab.data.reading.decimal_mark import check_decimal
 from bayeslab.data.reading.delimited import read_delimited
 from bayeslab.data.reading.limits import MAX_DECODED_BYTES, MAX_FILE_BYTES, check_bytes
+from bayeslab.data.reading.pasted import list_on_one_line
 from bayeslab.data.reading.table import build_table
 from bayeslab.data.reading.workbook import read_workbook, workbook_sheets
 from bayeslab.errors import InputError, quoted
@@ -42,7 +43,10 @@ def read_table(
     check_decimal(decimal)
     if data.startswith(_ZIP):
         return read_workbook(data, sheet, decimal, header)
-    grid = read_delimited(_as_utf8(data), decimal=decimal, separator=separator, header=header)
+    text = _as_utf8(data)
+    grid = list_on_one_line(text) if separator is None and header is None else None
+    grid = grid or read_delimited(text, decimal=decimal, separator=separator, header=header)
+    del text  # The grid has its own copy.
     return build_table(grid, decimal)
 
 

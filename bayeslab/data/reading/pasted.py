@@ -1,6 +1,7 @@
 """Pasted text: cells from a spreadsheet, labels with their counts, or a list as one column."""
 
 import re
+from contextlib import suppress
 
 import pandas as pd
 
@@ -10,7 +11,7 @@ from bayeslab.data.reading.durations import DURATION
 from bayeslab.data.reading.layout import is_value
 from bayeslab.data.reading.limits import MAX_PASTED_BYTES, check_bytes, check_shape
 from bayeslab.data.reading.numerals import ANY_NUMBER, is_number
-from bayeslab.data.reading.table import build_table
+from bayeslab.data.reading.table import Grid, build_table
 from bayeslab.data.vocabulary import NO_NUMBER
 from bayeslab.errors import InputError, Question, quoted
 
@@ -56,6 +57,21 @@ def read_pasted(
     else:
         grid = read_delimited(data, decimal=decimal)
     return build_table(grid, decimal)
+
+
+def list_on_one_line(data: bytes) -> Grid | None:
+    """For a file that holds what might have been pasted, such as "H T T H" under a title."""
+    lines = data[:_HEAD].decode(errors="ignore").strip().splitlines()
+    titled = len(lines) == 2 and _TITLE.split("\n".join(lines), maxsplit=1)[1]
+    if not (len(lines) == 1 or titled) or re.search(rb"[\r\n]\s*\S", data[_HEAD:]):
+        return None
+    with suppress(Question):
+        if listed := _as_list(data.strip().replace(b"\r\n", b"\n"), None):
+            items = listed[0][:_HEAD].decode(errors="ignore").splitlines()
+            # Different words are a header, and a few numbers may be one row of totals.
+            if len(items) > 3 and (len(set(items)) < len(items) or all(map(is_value, items))):
+                return read_column(*listed)
+    return None
 
 
 def _as_counts(text: str) -> str | None:

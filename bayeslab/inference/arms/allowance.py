@@ -6,13 +6,13 @@ from typing import Literal
 import numpy as np
 from scipy import special
 
+from bayeslab.inference.arms.drift import drift
 from bayeslab.inference.kinds import Kind
 from bayeslab.inference.numerics.arrays import Floats, Indices, Mask, floats
 from bayeslab.inference.variation import (
     ALARM,
     FURTHER_ALARM,
     Units,
-    drift,
     model_variance,
     scatter,
     stratum_weights,

@@ -50,9 +50,10 @@ class Order:
 def order_of(sample: Sample) -> Order:
     """Rows with totals are lots. Pass/fail rows go by lot, else by day, else in runs."""
     rows, ids, days = len(sample.values), sample.ids, sample.days
-    items = sample.tallied or (sample.kind == "rate" and sample.sizes.max() == 1)
+    summary = sample.tallied or not sample.in_order
+    items = summary or (sample.kind == "rate" and sample.sizes.max() == 1)
     # An id that most items have to themselves is a serial number.
-    if ids and not (items and not sample.tallied and len(ids.names) > rows / 2):
+    if ids and not (items and not summary and len(ids.names) > rows / 2):
         return _by_name(sample, ids)
     if not items:
         places = _inverse(_in_time(sample, np.arange(rows)))
@@ -63,7 +64,7 @@ def order_of(sample: Sample) -> Order:
     if days is not None and days.min() < days.max():
         dates, places = np.unique(days, return_inverse=True)
         return Order(places, "days", lambda at: str(dates[at]), "", "")
-    length = rows if sample.tallied or _is_sorted(sample.values) else max(-(-rows // _RUNS), 2)
+    length = rows if summary or _is_sorted(sample.values) else max(-(-rows // _RUNS), 2)
 
     def run(at: int) -> str:
         return f"{sample.rows[at * length]:,}–{sample.rows[min((at + 1) * length, rows) - 1]:,}"

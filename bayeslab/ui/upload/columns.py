@@ -40,6 +40,8 @@ _WIDTH = 235
 def preview(reading: Reading) -> None:
     name, table = next(iter(reading.tables.items()))
     marks = {getattr(reading.columns, role): word for role, word in _role_words(reading).items()}
+    marks |= dict.fromkeys(reading.columns.plus, marks[reading.columns.value])
+    marks |= dict.fromkeys(reading.columns.besides, ROLES["others"])
     # In a wide table, the columns in use must not fall off the end.
     names = [c for at, c in enumerate(table.columns) if at < _PREVIEW_COLUMNS or c in marks]
     names.sort(key=lambda column: len(names) > 8 and column not in marks)
@@ -148,7 +150,8 @@ def menus(store: UploadStore, reading: Reading, kinds: list[Kind]) -> None:
         sorts = {"defects": "Defective items", "good": "Good items"}
         now = columns.counts or "defects"
         choose(store, "counts", st.selectbox, "That column counts", now, list(sorts), names=sorts)
-    column("sd", "Their sd", data.kind == "measurement" and columns.size)
+    column("sd", "Their sd, or standard error", data.kind == "measurement" and columns.size)
+    column("frequency", "How often each came up", not columns.size and data.kind != "category")
     column("group", "Arm", data.purpose == "arms")
     column("unit", "Lot" if lots else "Unit (user, store, batch)")
     column("date", "Date")
@@ -158,5 +161,5 @@ def menus(store: UploadStore, reading: Reading, kinds: list[Kind]) -> None:
     column("filter_column", "Keep only rows where")
     if columns.filter_column:
         options = labels_in(columns.filter_column, labels)
-        kept = list(columns.filter_values)
+        kept = list(columns.filter_values or ())
         choose(store, "filter_values", st.multiselect, "is one of", kept, options)

@@ -198,7 +198,7 @@ def test_a_file_that_is_no_table_is_refused(content):
     [
         (b"1", limits.MAX_FILE_BYTES + 1, "50 MB"),
         (b"1\n", limits.MAX_ROWS + 1, "rows"),
-        (b"1,", limits.MAX_COLUMNS + 1, "columns"),
+        (b"1," * limits.MAX_COLUMNS + b"1\n", 2, "columns"),
         (b"1," * 99 + b"1\n", limits.MAX_CELLS // 100 + 1, "cells"),
     ],
     ids=["bytes", "rows", "columns", "cells"],

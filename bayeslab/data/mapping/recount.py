@@ -1,0 +1,97 @@
+"""Rows that are not yet one observation or total each: running totals, logs and frequencies."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.mapping.groups import in_use
+from bayeslab.data.mapping.outcomes import are_usual
+from bayeslab.data.reading.limits import MAX_ROWS
+from bayeslab.data.sample import Sample
+from bayeslab.errors import InputError, Question, quoted
+from bayeslab.inference.numerics.arrays import Floats, floats
+
+# Fewer rows than this rise together too often by chance.
+_FEWEST_RISING = 4
+
+
+def each_rows_own(sample: Sample, columns: Columns) -> Sample:
+    """Running totals become what each row added."""
+    if sample.kind not in ("rate", "count") or not columns.size or columns.running_totals is False:
+        return sample
+    series = [each.codes for each in (sample.groups, sample.segments) if each]
+    order = np.lexsort([sample.rows if sample.periods is None else sample.periods, *series])
+    follows = np.all([np.diff(codes[order]) == 0 for codes in series] or [order[1:] >= 0], axis=0)
+    steps = [np.diff(part[order]) for part in (sample.values, sample.sizes)]
+    rising = bool((steps[0][follows] >= 0).all() and (steps[1][follows] > 0).all())
+    if columns.running_totals is None:
+        if rising and follows.sum() >= (_FEWEST_RISING - 1) * (1 + (~follows).sum()):
+            raise Question(
+                f"{quoted(columns.value)} and {quoted(columns.size)} only ever rise. Are they"
+                " running totals?",
+                "running_totals",
+                {True: "Yes: each row includes those before", False: "No: each row stands alone"},
+            )
+        return sample
+    values, sizes = sample.values.copy(), sample.sizes.copy()
+    values[order[1:][follows]], sizes[order[1:][follows]] = (step[follows] for step in steps)
+    if not rising or (sample.kind == "rate" and (values > sizes).any()):
+        raise InputError("These are not running totals: a step falls, or gains more than its size.")
+    return replace(
+        sample, values=values, sizes=sizes, account=f"{sample.account} Each is a running total."
+    )
+
+
+def any_row(sample: Sample, columns: Columns) -> Sample:
+    """In a log of events, a user who bought once among many page views is one buyer."""
+    ids = sample.ids
+    if ids is None or ids.paired or sample.kind != "rate" or sample.sizes.max() > 1:
+        return sample
+    label = columns.positive
+    if columns.any_row is None and label and sample.groups and not are_usual([label]):
+        raise Question(
+            f"The {ids.noun} have several rows each. Which rate do you want?",
+            "any_row",
+            {True: f"The share of {ids.noun} with any {quoted(label)}", False: "The share of rows"},
+        )
+    if not columns.any_row:
+        return sample
+    arms = sample.groups
+    units = pd.factorize(ids.codes * len(arms.names) + arms.codes)[0] if arms else ids.codes
+    # A unit belongs to the day and the segment in which it was first seen.
+    order = np.argsort(sample.rows if sample.periods is None else sample.periods, kind="stable")
+    first = order[np.unique(units[order], return_index=True)[1]]
+    once = sample.at(first)
+    return replace(
+        once,
+        values=floats(np.bincount(units, sample.values) > 0),
+        account=f"{sample.account} Each of the {len(first):,} {ids.noun} counts once.",
+        ids=None,
+        periods=None if once.periods is None else pd.factorize(once.periods, True)[0],
+        segments=in_use(sample.segments, first) if sample.segments else None,
+    )
+
+
+def repeated(sample: Sample, times: Floats, column: str) -> Sample:
+    """A table of frequencies becomes a row for each observation."""
+    if (total := times.sum()) > MAX_ROWS:
+        raise InputError(
+            f"{quoted(column)} adds up to {total:,.0f} observations, and the limit is {MAX_ROWS:,}."
+            " Type their totals under “Summary figures”."
+        )
+    rows = np.repeat(np.arange(len(times)), times.astype(np.intp))
+    account = f"{sample.account} They stand for {total:,.0f} observations."
+    return replace(sample.at(rows), account=account, in_order=False)
+
+
+def whole_conversions(sample: Sample) -> Sample:
+    """Advertisers split a conversion among ads. A row's fraction is carried to its arm's next."""
+    if sample.kind != "rate" or not (sample.values % 1).any():
+        return sample
+    arms = sample.groups.codes if sample.groups else np.zeros(len(sample.values))
+    running = pd.Series(sample.values).groupby(arms).cumsum().round()
+    whole = (running - running.groupby(arms).shift(fill_value=0)).to_numpy(np.float64)
+    account = f"{sample.account} Parts of conversions are added up to whole ones."
+    return replace(sample, values=np.minimum(whole, sample.sizes), account=account)

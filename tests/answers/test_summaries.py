@@ -1,0 +1,130 @@
+"""Tables that sum their observations up, or lay them out another way, give the rows' answer."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from bayeslab import Beta, ask
+from tests.answers.files import answered, file, repeated
+
+
+def same(first, second):
+    ranges = [[belief.interval(0.95) for belief in each.posteriors] for each in (first, second)]
+    return np.allclose(*ranges, rtol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("link", "value", "times", "start"),
+    [
+        ("conjugate_models", "Goals", "Matches", 0),
+        ("conjugate_models", "Rating", "Responses", 1),
+        ("conjugate_models", "Height", "Frequency", 160),
+        ("quality_control", "defects", "units", 0),
+    ],
+)
+def test_a_table_of_frequencies_stands_for_its_observations(link, value, times, start, seed):
+    random = np.random.default_rng(seed)
+    values, counts = start + np.arange(5), random.integers(5, 40, 5)
+    table = answered(link, pd.DataFrame({value: values, times: counts}), frequency=times)
+    rows = pd.DataFrame({value: random.permutation(np.repeat(values, counts))})
+    assert same(table, ask(link.replace("quality_control", "conjugate_models"), rows))
+
+
+def test_ratings_counted_for_each_arm_are_compared_as_means():
+    data = file("rating,A,B / 1,20,10 / 2,30,20 / 3,50,50 / 4,40,70")
+    medians = [belief.median for belief in answered("ab_test", data, frequency="Value").posteriors]
+    assert medians == pytest.approx([390 / 140, 480 / 150])
+
+
+@pytest.mark.parametrize("header", ["Day,Calls", "Lot,Calls"])
+def test_numbered_rows_are_no_frequencies(header):
+    assert (
+        "26 events in 4" in ask("conjugate_models", file(f"{header} / 1,5 / 2,8 / 3,4 / 4,9")).text
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("1 4 6 2 3 6", "1 / 4 / 6 / 2 / 3 / 6"),
+        ("Rolls / 1 4 6 2 3 6", "1 / 4 / 6 / 2 / 3 / 6"),
+        ("1.2,1.4,1.1,1.5", "1.2 / 1.4 / 1.1 / 1.5"),
+        ("Weights,1.2,1.4,1.1,1.5", "1.2 / 1.4 / 1.1 / 1.5"),
+        ("H,T,H,H,T", "H / T / H / H / T"),
+    ],
+)
+def test_a_list_along_a_line_is_a_list(text, column):
+    assert same(ask("conjugate_models", file(text)), ask("conjugate_models", file(column)))
+
+
+def test_a_block_of_numbers_can_be_one_list():
+    columns = ("Column 1", "Column 2", "Column 3")
+    answer = answered("conjugate_models", file("1.5,2.5,3.5 / 4.5,0.5,5.5"), value=columns)
+    assert "6 readings with a mean of 3" in answer.text
+
+
+@pytest.mark.parametrize(
+    "spread", ["SEM / 0.3 / 0.5", "Std. Error / 0.3 / 0.5", "Variance / 3.24 / 16"]
+)
+def test_a_spread_is_read_as_its_name_says(spread):
+    def table(name, first, second):
+        return file(f"Group,N,Mean,{name} / Control,36,5.1,{first} / Drug,64,6.3,{second}")
+
+    assert same(ask("ab_test", table(*spread.split(" / "))), ask("ab_test", table("SD", 1.8, 4)))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "day,visitors_A,conversions_A,visitors_B,conversions_B",
+        "Day,Control Visitors,Control Orders,Variant Visitors,Variant Orders",
+    ],
+)
+def test_each_arm_can_have_its_own_columns(header):
+    answer = ask("ab_test", file(f"{header} / 1,1000,50,1000,70 / 2,900,41,900,66"))
+    assert answer.posteriors == [Beta(92, 1810), Beta(137, 1765)]
+
+
+def test_a_date_or_nothing_is_yes_or_no():
+    rows = [f"{i},{'AB'[i % 2]},2026-03-01,{'2026-03-12' * (i % 5 == 0)}" for i in range(400)]
+    data = file(" / ".join(["user_id,variant,signup_date,purchased_at", *rows]))
+    assert ask("ab_test", data).posteriors == [Beta(41, 161)] * 2
+
+
+def test_parts_of_conversions_add_up():
+    data = file("Campaign,Clicks,Conversions / A,900,40.4 / A,900,40.4 / B,900,45.6 / B,900,45.6")
+    assert ask("ab_test", data).posteriors == [Beta(82, 1720), Beta(92, 1710)]
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "defects"),
+    [
+        ("lot,passed,failed,rework / 1,180,8,12 / 2,185,5,10", "failed", 13),
+        ("lot,passed,failed,rework / 1,180,8,12 / 2,185,5,10", ("failed", "rework"), 35),
+        ("lot,inspected,scratch,dent / 1,200,3,2 / 2,200,4,", ("scratch", "dent"), 9),
+    ],
+)
+def test_classes_of_defect_can_be_added_up_and_all_are_in_the_total(text, value, defects):
+    answer = answered("quality_control", file(text), value=value)
+    assert answer.posteriors == [Beta(1 + defects, 401 - defects)]
+
+
+@pytest.mark.parametrize(
+    ("third", "posterior"),
+    [("counted", Beta(16, 86)), ("other", Beta(11, 91)), ("skip", Beta(11, 86))],
+)
+def test_a_third_outcome_is_asked_about(third, posterior):
+    data = repeated("result", **{"pass": 85, "fail": 10, "rework": 5})
+    assert answered("quality_control", data, third=third).posteriors == [posterior]
+
+
+def lines(second):
+    rows = [f"{i},{'AB'[i % 2]},200,{(3, second)[i % 2] + i % 3}" for i in range(20)]
+    return file(" / ".join(["lot,line,inspected,defects", *rows]))
+
+
+def test_a_good_line_does_not_carry_a_bad_one():
+    link = "quality_control?limit=0.06"
+    assert answered(link, lines(15), filter_values="B").verdict == "reject"
+    assert ask(link, lines(3)).verdict == "accept"
