@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pandas as pd
 
-from bayeslab.core import intake, links, markup
+from bayeslab.core import editing, intake, links, markup
 from bayeslab.core.display import scene_of
 from bayeslab.core.intake import File
 from bayeslab.core.page import Page
@@ -94,20 +94,12 @@ def ask(
     query = dict(parse_qsl(parts.query, keep_blank_values=True))
     settings, problems = links.read(page, query)
     if data is not None:
-        own = links.set_by(page, query, settings)
         files, sheet = _files(data), choices.pop("sheet", None) or []
         options = {key: choices.pop(key) for key in intake.READING_KEYWORDS if key in choices}
         sheets = dict.fromkeys(files, [sheet] if isinstance(sheet, str) else sheet)
         tables = intake.read_files(files, sheets, **options)
-        found = intake.reading(
-            page,
-            settings,
-            tables,
-            intake.survey(page, tables),
-            choices,
-            kind_is_set=page.model_menu in own,
-        )
-        settings = found.model.taking(found.rows(), found.settings, own)
+        found = intake.reading(page, settings, tables, intake.survey(page, tables), choices)
+        settings = editing.with_rows(page, found.settings, found.rows())
     elif choices:
         raise InputError(
             f"The keyword {next(iter(choices))} is about data. Put settings in the link."

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bayeslab import Beta
-from bayeslab.core import frames, links
+from bayeslab.core import editing, frames, links
 from bayeslab.core.controls import Choice, Number
 from bayeslab.core.display import scene_of
 from bayeslab.core.groups import flatten
@@ -94,7 +94,7 @@ def _lots(count: int, report: bool = False) -> float:
     )
 
     def shown() -> object:
-        settings = page.models["items"].taking(Rows(sample, "lots.csv"), page.defaults, set())
+        settings = editing.with_rows(page, page.defaults, Rows(sample, "lots.csv"))
         return report_html(page, settings, "") if report else frame_ms(page, settings, "history", 1)
 
     return best_ms(shown, 3)

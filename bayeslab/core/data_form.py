@@ -5,14 +5,13 @@ the rows show that bears on the answer. The rows themselves ride along for the c
 them, for as long as the totals still match.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 from bayeslab.core.groups import flatten
 from bayeslab.core.rows import Rows
 from bayeslab.core.scene import strong
-from bayeslab.core.settings import Changes, Control, Member, Settings
+from bayeslab.core.settings import Changes, ListOf, Member, Settings
 from bayeslab.data.sample import Purpose
 from bayeslab.inference.kinds import Kind
 from bayeslab.inference.observations import Observations
@@ -45,11 +44,13 @@ class DataForm:
     observations: Callable[[Settings], Sequence[Observations]]
     totals: Callable[[Rows], Changes]
     findings: Findings
-    # What else new data change, such as the wording and the scale of the sliders.
-    fresh: Callable[[Rows], Changes] = lambda _: {}
+    # What else new data change, given the settings that hold them: the wording, say.
+    fresh: Callable[[Settings], Changes] = lambda _: {}
     shipped: Callable[[Settings], Rows | None] = lambda _: None
-    # What the data suggest for a control that the user has left alone.
-    unless_set: Mapping[Control[Any], Callable[[Rows], Changes]] = field(default_factory=dict)
+    # The same, for controls that the user may have set, and then keeps.
+    suggested: Callable[[Settings], Changes] = lambda _: {}
+    # The names of arms or categories. They come with the rows, which a new name leaves in use.
+    names: ListOf[str] | None = None
     # The totals in words, where a list of the summary's controls would not do.
     digest: Callable[[Settings], str] | None = None
     # Settings that an example has filled in, and that new data make it worth asking for.
@@ -91,5 +92,10 @@ class DataForm:
             return (
                 f"{strong('These are example numbers')}, not those of {settings.upload.source}."
                 " Open “Your data” to read it as this kind of data."
+            )
+        if not settings.whose("rows").isdisjoint(flatten(self.summary, settings)):
+            return (
+                f"{strong('The rows are gone')}, and with them their charts and checks. A link or"
+                " a reload keeps only a file's totals and how much its rows varied."
             )
         return ""

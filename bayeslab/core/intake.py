@@ -111,13 +111,8 @@ def reading(
     tables: Tables,
     looked_over: Survey,
     choices: Mapping[str, Any],
-    *,
-    kind_is_set: bool,
 ) -> Reading:
-    """The proposed reading, with the user's `choices` of `KEYWORDS` put right.
-
-    `kind_is_set` says that the user or a link chose the page's present kind of data.
-    """
+    """The proposed reading, with the user's `choices` of `KEYWORDS` put right."""
     looked_over, choices = looked_over.as_chosen(choices)
     tables = {**tables, next(iter(tables)): looked_over.table}
     chosen = {key: value for key, value in choices.items() if key != "kind"}
@@ -130,14 +125,15 @@ def reading(
             signs["rate"] = Sign.UNMISTAKABLE
         elif chosen.get("size", "") is None:
             signs["rate"] = min(signs["rate"], Sign.FAR_FETCHED)
-        kind, doubt = _kind(signs, kinds_of(page), model.data.kind, kind_is_set)
+        is_set = page.model_menu in settings.whose("user")
+        kind, doubt = _kind(signs, kinds_of(page), model.data.kind, is_set)
     elif kind not in kinds_of(page):
         raise InputError(
             f"{quoted(kind)} is no kind for this page: give {', '.join(kinds_of(page))}."
         )
     if page.model_menu and kind != model.data.kind:
         option, model = next(pair for pair in page.models.items() if pair[1].data.kind == kind)
-        settings = settings.changed({page.model_menu: option})
+        settings = settings.set_by("example", {page.model_menu: option})
     columns = looked_over.columns(kind, chosen)
     # Columns that the user picked are not second-guessed.
     doubt = looked_over.doubt(columns, kind, choices) or (None if "value" in chosen else doubt)

@@ -1,26 +1,35 @@
 """Links are a stored format: this module alone reads, checks and writes them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from bayeslab.core.page import HIDE, PIN, PRESENT, Page
-from bayeslab.core.settings import Control, Settings
+from bayeslab.core.settings import Control, Origin, Settings
 from bayeslab.errors import InputError, quoted
 
 VERSION = "1"
 # Mail programs, social sites and Streamlit itself add these.
 _FOREIGN = ("utm_", "fbclid", "gclid", "embed")
+# The parameters that list which values are the user's, and which are a file's.
+_ORIGINS: Mapping[Origin, str] = {"user": "own", "rows": "from_file"}
+_NONE = "none"
 
 
 def write(page: Page, settings: Settings) -> dict[str, str]:
     """Every setting in use, defaults too, so that no later default can change what is shown."""
-    used = {control.key for control in page.in_use(settings)}
-    return {"v": VERSION} | {
+    used = {*page.in_use(settings), *settings.origins}
+    query = {"v": VERSION} | {
         key: control.to_link(settings[control])
         for key, control in page.controls.items()
-        if key in used or settings[control] != page.defaults[control]
+        if control in used or settings[control] != page.defaults[control]
     }
+    for origin, parameter in _ORIGINS.items() if page.models else ():
+        keys = ".".join(k for k, c in page.controls.items() if settings.origins.get(c) == origin)
+        if keys or origin == "user":
+            query[parameter] = keys or _NONE
+    return query
 
 
 def read(page: Page, query: Mapping[str, str]) -> tuple[Settings, list[str]]:
@@ -38,17 +47,25 @@ def read(page: Page, query: Mapping[str, str]) -> tuple[Settings, list[str]]:
                 f"The link is in format {quoted(text)}, and this BayesLab knows format {VERSION}. "
                 "Update BayesLab to be sure of seeing what was shared."
             )
-        elif key != "v" and not key.startswith(_FOREIGN):
+        elif key not in ("v", *_ORIGINS.values()) and not key.startswith(_FOREIGN):
             problems.append(
                 f"In the link, {quoted(key)} is no setting of this page. It is ignored."
             )
-    return page.defaults.changed(changes), problems[:8]
+    settings = page.defaults.changed(changes)
+    if _ORIGINS["user"] not in query:
+        own = _departures(page, settings) if "v" in query else changes
+        return settings.set_by("user", settings.only({*own} - {*page.viewing})), problems[:8]
+    for origin, parameter in _ORIGINS.items():
+        keys = query.get(parameter, "").split(".")
+        listed = {page.controls[key] for key in keys if key in page.controls}
+        settings = settings.set_by(origin, settings.only(listed - {*page.viewing}))
+    return settings, problems[:8]
 
 
-def set_by(page: Page, query: Mapping[str, str], settings: Settings) -> set[Control[Any]]:
-    """The controls that a link chooses. One that the app wrote names even those left alone."""
-    named = {page.controls[key] for key in query if key in page.controls}
-    return settings.differences(page.defaults) if "v" in query else named
+def _departures(page: Page, settings: Settings) -> set[Control[Any]]:
+    """For a link that names every value but no origin: what differs from the nearest example."""
+    examples = [page.examples[0], *(example for example in page.examples if example.real)]
+    return min((settings.differences(page.settings_for(each)) for each in examples), key=len)
 
 
 def address(base: str, query: Mapping[str, str]) -> str:
@@ -57,7 +74,7 @@ def address(base: str, query: Mapping[str, str]) -> str:
 
 def pin(page: Page, settings: Settings) -> str:
     """The present settings as the value of the `pin` parameter."""
-    bare = settings.changed({PIN: "", HIDE: False, PRESENT: False})
+    bare = replace(settings, origins={}).changed({PIN: "", HIDE: False, PRESENT: False})
     return urlencode(write(page, bare))
 
 

@@ -1,16 +1,13 @@
 """A model as a page sees it: a prior form, a data form and the words for both."""
 
-from collections.abc import Callable, Set
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from bayeslab.core.data_form import DataForm
 from bayeslab.core.formats import Unit, exact_percent
 from bayeslab.core.prior_form import SURE, PriorForm
-from bayeslab.core.rows import Rows
-from bayeslab.core.settings import Changes, Control, Settings
+from bayeslab.core.settings import Settings
 from bayeslab.core.wording import Wording, likely, notation
-from bayeslab.errors import InputError
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.observations import VAGUE, Belief, Observations
 
@@ -63,19 +60,3 @@ class Model:
             f"This prior, {notation(prior)}, is {exact_percent(SURE)} sure that {believed}. Before"
             f" any data it expects the {what} to be {expected}."
         )
-
-    def taking(self, rows: Rows, settings: Settings, set_by_user: Set[Control[Any]]) -> Settings:
-        """The settings with these rows in use. What the user has set stays."""
-        data = self.data
-        found: Changes = {**rows.once(data.totals), **data.findings.anew(rows)}
-        for control, value in found.items():
-            try:
-                control.from_link(control.to_link(value))
-            except InputError as error:  # What a link could not hold is refused now.
-                raise InputError(f"{control.title(settings)}: {error}") from None
-        taken = replace(settings, upload=rows).changed({**rows.once(data.fresh), **found})
-        for control, guess in data.unless_set.items():
-            if control not in set_by_user:
-                taken = taken.changed(rows.once(guess))
-        vague = self.prior_form.vague_for(self.seen(taken))
-        return taken.changed(vague) if set_by_user.isdisjoint(vague) else taken

@@ -72,6 +72,8 @@ class Example:
     tab: str = ""
     # Whether the data are real, and so are offered beside the user's own.
     real: bool = False
+    # Whether it is only a prior, which goes with whatever data the page has.
+    is_prior: bool = False
 
 
 @dataclass(frozen=True)
@@ -101,27 +103,23 @@ class Page:
     def controls(self) -> Mapping[str, Control[Any]]:
         members = [m for panel in (self.main, *self.tabs) for m in panel.members]
         findings = [m for model in self.models.values() for m in model.data.findings.controls]
+        terms = filter(None, (model.prior_form.terms for model in self.models.values()))
+        unseen = [*self.unseen, *findings, *terms, *self.viewing]
         by_key: dict[str, Control[Any]] = {}
-        for control in flatten([*members, *self.unseen, *findings, self.tab, HIDE, PIN, PRESENT]):
+        for control in flatten([*members, *unseen]):
             if by_key.setdefault(control.key, control) is not control:
                 raise ValueError(f"Two controls of {self.address} share the key {control.key}")
         return by_key
+
+    @property
+    def viewing(self) -> list[Control[Any]]:
+        """How the page is looked at, which is no part of the problem and has no origin."""
+        return [self.tab, HIDE, PIN, PRESENT]
 
     def model(self, settings: Settings) -> Model | None:
         if self.model_menu is None:
             return next(iter(self.models.values()), None)
         return self.models[settings[self.model_menu]]
-
-    def following(self, before: Settings, changes: Changes) -> Changes:
-        """These changes, with all that they entail."""
-        after = before.changed(changes)
-        entailed = dict(self.consequences(before, after))
-        if model := self.model(after):
-            findings, was = model.data.findings, self.model(before)
-            resized = any(before[size] != after[size] for size in flatten(findings.sizes, after))
-            if resized or (was and was.data.kind != model.data.kind):
-                entailed = {**findings.anew(model.data.rows(after)), **entailed}
-        return {**entailed, **changes}
 
     def open_tabs(self, settings: Settings) -> list[Panel]:
         return [panel for panel in self.tabs if panel.when(settings)]

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar, cast, overload
+from typing import Any, Generic, Literal, TypeVar, cast, overload
 
 from bayeslab.core.rows import Rows
+from bayeslab.inference.kinds import Kind
 
 T = TypeVar("T")
 
@@ -70,6 +71,10 @@ class ListOf(Member, Generic[T]):
         return {cell: cell.default for cell in self.cells[row:]}
 
 
+Origin = Literal["example", "user", "rows"]
+"""Whose a value is. What the app fills in counts with the example's: it gives way to new data."""
+
+
 @dataclass(frozen=True)
 class Settings:
     """The value of every control of a page, and the visitor's own rows if there are any.
@@ -79,6 +84,10 @@ class Settings:
 
     values: Mapping[Control[Any], Any]
     upload: Rows | None = None
+    # Of the values that are not the example's.
+    origins: Mapping[Control[Any], Origin] = field(default_factory=dict)
+    # What went with another kind of data, such as its arms' names, for when that is chosen again.
+    aside: Mapping[Kind, Changes] = field(default_factory=dict, compare=False)
 
     @overload
     def __getitem__(self, control: Control[T]) -> T: ...
@@ -96,6 +105,18 @@ class Settings:
             raise KeyError(f"The page does not declare {undeclared}")
         held = {control: control.held(value) for control, value in changes.items()}
         return replace(self, values={**self.values, **held})
+
+    def set_by(self, origin: Origin, changes: Changes) -> "Settings":
+        """As `changed`, which leaves the origins as they are."""
+        origins = {**self.origins, **dict.fromkeys(changes, origin)}
+        own = {control: whose for control, whose in origins.items() if whose != "example"}
+        return replace(self.changed(changes), origins=own)
+
+    def whose(self, origin: Origin) -> set[Control[Any]]:
+        return {c for c in self.values if self.origins.get(c, "example") == origin}
+
+    def only(self, controls: Iterable[Control[Any]]) -> dict[Control[Any], Any]:
+        return {control: self[control] for control in controls}
 
     def differences(self, other: "Settings") -> set[Control[Any]]:
         return {control for control, value in self.values.items() if value != other[control]}

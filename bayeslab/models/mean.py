@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayeslab.core import spacing
-from bayeslab.core.controls import Number, amount, count
+from bayeslab.core.controls import Choice, Number, amount, count
 from bayeslab.core.data_form import DataForm, Findings
 from bayeslab.core.model import Model
 from bayeslab.core.prior_form import SURE, PriorForm, Statement
@@ -39,6 +39,12 @@ PRIOR_MEAN: Number[float] = amount(
     placed=lambda s: spacing.around(s[PRIOR_MEAN], 4 * max(s[PRIOR_SD], s[NOISE])),
 )
 MEAN_VAGUE = vague_switch("mean_vague")
+TERMS = Choice(
+    "prior_terms",
+    "The prior was stated by",
+    "sd",
+    {"sd": "its sd", "worth": "its worth in readings", "range": "a range"},
+)
 READINGS = count("count", worded("measurement", "{sizes}"), 5, spacing.sizes)
 SAMPLE_SD = amount(
     "sample_sd", "Their spread (sd)", 0.15811388300842, spacing.ratios(0.02, 10), low=0
@@ -78,8 +84,8 @@ def _rough_noise(sd: float) -> float:
     return min(max(float(f"{sd or 1:.2g}"), NOISE.low), NOISE.high)
 
 
-def guessed_noise(rows: Rows) -> Changes:
-    return {NOISE: _rough_noise(rows.once(_summary)[2])}
+def guessed_noise(sd: float) -> Changes:
+    return {NOISE: _rough_noise(sd)}
 
 
 def _vague_for(seen: Observations) -> Changes:
@@ -119,7 +125,9 @@ def _mean_form(
     raw = Statement(
         "Parameters", (PRIOR_MEAN, PRIOR_SD), lambda p, _: (p.marginal.median, scale(p)), make
     )
-    return PriorForm(raw.belief, _vague_for, [raw, by_guess, ranged], {}, MEAN_VAGUE, _doubter)
+    return PriorForm(
+        raw.belief, _vague_for, [raw, by_guess, ranged], {}, MEAN_VAGUE, _doubter, TERMS
+    )
 
 
 def _with_noise_in_doubt(mean: float, scale: float, s: Settings) -> NormalInverseGamma:
@@ -158,6 +166,7 @@ MEAN_DATA = DataForm(
     Findings(allowance.CONTROLS, _found, [READINGS]),
     lambda _: {STORY: OWN},
     rows_for("measurement"),
+    lambda s: guessed_noise(s[SAMPLE_SD]),
 )
 UNKNOWN_NOISE = Model(STUDENT_PRIOR, MEAN_DATA, words_for("measurement"))
 KNOWN_NOISE = Model(

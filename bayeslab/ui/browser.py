@@ -9,6 +9,9 @@ import streamlit as st
 
 from bayeslab import web
 from bayeslab.core import styles
+from bayeslab.topics.contents import CONTENTS, HOME
+from bayeslab.ui import address
+from bayeslab.ui.visit import Visit
 
 _SHELL = (
     web.script("shell.js")
@@ -38,13 +41,15 @@ def style(presenting: bool) -> None:
     st.html(_styles(presenting))
 
 
-def start(page: str, presenting: bool, jump: tuple[str, int]) -> None:
-    """Load the scripts, and scroll to where `jump` says if that is new."""
+def start(visit: Visit) -> None:
+    """Load the scripts, and scroll to where the visit says if that is new."""
     data = {
         "plotly": _plotly_file(),
         "onDark": styles.ON_DARK,
-        "jump": [*jump, page],
-        "presenting": presenting,
+        "jump": [*visit.jump, visit.page.address],
+        "presenting": visit.presenting,
+        "pages": [HOME, *(entry.address for entry in CONTENTS)],
+        "address": address.write(visit),
     }
     _component("shell", _SHELL)(key="shell", data=data)
 

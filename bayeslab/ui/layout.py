@@ -10,12 +10,12 @@ from bayeslab.core.controls import Number
 from bayeslab.core.groups import flatten
 from bayeslab.core.page import HIDE, PIN, Action, Page, Panel, read_text
 from bayeslab.errors import InputError
-from bayeslab.ui import menus, shell, widgets
+from bayeslab.ui import address, menus, shell, widgets
 from bayeslab.ui.prior import prior_menu
 from bayeslab.ui.share import qr_dialog, share_menu
 from bayeslab.ui.stage import Slider, stage
 from bayeslab.ui.upload.dialog import data_button, data_dialog
-from bayeslab.ui.visit import Visit, arrive
+from bayeslab.ui.visit import Visit
 
 # Something of a page's own that stands under the sliders of its main chart.
 Extra = Callable[[Visit], None]
@@ -97,6 +97,11 @@ class _Screen:
             stage(visit, name, panel, sliders)
 
 
+def undo_button(visit: Visit) -> None:
+    if visit.earlier:
+        st.button(visit.earlier[0], key="undo", on_click=visit.undo, type="tertiary")
+
+
 def _tabs(screen: _Screen) -> None:
     visit = screen.visit
     page = visit.page
@@ -131,6 +136,7 @@ def _read(screen: _Screen) -> None:
             share_menu(visit)
             menus.class_menu(visit)
             st.button("Reset", on_click=visit.reset)
+            undo_button(visit)
 
     shell.heading(page.title, page.question)
     with st.container():
@@ -149,6 +155,7 @@ def _present(screen: _Screen) -> None:
         horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall", key="top"
     ):
         shell.heading(panel.question or visit.page.question)
+        undo_button(visit)
         menus.class_buttons(visit)
         menus.presenter_menu(visit)
     for problem in visit.link_problems:
@@ -158,26 +165,24 @@ def _present(screen: _Screen) -> None:
 
 def show_plain(page: Page) -> Visit:
     """The top of a page that has no chart."""
-    visit = arrive(page)
-    shell.set_up(page.title, visit.presenting)
+    visit = address.arrive(page)
+    shell.set_up(visit)
     with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="top"):
         shell.heading(page.title, "" if visit.presenting else page.question)
         if visit.presenting:
             menus.presenter_menu(visit)
     for problem in visit.link_problems:
         widgets.message(problem)
-    visit.write_link()
     qr_dialog(visit)
     return visit
 
 
 def show(page: Page, extra: Extra | None = None) -> Visit:
-    visit = arrive(page)
+    visit = address.arrive(page)
     visit.drawn = False
-    presenting = visit.presenting
-    shell.set_up(page.title, presenting, visit.jump)
+    shell.set_up(visit)
     screen = _Screen(visit, extra)
-    (_present if presenting else _read)(screen)
+    (_present if visit.presenting else _read)(screen)
     qr_dialog(visit)
     data_dialog(visit)
     visit.drawn = True

@@ -66,7 +66,8 @@ def _boxes(visit: Visit, model: Model, statement: Statement) -> None:
                 value if st.session_state[key] == text else box.from_box(st.session_state[key])
                 for box, key, text, value in zip(boxes, keys, shown, values, strict=True)
             )
-            visit.change(form.changes(statement.build(first, second, settings), settings))
+            stated = statement.build(first, second, settings)
+            visit.change(form.changes(stated, settings, statement))
         except InputError as error:
             visit.refused[_REFUSED] = "", str(error)
 

@@ -9,6 +9,7 @@ from streamlit.navigation.page import StreamlitPage
 from bayeslab.paths import SITE
 from bayeslab.topics.contents import CONTENTS, HOME
 from bayeslab.ui import browser
+from bayeslab.ui.visit import Visit
 
 _NAVIGATED = "navigated"
 
@@ -30,16 +31,16 @@ def navigate() -> StreamlitPage:
     return st.navigation(sections, position="top")
 
 
-def set_up(title: str, presenting: bool = False, jump: tuple[str, int] = ("top", 0)) -> None:
+def set_up(visit: Visit) -> None:
     """The first call of every page."""
     # A deep link to a server that has just started runs the page without app.py. Widgets made in
     # such a run would get new identities in the next, and lose their values, so start again.
     if not st.session_state.get(_NAVIGATED):
         navigate()
         st.rerun()
-    st.set_page_config(f"{title} · BayesLab", "🎲", layout="wide")
-    browser.style(presenting)
-    browser.start(title, presenting, jump)
+    st.set_page_config(f"{visit.page.title} · BayesLab", "🎲", layout="wide")
+    browser.style(visit.presenting)
+    browser.start(visit)
 
 
 def heading(title: str, question: str = "") -> None:

@@ -14,7 +14,7 @@ from bayeslab.core.frames import Frame
 from bayeslab.core.page import PRESENT, Page, Panel
 from bayeslab.core.scene import View
 from bayeslab.core.settings import Changes, Settings
-from bayeslab.ui import browser, sweeps
+from bayeslab.ui import address, browser, sweeps
 from bayeslab.ui.visit import Visit
 
 
@@ -43,7 +43,8 @@ class Showing:
         """All that a frame depends on, other than the sliders."""
         moving = {slider.control.key for slider in self.sliders} | {self.page.tab.key, PRESENT.key}
         values = [item for item in self.settings.by_key().items() if item[0] not in moving]
-        return (self.page.address, self.panel.key, *values)
+        from_rows = sorted(control.key for control in self.settings.whose("rows"))
+        return (self.page.address, self.panel.key, *values, *from_rows)
 
     @cached_property
     def context(self) -> str:
@@ -97,7 +98,6 @@ def stage(visit: Visit, name: str, panel: Panel, sliders: Sequence[Slider]) -> N
         # Run alone, this can carry another widget's change, for which the sliders are not ready.
         if alone and not visit.drawn:
             st.rerun()
-        visit.write_link()
         showing = Showing(visit.page, panel, visit.settings, sliders)
         position = showing.position
         now = (showing.context, position)
@@ -107,6 +107,7 @@ def stage(visit: Visit, name: str, panel: Panel, sliders: Sequence[Slider]) -> N
         swept, pause = showing.frames_for(request)
         data = frames.bundle([(position, visit.shown[name][1]), *swept]) | {
             "name": name,
+            "address": address.write(visit),
             "context": showing.context,
             "at": position,
             "sliders": [{"key": slider.key, "steps": len(slider.stops)} for slider in sliders],

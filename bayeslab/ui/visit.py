@@ -1,13 +1,12 @@
-"""One visitor's state on one page, kept in step with the address bar."""
+"""One visitor's state on one page."""
 
 import secrets
-from collections import deque
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
 
-from bayeslab.core import links
+from bayeslab.core import editing, links
 from bayeslab.core.frames import Frame
 from bayeslab.core.page import HIDE, PRESENT, Example, Page
 from bayeslab.core.settings import Changes, Control, Settings
@@ -19,12 +18,10 @@ class Visit:
     settings: Settings
     # The settings as last typed or linked, round which the sliders are laid out.
     anchors: Settings
-    # The settings as the last example or file left them, to tell what the user has changed.
-    start: Settings
-    # The controls that the user or a link has set since then, even back to the same value.
-    typed: set[Control[Any]] = field(default_factory=set)
-    # The link parameters lately read or written. A run may still carry any of them.
-    queries: deque[dict[str, str]] = field(default_factory=lambda: deque([{}], maxlen=40))
+    # What Undo is called, and the settings that it brings back.
+    earlier: tuple[str, Settings] | None = None
+    # What has been typed under "Summary figures" and is not yet in use, by control.
+    figures: dict[str, str] = field(default_factory=dict)
     link_problems: list[str] = field(default_factory=list)
     # For each box whose entry cannot be used: the entry, and why not.
     refused: dict[str, tuple[str, str]] = field(default_factory=dict)
@@ -45,106 +42,83 @@ class Visit:
     def presenting(self) -> bool:
         return self.settings[PRESENT]
 
-    @property
-    def set_by_user(self) -> set[Control[Any]]:
-        return self.typed | self.settings.differences(self.start)
-
     def slide(self, control: Control[Any], value: Any) -> None:
-        self.settings = self.settings.changed({control: value})
+        self.settings = editing.slid(self.page, self.settings, control, value)
         self.refused.pop(control.key, None)
 
     def change(self, changes: Changes) -> None:
-        self.typed.update(changes)
-        changes = self.page.following(self.settings, changes)
-        self.settings = self.settings.changed(changes)
-        self.anchors = self.anchors.changed(changes)
+        before, self.settings = self.settings, editing.edited(self.page, self.settings, changes)
+        moved = {*changes, *self.settings.differences(before)}
+        self.anchors = self.anchors.changed(self.settings.only(moved))
         self.drawn = False
-        for control in changes:
+        for control in moved:
             self.refused.pop(control.key, None)
 
-    def begin(self, settings: Settings) -> None:
-        settings = settings.changed(self.page.consequences(settings, settings))
-        self.settings = self.anchors = self.start = settings
-        self.refused, self.link_problems, self.typed = {}, [], set()
+    def begin(self, settings: Settings, step: str = "") -> None:
+        """Start from other settings. With the name of the `step`, it can be undone."""
+        # Looking through several examples must not push the user's own work out of reach.
+        if step and (self.settings.origins or not (self.earlier and self.earlier[1].origins)):
+            self.earlier = f"Undo {step}", self.settings
+        self.settings = self.anchors = settings.changed(self.page.consequences(settings, settings))
+        self.refused, self.link_problems, self.figures = {}, [], {}
         self.drawn = False
 
+    def undo(self) -> None:
+        if self.earlier:
+            (label, settings), left = self.earlier, self.settings
+            self.begin(settings.changed({PRESENT: left[PRESENT]}))
+            redo = "Undo" if label == "Redo" else "Redo"
+            self.earlier = (redo, left) if left.origins else None
+
     def reset(self) -> None:
-        self.change({HIDE: False})
-        self.choose(self.page.examples[0])
+        self._start_from(self.page.examples[0], "reset", hidden=False)
 
     def scroll(self, to: str) -> None:
         self.jump = to, self.jump[1] + 1
 
     def choose(self, example: Example) -> None:
-        tab = example.tab or ("main" if self.settings[PRESENT] else self.page.tab.default)
-        kept: Changes = {
-            PRESENT: self.settings[PRESENT],
-            HIDE: self.settings[HIDE],
-            self.page.tab: tab,
-        }
-        self.begin(self.page.settings_for(example).changed(kept))
+        if not example.is_prior:
+            self._start_from(example, "example", hidden=self.settings[HIDE])
+            return
+        tab: Changes = {self.page.tab: example.tab} if example.tab else {}
+        self.begin(editing.edited(self.page, self.settings, {**example.changes, **tab}), "example")
+        self.scroll("tabs" if example.tab else "top")
+
+    def _start_from(self, example: Example, step: str, *, hidden: bool) -> None:
+        tab = example.tab or ("main" if self.presenting else self.page.tab.default)
+        kept: Changes = {PRESENT: self.presenting, HIDE: hidden, self.page.tab: tab}
+        self.begin(self.page.settings_for(example).changed(kept), step)
         self.scroll("tabs" if example.tab else "top")
 
     def open_dialog(self, name: str = "") -> None:
         """With no name, close it."""
         self.dialog = name
 
-    def take_rows(self, settings: Settings) -> None:
-        # A prior that the user stated stays theirs when the next file comes.
-        changed = {c: v for c, v in settings.values.items() if v != self.settings[c]}
-        start, typed = self.start.changed(changed), self.typed
+    def take_data(self, settings: Settings) -> None:
         self.begin(settings)
-        self.start, self.typed = start, typed
+        self.earlier = None
         self.scroll("top")
 
+    @property
+    def has_data(self) -> bool:
+        """Whether anything of a user's table is on the page, or could be brought back."""
+        kept = [self.settings, *([self.earlier[1]] if self.earlier else [])]
+        return any(each.upload or each.whose("rows") for each in kept)
+
     def forget_data(self) -> None:
-        """The rows, and all that came from them."""
-        if self.settings.upload:
-            self.reset()
+        """The rows and all that came from them: totals, names, findings and a pinned curve."""
+        if self.has_data:
+            self.take_data(editing.without_data(self.page, self.settings))
 
     def forget_rows(self) -> None:
-        self.settings, self.anchors, self.start = (
-            replace(each, upload=None) for each in (self.settings, self.anchors, self.start)
+        self.settings, self.anchors = (
+            replace(each, upload=None) for each in (self.settings, self.anchors)
         )
+        if self.earlier:
+            self.earlier = self.earlier[0], replace(self.earlier[1], upload=None)
         self.drawn = False
-
-    def write_link(self) -> None:
-        """Put the settings in the address bar, unless it already says the same."""
-        wanted, there = links.write(self.page, self.settings), st.query_params.to_dict()
-        if (
-            there == self.queries[-1]
-            and links.read(self.page, there)[0].values == self.settings.values
-        ):
-            return
-        if wanted != self.queries[-1]:
-            self.queries.append(wanted)
-        st.query_params.from_dict(wanted)
 
     def link(self) -> str:
         """The address to share. Whoever opens it is not the presenter."""
         query = links.write(self.page, self.settings.changed({PRESENT: False}))
         return links.address(st.context.url or "", query)
-
-
-def arrive(page: Page) -> Visit:
-    """This visitor's state on the page, from the link where that is new and else from memory."""
-    state, query = st.session_state, st.query_params.to_dict()
-    visit: Visit = state.setdefault(
-        f"visit/{page.address}", Visit(page, page.defaults, page.defaults, page.defaults)
-    )
-    last: Visit | None = state.get("visit")
-    visit.page = page
-    if last is not visit:
-        visit.dialog, visit.jump = "", ("top", visit.jump[1])
-    if query and (last is not visit or query not in visit.queries):
-        settings, problems = links.read(page, query)
-        visit.begin(replace(settings, upload=visit.settings.upload))
-        visit.start, visit.link_problems = page.defaults, problems
-        visit.typed = links.set_by(page, query, settings)
-        visit.queries.append(query)
-        if page.open_tab(settings).key != page.open_tab(page.defaults).key:
-            visit.scroll("tabs")
-    if last is not None and last is not visit and PRESENT.key not in query:
-        visit.change({PRESENT: last.settings[PRESENT]})
-    state["visit"] = visit
-    return visit

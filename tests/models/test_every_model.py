@@ -6,6 +6,7 @@ import pytest
 from scipy import integrate, stats
 
 from bayeslab import Beta, ask
+from bayeslab.core import editing
 from bayeslab.core.controls import count
 from bayeslab.core.display import scene_of
 from bayeslab.core.groups import flatten
@@ -96,7 +97,7 @@ def test_findings_lapse_when_a_size_is_typed_anew(address, query):
     factor = flatten(findings.controls)[0]
     varied, size = settings.changed({factor: 9}), flatten(findings.sizes, settings)[-1]
     other = "H" if isinstance(size.default, str) else varied[size] + 1
-    assert varied.changed(PAGES[address].following(varied, {size: other}))[factor] == 1
+    assert editing.edited(PAGES[address], varied, {size: other})[factor] == 1
 
 
 TWO_HUMPS = Mixture([Beta(20, 380), Beta(40, 160)], [0.5, 0.5])

@@ -3,7 +3,6 @@
 import os
 import random
 import re
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -83,10 +82,8 @@ def test_random_settings_give_a_picture_or_a_message(page, panel):
         changed = {c.key: settings[c] for c in settings.differences(page.defaults)}
         try:
             assert_sound(scene_of(panel.view, settings))
-            assert links.read(page, links.write(page, settings)) == (
-                replace(settings, upload=None),
-                [],
-            )
+            opened, problems = links.read(page, links.write(page, settings))
+            assert (opened.values, problems) == (settings.values, [])
             for control in flatten(panel.controls, settings):
                 if isinstance(control, Number):
                     stops = control.stops(settings, settings)

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from bayeslab import ask
-from bayeslab.core import links
+from bayeslab.core import editing, links
 from bayeslab.core.display import scene_of
 from bayeslab.errors import InputError
 from bayeslab.models.mean import NOISE
@@ -195,10 +195,7 @@ def test_daily_swings_lapse_when_other_sizes_are_typed():
     swinging = uploaded("ab_test", daily(np.tile([0.05, 0.15], 28))[0])
     typed = {**setup.TRIALS.filled([500, 500]), **setup.SUCCESSES.filled([48, 63])}
     assert (
-        "93.4%"
-        in scene_from(
-            "ab_test", swinging.changed(PAGES["ab_test"].following(swinging, typed))
-        ).answer
+        "93.4%" in scene_from("ab_test", editing.edited(PAGES["ab_test"], swinging, typed)).answer
     )
 
 

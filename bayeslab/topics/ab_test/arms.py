@@ -1,6 +1,8 @@
 """The arms, the model and the verdict that a test's settings describe."""
 
+import math
 from dataclasses import replace
+from statistics import fmean
 
 from bayeslab.core.data_form import DataForm, Findings
 from bayeslab.core.formats import Unit, brief, counted, exact, number
@@ -17,7 +19,7 @@ from bayeslab.inference.kinds import Kind
 from bayeslab.inference.observations import Belief, Events, Observations, Readings, Trials
 from bayeslab.models.allowance import UNITS, VARIED_BY, Trust
 from bayeslab.models.events import COUNT_PRIOR
-from bayeslab.models.mean import NOISE, STUDENT_PRIOR, guessed_noise
+from bayeslab.models.mean import STUDENT_PRIOR, guessed_noise
 from bayeslab.models.rate import BY_GUESS, check_counts
 from bayeslab.topics.ab_test import setup, uploads
 from bayeslab.topics.ab_test.setup import ADJUSTMENTS, FIGURES, LOWER, METRIC, REVERSED, VARIATIONS
@@ -78,6 +80,19 @@ def _digest(s: Settings) -> str:
     return "; ".join(lines)
 
 
+def _suggested(s: Settings) -> Changes:
+    """The direction, the noise, and the control to plan a new test from."""
+    kind = setup.kind(s)
+    result, size, *sd = (s[column[0]] for column in FIGURES[kind])
+    starts = [result if sd else result / (size or 1), *sd]
+    planned: Changes = {
+        box: min(max(float(f"{value:.3g}"), box.low), box.high)
+        for box, value in zip(setup.PLANNED_FROM[kind], starts, strict=True)
+    }
+    noise = guessed_noise(math.sqrt(fmean(each**2 for each in s[setup.SDS]))) if sd else {}
+    return {**planned, **noise, LOWER: bool(s.upload and s.upload.sample.unwanted)}
+
+
 _JUICE = Rows(replace(ORANGE_JUICE, groups=ORANGE_JUICE.segments, segments=None))
 _FOUND = [
     *setup.ALLOWANCES,
@@ -95,12 +110,9 @@ def _model(prior: PriorForm, wording: Wording, hint: str) -> Model:
         arms,
         uploads.totals,
         Findings(_FOUND, uploads.findings, [FIGURES[wording.kind][1], setup.ARMS]),
-        uploads.fresh,
         shipped=lambda _: _JUICE,
-        unless_set={
-            LOWER: lambda rows: {LOWER: rows.sample.unwanted},
-            NOISE: lambda rows: guessed_noise(rows) if wording.kind == "measurement" else {},
-        },
+        suggested=_suggested,
+        names=setup.NAMES,
         digest=_digest,
         asks=[setup.SPLIT, LOWER],
         purpose="arms",
@@ -135,14 +147,6 @@ def words(s: Settings) -> Wording:
 
 def unit(s: Settings) -> Unit:
     return model(s).unit(s)
-
-
-def keep_names_with_rows(before: Settings, after: Settings) -> Changes:
-    """The names of uploaded arms must not label another metric's example numbers."""
-    if before[METRIC] == after[METRIC] or not after.upload:
-        return {}
-    rows = model(after).data.rows(after)
-    return uploads.arm_names(rows) if rows else setup.NAMES.filled(setup.LETTERS)
 
 
 def verdict(s: Settings, prior: Belief = None) -> Verdict:

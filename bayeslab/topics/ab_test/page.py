@@ -150,7 +150,6 @@ PAGE = Page(
         ),
     ],
     unseen=[STORY],
-    consequences=arms.keep_names_with_rows,
     models=arms.MODELS,
     model_menu=METRIC,
 )

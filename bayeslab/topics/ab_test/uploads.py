@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bayeslab.core.controls import fitted
 from bayeslab.core.rounding import tidy
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes
@@ -110,25 +109,6 @@ def totals(rows: Rows) -> Changes:
     by_figure = zip(*rows.once(_figures), strict=True)
     for column, values in zip(setup.FIGURES[sample.kind], by_figure, strict=True):
         changes = {**changes, **column.filled(values)}
-    return changes
-
-
-def arm_names(rows: Rows) -> Changes:
-    assert rows.sample.groups
-    return setup.NAMES.filled(fitted(name, setup.LONGEST_NAME) for name in rows.sample.groups.names)
-
-
-def fresh(rows: Rows) -> Changes:
-    """The arms' names, nothing of an earlier file's further arms, and the control to plan from."""
-    figures, kind = rows.once(_figures), rows.sample.kind
-    changes = dict(arm_names(rows))
-    for column in (setup.NAMES, *(each for columns in setup.FIGURES.values() for each in columns)):
-        changes |= column.cleared_from(len(figures))
-    result, size, *sd = figures[0]
-    for box, value in zip(
-        setup.PLANNED_FROM[kind], [result if sd else result / size, *sd], strict=True
-    ):
-        changes[box] = min(max(float(f"{value:.3g}"), box.low), box.high)
     return changes
 
 

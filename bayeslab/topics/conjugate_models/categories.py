@@ -6,7 +6,7 @@ import numpy as np
 
 from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart
-from bayeslab.core.controls import Switch, Text, amount, count, fitted
+from bayeslab.core.controls import Switch, Text, amount, count
 from bayeslab.core.data_form import DataForm, Findings
 from bayeslab.core.densities import Curve, density_chart, window
 from bayeslab.core.formats import PERCENT, PLAIN, chance, percent
@@ -18,6 +18,7 @@ from bayeslab.core.scene import Fact, Scene, Table, strong, working
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.core.wording import Wording, likely
 from bayeslab.data import classics
+from bayeslab.data.reading.cells import keys_of
 from bayeslab.errors import InputError
 from bayeslab.inference.arms import compare
 from bayeslab.inference.distributions.dirichlet import Dirichlet
@@ -64,15 +65,14 @@ def _totals(rows: Rows) -> Changes:
         )
     return {
         HOW_MANY: len(groups.names),
-        **NAMES.filled(fitted(name, 30) for name in groups.names),
         **COUNTS.filled(map(int, np.bincount(groups.codes, rows.sample.values))),
     }
 
 
-def _fresh(rows: Rows) -> Changes:
-    used = len(rows.sample.groups.names) if rows.sample.groups else 0
-    unused = {**NAMES.cleared_from(used), **COUNTS.cleared_from(used)}
-    return {**unused, TOP_TWO: True, FIRST: 1, SECOND: 2}
+def _extras_by_name(before: Settings, after: Settings) -> Changes:
+    extras = dict(zip(keys_of(tuple(_names(before))), before[EXTRAS], strict=True))
+    kept = EXTRAS.filled(extras.get(key, 0) for key in keys_of(tuple(_names(after))))
+    return {**EXTRAS.cleared_from(0), **kept}
 
 
 def _found(rows: Rows) -> Changes:
@@ -101,15 +101,16 @@ def _prior(s: Settings) -> Dirichlet:
 
 
 MODEL = Model(
-    PriorForm(_prior, lambda _: {}),
+    PriorForm(_prior, lambda _: {}, matched=_extras_by_name),
     DataForm(
         "category",
         "A category in each row, or a category and its count.",
-        TABLE,
+        [table(HOW_MANY, NAMES, COUNTS)],
         _tallies,
         _totals,
         Findings(allowance.CONTROLS, _found, [COUNTS]),
-        _fresh,
+        lambda _: {TOP_TWO: True, FIRST: 1, SECOND: 2},
+        names=NAMES,
         digest=lambda s: "; ".join(f"{a} {n:,}" for a, n in zip(_names(s), s[COUNTS], strict=True)),
     ),
     lambda s: Wording("category", f"the share of {_names(s)[0]}", _names(s)[0], "observations"),

@@ -8,13 +8,12 @@ from bayeslab.core import spacing
 from bayeslab.core.controls import Choice, Switch, count
 from bayeslab.core.groups import is_, only
 from bayeslab.core.model import Model
-from bayeslab.core.rows import Rows
 from bayeslab.core.scene import Scene, View
 from bayeslab.core.settings import Changes, Member, Settings
-from bayeslab.inference.observations import Trials
+from bayeslab.inference.observations import Observations, Readings, Trials
 from bayeslab.inference.variation import model_variance
 from bayeslab.models.events import COUNTS, WAITING
-from bayeslab.models.mean import KNOWN_NOISE, NOISE, UNKNOWN_NOISE, guessed_noise, summary
+from bayeslab.models.mean import KNOWN_NOISE, NOISE, UNKNOWN_NOISE
 from bayeslab.models.rate import BY_SHAPES, RATE_DATA, check_counts, trials_seen
 from bayeslab.models.stories import story, worded
 from bayeslab.topics.conjugate_models import categories
@@ -50,28 +49,32 @@ def _both_batches(s: Settings) -> Trials:
     )
 
 
-def _near_the_result(rows: Rows) -> Changes:
-    sample = rows.sample
-    size = float(sample.sizes.sum())
-    mean, sd = float(sample.values.sum() or 1) / size, 0.0
-    if sample.kind == "measurement":
-        _, mean, sd = summary(sample.values, sample.sizes, sample.sds)
-    error = math.sqrt((model_variance(sample.kind, mean, sd) or 1 / size) / size)
-    if sample.kind == "wait":
+def near_the_result(seen: Observations) -> Changes:
+    """A range worth asking about."""
+    if not seen.size:
+        return {}
+    if isinstance(seen, Readings):
+        mean, error = seen.mean, (seen.sd or 1 / math.sqrt(seen.size)) / math.sqrt(seen.size)
+    else:
+        mean = (seen.outcome or 1) / seen.size
+        error = math.sqrt((model_variance(seen.kind, mean) or 1 / seen.size) / seen.size)
+    if seen.kind == "wait":
         mean, error = 1 / mean, error / mean**2
-    return bounds_near(sample.kind, mean - error, mean + error)
+    return bounds_near(seen.kind, mean - error, mean + error)
 
 
 def _on_this_page(model: Model) -> Model:
-    """New data also end a second batch, and move the range that is asked about."""
-    fresh = model.data.fresh
-    data = replace(
-        model.data, fresh=lambda rows: {**fresh(rows), **_near_the_result(rows), SECOND: False}
-    )
-    if data.kind == "measurement":
+    data = model.data
+
+    def fresh(s: Settings) -> Changes:
         # A user who has not said what the noise is does not know it.
-        data = replace(data, unless_set={NOISE: lambda r: {**guessed_noise(r), MODEL: "student"}})
-    return replace(model, data=data)
+        in_doubt = data.kind == "measurement" and NOISE not in s.whose("user")
+        return {**data.fresh(s), SECOND: False, **({MODEL: "student"} if in_doubt else {})}
+
+    def suggested(s: Settings) -> Changes:
+        return {**data.suggested(s), **near_the_result(model.seen(s.changed({SECOND: False})))}
+
+    return replace(model, data=replace(data, fresh=fresh, suggested=suggested))
 
 
 _IN_BATCHES = replace(RATE_DATA, observations=lambda s: [_both_batches(s)])

@@ -3,7 +3,7 @@
 from bayeslab.core.groups import is_, only
 from bayeslab.core.page import IDEA, Example, Page, Panel
 from bayeslab.core.settings import Changes
-from bayeslab.inference.observations import Readings
+from bayeslab.inference.observations import Events, Readings
 from bayeslab.models import sensitivity
 from bayeslab.models.allowance import EXTRA_VARIANCE
 from bayeslab.models.events import (
@@ -40,6 +40,7 @@ from bayeslab.topics.conjugate_models.choice import (
     SUCCESSES_2,
     TRIALS_2,
     either,
+    near_the_result,
     of_each,
     one_number,
     when,
@@ -74,15 +75,12 @@ CLICKS: Changes = {STORY: "clicks", ALPHA: 2.0, BETA: 8.0, SUCCESSES: 35, TRIALS
 
 def readings(story: str) -> Changes:
     rows, model = ROWS[story], MODELS["student"]
-    totals = model.data.totals(rows)
-    vague = model.prior_form.vague_for(
-        Readings(*summary(rows.sample.values, rows.sample.sizes, None))
-    )
+    seen = Readings(*summary(rows.sample.values, rows.sample.sizes, None))
     return {
-        **model.data.fresh(rows),
-        **vague,
-        **totals,
-        **guessed_noise(rows),
+        **near_the_result(seen),
+        **model.prior_form.vague_for(seen),
+        **model.data.totals(rows),
+        **guessed_noise(seen.sd),
         STORY: story,
         MODEL: "student",
     }
@@ -156,7 +154,7 @@ PAGE = Page(
         Example(
             "Deaths by horse kick",
             {
-                **MODELS["poisson"].data.fresh(ROWS["kicks"]),
+                **near_the_result(Events(122, 200)),
                 MODEL: "poisson",
                 STORY: "kicks",
                 EVENTS: 122,

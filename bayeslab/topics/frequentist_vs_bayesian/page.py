@@ -60,7 +60,7 @@ PAGE = Page(
         Example("7 heads in 10"),
         Example("70 heads in 100", {SUCCESSES: 70, TRIALS: 100}),
         Example("No heads in 10: Wald fails", {SUCCESSES: 0}),
-        Example("A confident wrong prior", {GUESS: 0.3, WORTH: 50.0}, "coverage"),
+        Example("A confident wrong prior", {GUESS: 0.3, WORTH: 50.0}, "coverage", is_prior=True),
         Example(
             "The Euro coin: 140 in 250",
             {STORY: "euro", SUCCESSES: 140, TRIALS: 250},

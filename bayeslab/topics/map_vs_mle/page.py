@@ -65,7 +65,7 @@ PAGE = Page(
     ],
     [
         Example("7 heads in 10, mild prior", MILD),
-        Example("A firm prior", {ALPHA: 10.0, BETA: 10.0}),
+        Example("A firm prior", {ALPHA: 10.0, BETA: 10.0}, is_prior=True),
         Example("70 heads in 100", {**MILD, SUCCESSES: 70, TRIALS: 100}),
         Example("No heads in 3: the MLE fails", {**MILD, SUCCESSES: 0, TRIALS: 3}),
         Example(

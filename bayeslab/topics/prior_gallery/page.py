@@ -81,7 +81,7 @@ PAGE = Page(
     [
         Example("7 heads in 10, from a low prior", {ALPHA: 3.0, BETA: 7.0}),
         *(
-            Example(f"{name}: {notation(p)}", {ALPHA: p.alpha, BETA: p.beta})
+            Example(f"{name}: {notation(p)}", {ALPHA: p.alpha, BETA: p.beta}, is_prior=True)
             for p, (name, _) in gallery.CARDS.items()
         ),
         Example(

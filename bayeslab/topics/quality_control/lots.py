@@ -159,8 +159,9 @@ def _form(base: DataForm, story: str, limit: Number[float], hint: str) -> DataFo
         since = ", since a shift" if s[findings.EARLIER] and not findings.newest_leads(s) else ""
         return base.figures(s) + (f" ({which}{since})" if which else "")
 
-    def fresh(rows: Rows) -> Changes:
-        return {STORY: story, BASE_FROM: 1, BASE_TO: rows.once(history).chart.phases[0].stop}
+    def fresh(s: Settings) -> Changes:
+        last = s.upload.once(history).chart.phases[0].stop if s.upload else BASE_TO.default
+        return {STORY: story, BASE_FROM: 1, BASE_TO: last}
 
     return replace(
         base,

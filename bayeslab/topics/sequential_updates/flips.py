@@ -10,6 +10,7 @@ import numpy as np
 
 from bayeslab.core import spacing
 from bayeslab.core.controls import Choice, Number, Switch, Text, count
+from bayeslab.core.data_form import DataForm
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.errors import InputError, quoted
@@ -101,13 +102,18 @@ def seen_by(s: Settings, at: int) -> Trials:
     return Trials(*history(s).at(at), **trust(s))
 
 
-DATA = replace(
+def _fresh(s: Settings) -> Changes:
+    start: Changes = {STORY: OWN, SOURCE: "entered", SHUFFLE: 0}
+    return {**start, STEP: history(s.changed(start)).last}
+
+
+DATA: DataForm = replace(
     RATE_DATA,
     summary=[ENTERED],
     observations=lambda s: [seen_by(s, step(s))],
     totals=_totals,
     findings=findings(SOURCE, ENTERED),
-    fresh=lambda rows: {STORY: OWN, STEP: len(rows.sample.values), SHUFFLE: 0},
+    fresh=_fresh,
     in_a_link="The link cannot show the steps: it carries the totals, and opens at the last one.",
 )
 

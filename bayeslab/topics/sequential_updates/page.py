@@ -80,7 +80,7 @@ PAGE = Page(
             {SOURCE: "entered", ENTERED: "480/2700", STEP: 54, STORY: "juice"},
             real=True,
         ),
-        Example("A Jeffreys prior on a grid", {WORTH: 1.0}, "grid"),
+        Example("A Jeffreys prior on a grid", {GUESS: 0.5, WORTH: 1.0}, "grid", is_prior=True),
         Example(
             "2,000 heads, then 2,000 tails",
             {SOURCE: "entered", ENTERED: "2000H 2000T", STEP: 4000, beliefs.CELLS: 400},

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from bayeslab.core import intake, markup
+from bayeslab.core import editing, intake, markup
 from bayeslab.core.data_form import DataForm
 from bayeslab.core.display import prior_in_words
 from bayeslab.core.rows import Rows
@@ -62,7 +62,7 @@ def _dialog(visit: Visit) -> None:
                 _close(visit)
     else:
         _from_table(visit, store, pasted=source == "Paste")
-    if visit.settings.upload and st.button("Forget my data and go back to the sliders"):
+    if visit.has_data and st.button("Forget my data and go back to the sliders"):
         store.clear()
         for each in store.visits.values():
             each.forget_data()
@@ -99,7 +99,7 @@ def _from_table(visit: Visit, store: UploadStore, pasted: bool) -> None:
             str(reading.doubt),
         )
         rows = store.once("rows", about, reading.rows)
-        settings = reading.model.taking(rows, reading.settings, visit.set_by_user)
+        settings = editing.with_rows(visit.page, reading.settings, rows)
         with outcome.container(border=True):
             _offer(visit, store, rows, settings)
     except Question as question:
@@ -128,14 +128,7 @@ def _reading(visit: Visit, store: UploadStore, tables: intake.Tables) -> intake.
     if any(store.choices.get(role) not in (None, *looked_over.table.columns) for role in ROLES):
         store.choices = {key: value for key, value in store.choices.items() if key not in ROLES}
     choices = {key: value for key, value in store.choices.items() if key in intake.KEYWORDS}
-    return intake.reading(
-        page,
-        visit.settings,
-        tables,
-        looked_over,
-        choices,
-        kind_is_set=page.model_menu in visit.typed,
-    )
+    return intake.reading(page, visit.settings, tables, looked_over, choices)
 
 
 def _offer(visit: Visit, store: UploadStore, rows: Rows, settings: Settings) -> None:
@@ -147,7 +140,7 @@ def _offer(visit: Visit, store: UploadStore, rows: Rows, settings: Settings) -> 
         read_as = f"Read as {intake.KIND_NAMES[data.kind]}: {rows.columns}."
         st.html(f'<p class="bl-answer">{markup.words(read_as)}</p>')
         widgets.remark(strong(data.figures(settings)))
-        stays = not visit.set_by_user.isdisjoint(model.prior_form.vague_for(model.seen(settings)))
+        stays = not settings.whose("user").isdisjoint(model.prior_form.controls)
         widgets.remark(f"{rows.sample.account} {prior_in_words(visit.page, settings) * stays}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if arms and data.purpose == "arms":
@@ -156,6 +149,6 @@ def _offer(visit: Visit, store: UploadStore, rows: Rows, settings: Settings) -> 
             with st.container(width=200):
                 widgets.entries(visit, "data", [control], shown=settings)
         if st.button("Use these data", type="primary"):
-            visit.take_rows(settings)
+            visit.take_data(settings)
             store.drop_large_rows(keep=visit)
             _close(visit)

@@ -1,5 +1,6 @@
 // The app's entry point in the browser. It runs on every page, and sets the rest up the first time.
 
+import { showAddress, takeOverHistory } from "./address.js";
 import { CoinButtons, PlayButtons } from "./coin_buttons.js";
 import { watchSliders } from "./sliders.js";
 import { Stage, stages } from "./stage.js";
@@ -22,21 +23,11 @@ const bayeslab = {
   },
 };
 
-// Streamlit adds a history entry for each new address. Back should leave the page, not undo a step
-// of a slider.
-function keepHistoryShort() {
-  const push = history.pushState.bind(history);
-  history.pushState = (state, title, url) =>
-    new URL(url, location.href).pathname === location.pathname
-      ? history.replaceState(state, title, url)
-      : push(state, title, url);
-}
-
-function setUp({ onDark, plotly }) {
+function setUp({ onDark, plotly, pages }) {
   const showStages = () => stages.forEach((stage) => stage.show());
   Object.assign(darkColours, onDark);
   watchSliders({ onMove: showStages, onReach: () => stages.forEach((stage) => stage.requestFrames()) });
-  keepHistoryShort();
+  takeOverHistory(pages);
   // Streamlit's copy of plotly.js lies beside its main script, under any path prefix.
   const main = [...document.scripts].find(({ src }) => src.includes("/static/js/"));
   import(new URL(plotly, main.src).href).then(() => {
@@ -59,6 +50,7 @@ let lastJump = "";
 export function update({ data, parentElement }) {
   document.documentElement.dataset.dark = String(themeAt(parentElement).dark);
   if (!window.bayeslab) setUp(data);
+  showAddress(data.address);
   // Python asks for a scroll by naming the place and raising the count. A presenter has no tabs.
   const [place, count] = data.jump;
   if (count && data.jump.join() !== lastJump) {

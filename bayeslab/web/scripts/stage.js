@@ -3,6 +3,7 @@
 // A frame is the panel as Python computed it for one position of all the sliders. The context stands
 // for every other setting, and all frames are dropped when it changes, so none can be stale.
 
+import { showAddress } from "./address.js";
 import { ChartView } from "./chart.js";
 import { element } from "./dom.js";
 import { activeSlider, sliderInput } from "./sliders.js";
@@ -41,6 +42,7 @@ export class Stage {
     const newContext = data.context !== this.data?.context;
     if (newContext || this.frames.size > MOST_FRAMES) this.frames.clear();
     this.data = data;
+    showAddress(data.address);
     for (const [at, parts] of data.frames) {
       this.frames.set(at.join(), parts.map((part) => part.map((i) => data.pool[i])));
     }

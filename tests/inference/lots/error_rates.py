@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bayeslab.core import editing
 from bayeslab.core.rows import Rows
 from bayeslab.data.classics import shipped
 from bayeslab.topics.quality_control import lots, rule
@@ -29,7 +30,7 @@ def simulated(random, setting, means, freaks=()):
     rates = means * (random.gamma(scatter**-2, scatter**2, len(means)) if scatter else 1)
     rates[list(freaks)] = 0.3
     sample = replace(shipped("rate", "", random.binomial(sizes, rates)), sizes=sizes.astype(float))
-    s = rule.ITEMS.taking(rows := Rows(sample), PAGE.defaults.changed({LIMIT: 0.04}), set())
+    s = editing.with_rows(PAGE, PAGE.defaults.set_by("user", {LIMIT: 0.04}), rows := Rows(sample))
     return rows.once(lots.history).chart, rule.decide(rule.judged_lot(s), s).choice
 
 

@@ -1,0 +1,83 @@
+"""The address bar. It is read when a visitor comes to a page, and from then on only written."""
+
+import time
+from dataclasses import dataclass, field, replace
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from bayeslab.core import links
+from bayeslab.core.page import PRESENT, Page
+from bayeslab.core.settings import Settings
+from bayeslab.ui.visit import Visit
+
+Query = dict[str, str]
+
+
+@dataclass
+class _Bar:
+    """What one browser tab's address says, and has said."""
+
+    query: Query = field(default_factory=dict)
+    # The settings that it stands for, less the rows, which this must not keep in memory.
+    settings: Settings | None = None
+    # When it was set, so that the browser can tell an old message from a new one.
+    since: float = 0
+    # The hash of each query so far, with the page that it was a link to, or None if we wrote it.
+    seen: dict[int, str | None] = field(default_factory=dict)
+
+
+def _bar() -> _Bar:
+    bar: _Bar = st.session_state.setdefault("address bar", _Bar())
+    return bar
+
+
+def _hash(query: Query) -> int:
+    return hash(frozenset(query.items()))
+
+
+def arrive(page: Page) -> Visit:
+    """This visitor's state on the page, from the link where that is new and else from memory."""
+    state, bar = st.session_state, _bar()
+    visit: Visit = state.setdefault(
+        f"visit/{page.address}", Visit(page, page.defaults, page.defaults)
+    )
+    last: Visit | None = state.get("visit")
+    visit.page, state["visit"] = page, visit
+    if last is visit:
+        return visit
+    visit.dialog, visit.jump = "", ("top", visit.jump[1])
+    query = st.query_params.to_dict()
+    # Back brings a query of ours, which what was entered since then has outdated. In a quick
+    # change of page, a query can also be the last page's.
+    if query and bar.seen.setdefault(_hash(query), page.address) == page.address:
+        _open(visit, query)
+    else:
+        query = {}
+    stands_for = visit.settings if query else page.defaults
+    bar.query, bar.settings, bar.since = query, replace(stands_for, upload=None), time.time()
+    if last is not None and PRESENT.key not in query:
+        visit.change({PRESENT: last.presenting})
+    return visit
+
+
+def _open(visit: Visit, query: Query) -> None:
+    page = visit.page
+    settings, problems = links.read(page, query)
+    rows = visit.settings.upload if settings.whose("rows") else None
+    visit.begin(replace(settings, upload=rows), "link" if visit.settings.origins else "")
+    visit.link_problems = problems
+    if page.open_tab(settings).key != page.open_tab(page.defaults).key:
+        visit.scroll("tabs")
+
+
+def write(visit: Visit) -> dict[str, object]:
+    """Tell Streamlit the page's query, and give what web/scripts/address.js needs to show it."""
+    bar, settings = _bar(), replace(visit.settings, upload=None)
+    if settings != bar.settings:
+        bar.query, bar.settings = links.write(visit.page, settings), settings
+        bar.since, bar.seen[_hash(bar.query)] = time.time(), None
+    # Streamlit passes it to a page that frames the app, and back to a server that has restarted.
+    if st.query_params.to_dict() != bar.query:
+        st.query_params.from_dict(bar.query)
+    return {"page": visit.page.address, "query": urlencode(bar.query, safe="/"), "since": bar.since}
