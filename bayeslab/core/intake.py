@@ -176,4 +176,6 @@ def _in_words(columns: Columns, kind: Kind, purpose: Purpose) -> str:
         (columns.date, ", dated by {}"),
         (columns.unit, ", each {} being one " + ("lot" if purpose == "lots" else "unit")),
     ]
-    return value + "".join(phrase.format(quoted(name)) for name, phrase in phrases if name)
+    kept = " or ".join(map(quoted, (columns.filter_values or ())[:5]))
+    where = f", where {quoted(columns.filter_column)} is {kept}" if kept else ""
+    return value + "".join(phrase.format(quoted(name)) for name, phrase in phrases if name) + where

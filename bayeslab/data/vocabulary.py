@@ -13,7 +13,7 @@ def _paired(text: str) -> list[list[str]]:
 
 
 #: These count nothing in particular, and name a role only where no surer word does.
-_VAGUE = _listed("outcome result response k x d size total sample error")
+_VAGUE = _listed("outcome result results response k x d size total sample error")
 CONVERSIONS = _listed(
     "interaction conversion converted conv purchase purchased bought order signup admit admitted "
     "sale retention retained response responded clicked click opened open win won head hit cured "
@@ -25,6 +25,7 @@ GOOD = _listed("passed pass ok good accepted conforming success")
 SUCCESSES = (
     "numerator",
     "success",
+    "results",
     *CONVERSIONS,
     *GOOD,
     *_listed("positive yes outcome result k x"),
@@ -38,8 +39,8 @@ UNWANTED = (
     *(word for word in DEFECTS if word not in ("numerator", "d")),
     *_listed(
         "crash crashes bounce bounced churn churned unsubscribe unsubscribed complaint refund "
-        "refunded return returned cancelled abandoned exit death died accident incident ticket "
-        "latency load delay wait cost"
+        "refunded return returned cancelled abandoned exit death died dead accident incident "
+        "ticket latency load delay wait cost"
     ),
 )
 DENIALS = frozenset(_listed("no not non none didn without"))
@@ -64,9 +65,9 @@ EXPOSURES = _listed(
 #: Beside a label, these say how many had it, even where the label recurs.
 TALLIES = _listed("count frequency freq n")
 #: So do these, when they are the whole name.
-HEADCOUNTS = _listed("users visitors people respondents customers votes responses")
+HEADCOUNTS = _listed("users visitors people respondents customers votes responses qty")
 PERCENTS = _listed("% percent pct")
-SHARES = ("rate", *PERCENTS, *_listed("share ctr cr cvr ppm"))
+SHARES = ("rate", *PERCENTS, *_listed("share ctr cr cvr ppm yield"))
 FREQUENCIES = (*TALLIES, *_listed("vote number total anzahl"))
 GAPS = _listed("wait waiting gap interval between lifetime")
 WAITS = (*GAPS, *_listed("duration delay time seconds minutes hours days"))
@@ -128,7 +129,7 @@ YES_NO = _paired(
 GOOD_BAD = _paired(
     "pass/fail passed/failed success/failure good/bad ok/defect ok/defective ok/nok ok/ng p/f "
     "accept/reject accepted/rejected admitted/rejected s/f conforming/nonconforming win/loss "
-    "won/lost w/l hit/miss"
+    "won/lost w/l hit/miss alive/dead survived/died"
 )
 OUTCOME_WORDS = frozenset(word for pair in YES_NO + GOOD_BAD for word in pair)
 
@@ -140,6 +141,12 @@ CONTROLS = (
         "vehicle untreated sham standard traditional"
     ),
 )
+
+#: Arms so named are the same units at two times.
+TIMES = _listed("before after pre post pretest posttest")
+#: What names the sort of each defect.
+DEFECT_CLASSES = _listed("defect fault type class category reason cause code")
+TICKS = frozenset("xX✓✔")
 
 #: Cells that say "nothing here" in any column.
 BLANKS = ("", "--", "---", "—", "–", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?")
@@ -170,6 +177,13 @@ def counts_things(name: str) -> bool:
     """Whether a column of this name can hold only whole numbers."""
     counted = [word for word in SUCCESSES + DEFECTS + EVENTS + TRIALS if word not in _VAGUE]
     return fit(name, counted) > 0 and not fit(name, DERIVED + WAITS + QUANTITIES)
+
+
+def times_a_task(name: str) -> bool:
+    """Whether it is a time that one wants less of, unlike the time spent on a page."""
+    return bool(
+        re.search(r"time (to|taken)\b|(response|cycle|lead|task) time", " ".join(words(name)))
+    )
 
 
 def is_standard_error(name: str) -> bool:

@@ -209,7 +209,7 @@ def test_a_column_for_each_arm_can_be_paired_by_its_id():
     after = before + 2 + np.arange(40) % 3 - 1
     frame = pd.DataFrame({"student": range(40), "before": before, "after": after})
     assert answered("ab_test", frame, shared_ids="paired").verdict == "switch"
-    assert ask("ab_test", frame[["before", "after"]]).verdict == "wait"
+    assert ask("ab_test", pd.DataFrame({"old": before, "new": after})).verdict == "wait"
 
 
 def test_two_labels_with_their_counts_are_a_rate():

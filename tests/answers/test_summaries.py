@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bayeslab import Beta, ask
+from bayeslab import Beta, InputError, ask
 from tests.answers.files import answered, file, repeated
 
 
@@ -19,7 +19,7 @@ def same(first, second):
     [
         ("conjugate_models", "Goals", "Matches", 0),
         ("conjugate_models", "Rating", "Responses", 1),
-        ("conjugate_models", "Height", "Frequency", 160),
+        ("conjugate_models", "Height", "Pupils", 160),
         ("quality_control", "defects", "units", 0),
     ],
 )
@@ -128,3 +128,100 @@ def test_a_good_line_does_not_carry_a_bad_one():
     link = "quality_control?limit=0.06"
     assert answered(link, lines(15), filter_values="B").verdict == "reject"
     assert ask(link, lines(3)).verdict == "accept"
+
+
+def test_a_column_called_frequency_needs_no_question():
+    data = file("Mark,Frequency / 1,2 / 2,5 / 3,9 / 4,4")
+    assert "20 readings with a mean of 2.75" in ask("conjugate_models", data).text
+
+
+MARKS = "Student,Mark / Ann,72 / Ben,65 / Cat,80 / Dan,71"
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "Mean,72 / SD,6.2 / SEM,3.1 / n,4",
+        "Class average,72",
+        "Highest,80 / Lowest,65",
+        "Average,72 / Pass mark,50",
+    ],
+)
+def test_statistics_at_the_foot_are_no_observations(footer):
+    assert same(*(ask("conjugate_models", file(text)) for text in (MARKS, f"{MARKS} / {footer}")))
+
+
+@pytest.mark.parametrize(("text", "count"), [(f"{MARKS} / Max,60", 5), ("ok / Y / Y / Y / N", 4)])
+def test_one_last_label_that_could_be_a_statistic_is_data(text, count):
+    assert f"All {count} rows" in str(ask("conjugate_models", file(text)))
+
+
+LONG = "Group,Weight / WT,10 / WT,9 / WT,11 / WT,12 / KO,13 / KO,12 / KO,15 / KO,14"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "WT,KO / 10,13 / 9,12 / 11,15 / 12,14",
+        "Mouse,WT,KO / a,10,13 / b,9,12 / c,11,15 / d,12,14 / Mean,10.5,13.5 / SEM,0.6,0.6",
+        "WT,10,9,11,12 / KO,13,12,15,14",
+        "Group,Weight / WT,10 / ,9 / ,11 / ,12 / KO,13 / ,12 / ,15 / ,14",
+        ",WT,KO / Mean,10.5,13.5 / SD,1.290994449,1.290994449 / n,4,4",
+        "Group,mean ± SD,n / WT,10.5 ± 1.290994449,4 / KO,13.5 ± 1.290994449,4",
+    ],
+)
+def test_a_laboratorys_layouts_give_one_answer(text):
+    assert same(ask("ab_test?metric=mean", file(text)), ask("ab_test", file(LONG)))
+
+
+def test_before_and_after_on_one_row_are_a_pair():
+    rows = ["46,49", "59,61", "60,64", "41,44", "72,74", "55,59"]
+    named = [f"p{at},{row}" for at, row in enumerate(rows)]
+    with_ids = ask(
+        "ab_test", file(" / ".join(["Patient,Before,After", *named])), shared_ids="paired"
+    )
+    assert same(ask("ab_test", file(" / ".join(["Before,After", *rows]))), with_ids)
+
+
+def test_a_later_reading_is_no_date_and_leaves_the_baseline_in_question():
+    data = file("Patient,Group,Baseline,Week 8 / 1,a,46,47 / 2,b,59,65 / 3,a,60,63 / 4,b,50,59")
+    assert answered("ab_test", data, value="Week 8").posteriors[1].median == pytest.approx(62)
+
+
+def test_two_counts_can_make_up_the_total():
+    data = file("Treatment,Wilted,Upright / Control,22,28 / Sprayed,8,42")
+    answer = answered("ab_test", data, value="Wilted", size=("Wilted", "Upright"))
+    assert answer.posteriors == [Beta(23, 29), Beta(9, 43)]
+
+
+def test_the_quicker_version_wins():
+    rows = [
+        f"{arm},{base + at % 7}" for arm, base in (("old", 57), ("new", 45)) for at in range(40)
+    ]
+    assert ask("ab_test", file(" / ".join(["v,Time to complete (s)", *rows]))).verdict == "switch"
+
+
+@pytest.mark.parametrize(
+    ("data", "answers"),
+    [
+        (file("Defect type,Count / Scratch,5 / Dent,3 / No defect,392"), {}),
+        (file("Lot,L1,L2 / Inspected,200,200 / Defective,5,3"), {}),
+        (file("Week,Inspected,Defective / 1,200,5 / 1,200,3 / Week 1 total,400,8"), {}),
+        (file("Lot,Result / a,5/200 / b,3/200"), {}),
+        (file("Batch,Tested,Yield / a,200,97.5% / b,200,98.5%"), {"counts": "good"}),
+        (repeated("Site,Defect", x_=392, x_dent=5, x_burr=3), {}),
+        (repeated("Result", Pass=392, Rework=5, Fail=3), {"third": "counted"}),
+        (repeated("Visual,Leak", Pass_Pass=392, Fail_Pass=5, Pass_Fail=2, Fail_Fail=1), {}),
+        (
+            file("Lot,Inspected,Type,Defects / 1,200,dent,2 / 1,200,burr,3 / 2,200,dent,3"),
+            {"same_items": True},
+        ),
+    ],
+)
+def test_an_inspectors_layouts_give_one_answer(data, answers):
+    assert answered("quality_control", data, **answers).posteriors == [Beta(9, 393)]
+
+
+def test_sorts_of_defect_with_no_total_are_no_lots():
+    with pytest.raises(InputError, match="not how many items were good"):
+        ask("quality_control", file("Defect type,Count / Scratch,34 / Dent,21 / Burr,9"))

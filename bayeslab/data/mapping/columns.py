@@ -44,6 +44,8 @@ class Columns:
     third: Literal["counted", "other", "skip"] | None = None
     shared_ids: Literal["separate", "paired", "skip"] | None = None
     running_totals: bool | None = None
+    # Whether a lot's rows, one for each class of defect, are about the same items.
+    same_items: bool | None = None
     # Whether a unit counts once, as a success if any of its rows is one.
     any_row: bool | None = None
     # Whether rates of 1 or less, under a name with "%", are percentages.
@@ -104,7 +106,7 @@ LAPSE_WITH = {
     "value": (*_ABOUT_THE_VALUE, "size", "others"),
     "frequency": ("kind", "value", "size", "others"),
     "positive": ("counts", "third"),
-    "size": ("others", "positive", "total", "running_totals"),
+    "size": ("others", "positive", "total", "running_totals", "same_items"),
     "others": ("size",),
     "group": ("control", "shared_ids"),
     "unit": ("shared_ids", "any_row"),
@@ -115,6 +117,7 @@ _ANSWERS = {
     "day_first": (True, False),
     "running_totals": (True, False),
     "any_row": (True, False),
+    "same_items": (True, False),
     "percent": (True, False),
     "empty": ("zero", "skip"),
     "counts": ("defects", "good"),

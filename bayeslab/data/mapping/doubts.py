@@ -8,7 +8,7 @@ import numpy as np
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.outcomes import are_usual
-from bayeslab.data.mapping.profile import Profile
+from bayeslab.data.mapping.profile import Profile, named
 from bayeslab.data.mapping.roles import is_out_of
 from bayeslab.data.sample import Purpose
 from bayeslab.errors import Question, quoted
@@ -18,6 +18,8 @@ from bayeslab.inference.numerics.arrays import Floats
 _RESULTS = (*known.SUCCESSES, *known.DEFECTS, *known.UNWANTED, *known.EVENTS, *known.WAITS)
 _MOST_OPTIONS = 30
 _MOST_VALUES = 100
+# So few rows are totals, and may be a table of two outcomes.
+_FEW_ROWS = 3
 
 
 def doubt(
@@ -47,6 +49,8 @@ def doubt(
         question = question or _which_result(value, numbers, columns, purpose)
     if not {"size", "kind"} & chosen.keys() and ("value" in chosen or not _is_telling(value)):
         question = question or _which_total(value, numbers, columns)
+    if purpose == "lots" and "same_items" not in chosen:
+        question = question or _whether_same_items(everything, columns)
     if purpose == "lots" and "date" not in chosen:
         question = question or _which_date(list(everything.values()), columns)
     return question
@@ -81,7 +85,7 @@ def whether_frequencies(values: Profile, times: Profile) -> Question:
         f"Does {count} say how many times each value of {value} came up?",
         "frequency",
         {
-            times.name: f"Yes: {values.numbers[0]:g} came up {times.numbers[0]:,.0f} times",
+            times.name: f"Yes: {values.numbers[0]:g} has a count of {times.numbers[0]:,.0f}",
             None: "No: each row is one observation",
         },
     )
@@ -147,18 +151,38 @@ def _which_result(
     return None
 
 
+def _whether_same_items(everything: Mapping[str, Profile], columns: Columns) -> Question | None:
+    lot = [c.cells for c in everything.values() if c.name in (columns.unit, columns.date)]
+    worded = [c for c in everything.values() if not c.is_numeric and c.name != columns.value]
+    classes = named(worded, known.DEFECT_CLASSES)
+    if not (classes and columns.size) or columns.size not in everything or columns.positive:
+        return None
+    sizes = everything[columns.size].cells
+    by_lot = sizes.groupby(lot if lot and classes.name != columns.unit else np.zeros(len(sizes)))
+    if by_lot.nunique().max() > 1 or by_lot.size().max() == 1:
+        return None
+    return Question(
+        f"{quoted(columns.size)} is repeated for each {quoted(classes.name)}. Are those rows about"
+        " the same items?",
+        "same_items",
+        {True: "Yes: count the items once", False: "No: each row had its own items"},
+    )
+
+
 def _which_date(everything: list[Profile], columns: Columns) -> Question | None:
     dates = [c for c in everything if c.holds_dates and c.name != columns.unit]
     return _asking("Which date puts the lots in order?", "date", dates) if len(dates) > 1 else None
 
 
 def _which_total(value: Profile, numbers: list[Profile], columns: Columns) -> Question | None:
-    totals = [c for c in numbers if c is not value and c.is_count and is_out_of(value, c)]
-    if not (value.is_count and totals) or columns.size or columns.others:
+    counts = [c for c in numbers if c is not value and c.is_count]
+    options: dict[object, str] = {c.name: f"Out of {c.name}" for c in counts if is_out_of(value, c)}
+    if len(counts) == 1 and len(value.cells) <= _FEW_ROWS:
+        options[value.name, counts[0].name] = f"Out of {value.name} + {counts[0].name}"
+    if not (value.is_count and options) or columns.size or columns.others:
         return None
-    options: dict[object, str] = {column.name: f"Out of {column.name}" for column in totals[:10]}
     return Question(
         f"Does {quoted(value.name)} count some out of a total?",
         "size",
-        {**options, None: "No, it stands alone"},
+        {**dict(list(options.items())[:10]), None: "No, it stands alone"},
     )

@@ -92,6 +92,8 @@ def extract(
         _unless_they_differ(sample, grouping.in_use(source.segments(name), used), name)
     if columns.frequency and times is not None:
         return recount.repeated(sample, times[used], columns.frequency)
+    if columns.same_items:
+        return recount.classes_together(sample)
     sample = recount.whole_conversions(recount.each_rows_own(sample, columns))
     return recount.any_row(sample, columns)
 
@@ -115,6 +117,8 @@ def _unless_they_differ(sample: Sample, sources: Labels, name: str) -> None:
 def _is_unwanted(*names: str) -> bool:
     """ "Errors" and "not converted" are, and "Pass/Fail" is not."""
     name = " ".join(names)
+    if known.times_a_task(name):
+        return True
     bad, good = known.fit(name, known.UNWANTED), known.fit(name, known.GOOD + known.CONVERSIONS)
     return bool(good and not bad if known.denies(name) else bad and not known.fit(name, known.GOOD))
 

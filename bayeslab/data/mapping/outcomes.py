@@ -21,6 +21,7 @@ from bayeslab.data.vocabulary import (
     words,
 )
 from bayeslab.errors import quoted
+from bayeslab.inference.numerics.arrays import Indices
 
 
 def without_placeholders(labels: Labels) -> Labels:
@@ -39,6 +40,14 @@ def without_placeholders(labels: Labels) -> Labels:
 def are_usual(names: Sequence[str]) -> bool:
     """Whether these are labels such as 1 and 0 or pass and fail, and not, say, two arms."""
     return bool(names) and set(keys_of(tuple(names))) <= OUTCOME_WORDS
+
+
+def main_two(names: Sequence[str], counts: Indices) -> list[int]:
+    """The places of the two commonest labels, or of a pair such as pass and fail among more."""
+    common = [int(at) for at in np.argsort(-counts, kind="stable")[:6] if counts[at]]
+    keys = dict(zip(keys_of(tuple(names[at] for at in common)), common, strict=True))
+    pairs = ([keys[a], keys[b]] for a, b in GOOD_BAD + YES_NO if {a, b} <= keys.keys())
+    return sorted(next((pair for pair in pairs if common[0] in pair), common[:2]))
 
 
 def is_telling(label: str) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.data import vocabulary as known
-from bayeslab.data.mapping.outcomes import are_usual, without_placeholders
+from bayeslab.data.mapping.outcomes import are_usual, main_two, without_placeholders
 from bayeslab.data.reading.cells import labels_of, numbers_of
 from bayeslab.data.reading.dates import are_dates
 from bayeslab.data.reading.text import sample_positions
@@ -41,8 +41,8 @@ class Profile:
         """Its labels if they are outcomes, but for a few wrong ones that extraction will name."""
         labels = without_placeholders(self.labels)
         counts = np.bincount(labels.codes[labels.codes >= 0], minlength=len(labels.names))
-        names = [labels.names[at] for at in np.sort(np.argsort(-counts, kind="stable")[:2])]
-        share = np.sort(counts)[-2:].sum() / max(counts.sum(), 1)
+        main = main_two(labels.names, counts)
+        names, share = [labels.names[at] for at in main], counts[main].sum() / max(counts.sum(), 1)
         enough = 0.95 if self.is_numeric else 0.7
         if are_usual(names):
             return names if share >= enough else []
@@ -87,7 +87,9 @@ class Profile:
         said = known.words(self.name)
         if self.identifies:
             return True
-        if said and said != ["sample"] and set(said) <= known.IDENTIFIERS:
+        # "Week 8" heads what was measured in that week.
+        numbered = any(map(str.isdigit, self.name)) and said != ["unnamed"]
+        if said and said != ["sample"] and set(said) <= known.IDENTIFIERS and not numbered:
             # "Number" and "No." can also head counts, which are not in rising order.
             return said not in (["number"], ["no"], ["num"]) or self._rises(by_one=False)
         if known.counts_things(self.name) or self.fit(known.MEASUREMENTS + known.EXPOSURES):

@@ -20,18 +20,14 @@ from bayeslab.data.mapping.outcomes import (
     without_placeholders,
 )
 from bayeslab.data.mapping.profile import Profile, missing_code, named, profiles
-from bayeslab.data.mapping.reshape import (
-    arms_into_rows,
-    dates_into_outcomes,
-    into_one_list,
-    row_into_column,
-)
 from bayeslab.data.mapping.roles import Candidates, Measured, Sign
+from bayeslab.data.mapping.shorthand import IN_CELLS
+from bayeslab.data.mapping.wide import ACROSS, PAIR, into_one_list
 from bayeslab.data.reading.cells import as_typed, column_of, keys_of, labels_of
 from bayeslab.data.reading.totals import total_rows
 from bayeslab.data.sample import Purpose
 from bayeslab.data.vocabulary import fit
-from bayeslab.errors import Question, quoted
+from bayeslab.errors import InputError, quoted
 from bayeslab.inference.kinds import Kind
 
 # An unfamiliar id, such as "country_id", with fewer different values is no sample of units.
@@ -44,7 +40,7 @@ class Survey:
 
     def __init__(self, table: pd.DataFrame, purpose: Purpose, *, one_arm: bool = False) -> None:
         self._grouped, columns = purpose == "arms" and not one_arm, profiles(table)
-        for reshape in (row_into_column, dates_into_outcomes, *[arms_into_rows] * (not one_arm)):
+        for reshape in (*IN_CELLS, *([] if one_arm else ACROSS)):
             if (reshaped := reshape(table, columns, purpose)) is not None:
                 table, columns = reshaped, profiles(reshaped)
         #: The table, with a row for each observation or total even if it came otherwise.
@@ -71,15 +67,27 @@ class Survey:
             else:
                 survey = Survey(into_one_list(self.table, several), self._purpose)
                 chosen["value"] = survey.table.columns[-1]
+        if isinstance(both := chosen.get("size"), tuple):
+            chosen |= {"value": both[0], "others": both[-1], "size": None, "kind": "rate"}
+        found = frequency_table(survey._filled, survey.arms)
+        if found and found[1].fit(("frequency", "freq")) and not chosen.keys() & {"value", "size"}:
+            chosen = {
+                "frequency": None if chosen.get("kind") == "category" else found[1].name
+            } | chosen
         if chosen.get("frequency"):
-            survey, times = copy(survey), column_of(survey.table, chosen["frequency"]).name
+            survey, times = copy(survey), column_of(survey.table, str(chosen["frequency"])).name
             rest = [c for c in survey._filled if c.name != times] or survey._filled
-            found = frequency_table(survey._filled, survey.arms)
             usable = [found[0]] if found else [c for c in survey._usable if c in rest]
             survey._filled, survey._usable = rest, usable or rest
         return survey, chosen
 
-    def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> Question | None:
+    def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> InputError | None:
+        lists_classes = fit(columns.unit or "", known.DEFECT_CLASSES) and not columns.size
+        if self._purpose == "lots" and lists_classes and not (columns.others or "unit" in chosen):
+            return InputError(
+                f"{quoted(columns.unit)} lists sorts of defect, but not how many items were good."
+                " Add a row “OK” with their count, or type the totals under “Summary figures”."
+            )
         is_open = kind != "category" and not {"frequency", "value", "size"} & chosen.keys()
         if is_open and (found := frequency_table(self._filled, self.arms)):
             return whether_frequencies(*found)
@@ -129,6 +137,8 @@ class Survey:
         guess = replace(
             guess, date=_name(date), group=_name(group), unit=_name(unit), segment=_name(segment)
         )
+        if PAIR in self._all:
+            guess = replace(guess, unit=PAIR, shared_ids="paired")
         guess = replace(guess, **chosen)
         if kind == "rate":
             guess = replace(self._with_outcome(guess, value), **chosen)
@@ -266,7 +276,8 @@ def _marks_phases(column: Profile) -> bool:
 
 def _numbers_periods(column: Profile) -> bool:
     said = [word for word in known.words(column.name) if word not in known.ID_WORDS]
-    return len(said) == 1 and said[0] in known.DATES and said[0] not in ("time", "timestamp")
+    is_period = len(said) == 1 and not any(map(str.isdigit, column.name))
+    return is_period and said[0] in known.DATES and said[0] not in ("time", "timestamp")
 
 
 def labels(table: pd.DataFrame, column: str, most: int = 200) -> list[str]:

@@ -3,10 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.columns import Columns
-from bayeslab.data.mapping.outcomes import are_usual, counted_label, opposite, without_placeholders
+from bayeslab.data.mapping.outcomes import (
+    are_usual,
+    counted_label,
+    main_two,
+    opposite,
+    without_placeholders,
+)
 from bayeslab.data.mapping.profile import whole_of
 from bayeslab.data.mapping.source import Source
 from bayeslab.data.reading.cells import keys_of, numbers_of, rows_labelled
@@ -16,6 +23,7 @@ from bayeslab.inference.numerics.arrays import Floats, Mask, floats
 
 # A few gaps among readings are readings not taken. From this share on they may be zeros.
 _MANY_GAPS = 0.2
+_MOST_OUTCOMES = 5
 
 
 @dataclass(frozen=True)
@@ -102,16 +110,16 @@ def _outcomes(source: Source, columns: Columns) -> Floats:
     blank = source.empty_is_zero(columns.value, meaning, likely_from=0 if only else None)
     account.leave_out_empty((labels.codes < 0) & ~blank, "outcome")
     counts = np.bincount(labels.codes[account.used & ~blank], minlength=len(labels.names))
-    commonest = [int(at) for at in np.argsort(-counts, kind="stable")[:2] if counts[at]]
-    names = tuple(labels.names[at] for at in sorted(commonest))
+    commonest = main_two(labels.names, counts)
+    names = tuple(labels.names[at] for at in commonest)
     # Beside yes and no a third label is a slip, but "purchase" can be one of many events.
     among_many = bool(columns.positive) and not are_usual([columns.positive or ""])
     if among_many:
         names = tuple(name for name, count in zip(labels.names, counts, strict=True) if count)
     third = account.used & ~(np.isin(labels.codes, commonest) | blank | among_many)
-    has_one_more = np.count_nonzero(counts) == 3 and not any(map(is_number, names))
+    has_a_few_more = np.count_nonzero(counts) <= _MOST_OUTCOMES and not any(map(is_number, names))
     account.refuse(
-        third & (not has_one_more),
+        third & (not has_a_few_more),
         lambda at: (
             f"has {quoted(labels.names[labels.codes[at]])} under {quoted(columns.value)}, "
             f"a third outcome beside {' and '.join(map(quoted, names))}. Correct it, or if the "
@@ -141,7 +149,7 @@ def _outcomes(source: Source, columns: Columns) -> Floats:
     counted = rows_labelled(labels, (positive,))
     if third.any():
         at = int(third.argmax())
-        label = quoted(labels.names[labels.codes[at]])
+        label = " or ".join(quoted(labels.names[code]) for code in pd.unique(labels.codes[third]))
         if columns.third is None:
             (other,) = (name for name in names if keys_of((name,)) != keys_of((positive,)))
             raise Question(

@@ -86,6 +86,18 @@ def repeated(sample: Sample, times: Floats, column: str) -> Sample:
     return replace(sample.at(rows), account=account, in_order=False)
 
 
+def classes_together(sample: Sample) -> Sample:
+    """A lot has a row for each class of defect, and each repeats how many were inspected."""
+    keys = [each.codes for each in (sample.ids, sample.segments) if each]
+    keys += [] if sample.periods is None else [sample.periods]
+    lots = pd.MultiIndex.from_arrays([sample.sizes, *keys]).factorize()[0]
+    once = sample.at(np.unique(lots, return_index=True)[1])
+    values = floats(np.bincount(lots, sample.values))
+    if sample.kind == "rate" and (values > once.sizes).any():
+        raise InputError("A lot has more defects than items. Read them as counts of events.")
+    return replace(once, values=values, account=f"{sample.account} A lot's items count once.")
+
+
 def whole_conversions(sample: Sample) -> Sample:
     """Advertisers split a conversion among ads. A row's fraction is carried to its arm's next."""
     if sample.kind != "rate" or not (sample.values % 1).any():

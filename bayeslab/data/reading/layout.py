@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import pandas as pd
+
 from bayeslab.data import vocabulary as known
 from bayeslab.data.reading.numerals import MONEY, UNIT, is_number
 from bayeslab.errors import InputError, quoted
@@ -167,10 +169,14 @@ class _Body:
 
 
 def _names(rows: dict[int, list[str]], at: int, head: Sequence[Row]) -> tuple[str, ...]:
-    """The names in a row; a gap takes its name from a row of group names just above."""
+    """The names in a row; a gap or a repeated name draws on a row of group names just above."""
     names = rows[at][: len(head[at])]
     while (at := at - 1) in rows and _filled(rows[at]) > 1 and len(head[at]) == len(names):
-        names = [name or over for name, over in zip(names, rows[at], strict=False)]
+        spanning = pd.Series(rows[at]).replace("", None).ffill().fillna("")
+        names = [
+            f"{span} {name}" if name and names.count(name) > 1 else name or over
+            for name, over, span in zip(names, rows[at], spanning, strict=False)
+        ]
     return tuple(re.sub(r"\s*[\r\n\t]\s*", " ", name[:_LONGEST_NAME]).strip() for name in names)
 
 

@@ -68,6 +68,8 @@ def list_on_one_line(data: bytes) -> Grid | None:
     with suppress(Question):
         if listed := _as_list(data.strip().replace(b"\r\n", b"\n"), None):
             items = listed[0][:_HEAD].decode(errors="ignore").splitlines()
+            if len(items) > 3 and not is_value(items[0]) and all(map(is_value, items[1:])):
+                return read_column(listed[0].partition(b"\n")[2], items[0].strip())
             # Different words are a header, and a few numbers may be one row of totals.
             if len(items) > 3 and (len(set(items)) < len(items) or all(map(is_value, items))):
                 return read_column(*listed)

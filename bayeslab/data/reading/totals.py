@@ -13,8 +13,10 @@ from bayeslab.inference.numerics.arrays import Mask
 _WORD = r"(?:(?:grand|sub|overall)[- ]?)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|overall"
 # "Total: Video" and "Total (all lots)" are totals; "Total Wine" and "Summer" are names.
 _TOTAL = rf"(?i:[*= ]*(?:{_WORD})(?:[*=. ]*|\s*[:(].*| - .*| (?:of|for|all) .*))"
-_STATISTIC = r"(?i:mean|average|avg|median|st\.? ?dev|std|sd|standard deviation|min|max):?"
-_LAST_ROWS = 8
+_MEAN = r"(?i:mean|average|avg|median):?"
+_SPREAD = r"(?:st|std|standard)\.? ?(?:dev|deviation|err|error)?\.?|sd|sem?|variance|cv ?%?|range"
+_STATISTIC = rf"{_MEAN}|(?i:{_SPREAD}|min(?:imum)?|max(?:imum)?|highest|lowest|n|count):?"
+_LAST_ROWS = 12
 
 
 def is_total(cell: str) -> bool:
@@ -30,7 +32,7 @@ def total_rows(table: pd.DataFrame) -> Mask:
         # On most rows, the same word is a value: "Budget type" can be Total or Daily.
         if 2 * found.sum() > len(table) and len(text.filter(found).unique()) == 1:
             continue
-        totals |= found | _subtotals(text)
+        totals |= found | _subtotals(text, str(name))
     return totals
 
 
@@ -45,13 +47,8 @@ def closing_rows(table: pd.DataFrame, value: str) -> Mask:
         unlabelled |= bool(name != value and pd.isna(cells.iloc[-1]) and cells.count() > 1)
         if pd.api.types.is_numeric_dtype(cells):
             continue
-        text = text_of(cells)
-        for at in reversed(range(max(2, len(table) - _LAST_ROWS), len(table))):
-            label = text[at].as_py() or ""
-            if re.fullmatch(_STATISTIC, label) and among(text, (label,)).sum() == 1:
-                closing[at] = True
-            elif not is_total(label):
-                break
+        start = _footer(text_of(cells), table[value])
+        closing[start:] = True
     if unlabelled:
         values, _ = numbers_of(table[value])
         rest = np.clip(values[:-1], -1e100, 1e100)
@@ -59,10 +56,31 @@ def closing_rows(table: pd.DataFrame, value: str) -> Mask:
     return closing
 
 
-def _subtotals(text: Text) -> Mask:
-    """A pivot table closes the rows of "North" with one of "North Total"."""
-    ending = mask(pc.ends_with(text, " Total"))
+def _footer(labels: Text, values: pd.Series) -> int:
+    """Where the rows of statistics start. Alone, "N" or "Max" is an outcome or a name."""
+    last = {at: labels[at].as_py() or "" for at in range(2, len(labels))[-_LAST_ROWS:]}
+    # Whatever follows a row that is the mean of those above is no observation either.
+    means = [at for at, label in last.items() if re.search(rf"\b{_MEAN}", label)]
+    start = next((at for at in means if _is_mean(values, at)), len(labels))
+    while (label := last.get(start - 1, "")) and (
+        is_total(label) or (re.fullmatch(_STATISTIC, label) and among(labels, (label,)).sum() == 1)
+    ):
+        start -= 1
+    alone = start == len(labels) - 1 and start not in means
+    return len(labels) if alone else start
+
+
+def _is_mean(cells: pd.Series, at: int) -> bool:
+    values = np.clip(numbers_of(cells.iloc[: at + 1])[0], -1e100, 1e100)
+    above = values[:-1][~np.isnan(values[:-1])]
+    return above.size > 2 and bool(abs(values[-1] - above.mean()) <= 0.05 * above.std())
+
+
+def _subtotals(text: Text, name: str) -> Mask:
+    """Such as "North Total" below rows of "North", or "Week 1 total" under "Week"."""
+    ending = mask(pc.or_(pc.ends_with(text, " Total"), pc.ends_with(text, " total")))
     if ending.any():
         stems = pc.utf8_slice_codeunits(text.filter(ending), 0, -len(" Total"))
-        ending[ending] = mask(pc.is_in(stems, text.unique()))
+        named = pc.starts_with(stems, f"{name} ", ignore_case=True)
+        ending[ending] = mask(pc.or_(pc.is_in(stems, text.unique()), named))
     return ending

@@ -5,6 +5,7 @@ from scipy import special
 
 from bayeslab.inference.arms.verdict import WIN_CHANCE
 from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.variation import ALARM
 
 _LIKENESSES = np.linspace(0, 0.99, 100)
 _FACTORS = np.geomspace(1, 1e4, 400)
@@ -18,6 +19,10 @@ def drift(misses: list[Floats]) -> float:
     """
     days, squares = sum(map(len, misses)), sum(float(each @ each) for each in misses)
     if days < 4 * len(misses) or not squares:
+        return 1.0
+    seen = sum(float(each[1:] @ each[:-1]) for each in misses) / squares
+    # Taking a short series' own mean out lowers its autocorrelation by about this (Kendall).
+    if seen + (1 + 4 * seen) * len(misses) / days < -special.ndtri(ALARM) / days**0.5:
         return 1.0
     fits = floats([_fit(each) for each in misses])
     residuals, precisions, freedom = fits[:, 0].sum(axis=0), fits[:, 1], days - len(misses)

@@ -64,6 +64,8 @@ def allowed_for(s: Settings) -> str:
         )
     elif within:
         said.append(f"The arms are compared within {within}.")
+    if max(s[setup.VARIATIONS]) < 1:
+        said.append("The curves show the doubt about the gap, and not about each arm alone.")
     if found and found.unmatched:
         said.append(f"That leaves out {counted(found.unmatched, 'rows')} with an arm missing.")
     if s[UNITS] or not within:

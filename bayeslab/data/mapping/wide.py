@@ -1,0 +1,153 @@
+"""Tables that run across, where the usual one has a row for each observation or total.
+
+A function that looks for such a layout gives the table in the usual one, or else None.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence, Set
+
+import numpy as np
+import pandas as pd
+
+from bayeslab.data import vocabulary as known
+from bayeslab.data.mapping.outcomes import are_usual
+from bayeslab.data.mapping.profile import Profile
+from bayeslab.data.reading.cells import column_of
+from bayeslab.data.reading.table import REMARKS
+from bayeslab.data.reading.totals import closing_rows, total_rows
+from bayeslab.data.sample import Purpose
+
+_ARM_WORDS = frozenset((*known.CONTROLS, *known.GROUPS, "new", "after", "post", *"abcdefghij"))
+_RESULTS = (*known.SUCCESSES, *known.UNWANTED, *known.EVENTS, *known.MEANS)
+_MOST_FIGURES = 8
+#: The column that is added to tie a row's "before" to its "after".
+PAIR = "Pair id"
+_PARTS = re.compile(r"[A-Z]?[a-z]+|[^\W\d_]+|\d+|%")
+
+
+def _row_into_column(
+    table: pd.DataFrame, columns: list[Profile], _: Purpose
+) -> pd.DataFrame | None:
+    """A list along one line, or several such lines that each start with their name."""
+    if not all(column.name.startswith("Column ") for column in columns):
+        return None
+    titled = not (columns[0].is_numeric or are_usual(columns[0].outcomes))
+    cells = table.iloc[:, int(titled) :]
+    alike = all(c.is_numeric or are_usual(c.outcomes) for c in columns[int(titled) :])
+    if not alike or cells.shape[1] < 3 + titled or len(table) > (cells.shape[1] if titled else 1):
+        return None
+    names = table.iloc[:, 0].astype("str") if titled else pd.Series(["Column 1"])
+    if not names.is_unique:
+        return None
+    turned = pd.DataFrame(cells.to_numpy().T, np.arange(cells.shape[1]) + 1, list(names))
+    turned.attrs[REMARKS] = ("the values run along a line, and are numbered from its left",)
+    return turned.infer_objects()
+
+
+def into_one_list(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    """These columns as one, the last, in the order in which their cells would be read out."""
+    columns = [column_of(table, name) for name in names]
+    rest = table.drop(columns=[column.name for column in columns])
+    title = f"{columns[0].name} to {columns[-1].name}"
+    parts = [rest.assign(**{title: column})[column.notna()] for column in columns]
+    return pd.concat(parts).sort_index(kind="stable")
+
+
+def _figures_into_columns(
+    table: pd.DataFrame, columns: list[Profile], purpose: Purpose
+) -> pd.DataFrame | None:
+    """A row for each figure, such as visitors and orders, and a column for each arm or lot."""
+    first, *rest = columns
+    if first.is_numeric or len(rest) < 2 or len(table) > _MOST_FIGURES:
+        return None
+    names = first.labels.names
+    sizes = [name for name in names if known.fit(name, known.TRIALS)]
+    results = [name for name in names if known.fit(name, _RESULTS)]
+    if len(names) < len(table) or not (sizes and results and len({*sizes, *results}) > 1):
+        return None
+    if not all(c.is_numeric and not c.fit((*known.TRIALS, *_RESULTS)) for c in rest):
+        return None
+    turned = pd.DataFrame(table.iloc[:, 1:].to_numpy().T, np.arange(len(rest)) + 1, list(names))
+    turned.insert(0, "Lot" if purpose == "lots" else "Arm", [column.name for column in rest], True)
+    return turned.infer_objects() if turned.columns.is_unique else None
+
+
+def _arms_into_rows(
+    table: pd.DataFrame, columns: list[Profile], purpose: Purpose
+) -> pd.DataFrame | None:
+    """Headers such as "old, new" or "visitors_A, orders_A, visitors_B, orders_B"."""
+    figures = _figures_by_arm(columns, _ARM_WORDS | set(known.SOURCES * (purpose == "lots")))
+    if purpose == "arms" and len(figures) < 2 and (plain := _nothing_but_arms(columns)):
+        figures = {"Value": {name: name for name in plain}}
+    taken = {name for by_arm in figures.values() for name in by_arm.values()}
+    others = [column for column in columns if column.name not in taken]
+    # Elsewhere, one column for each arm is simply a choice of columns.
+    if len(figures) < (1 if purpose == "arms" else 2) or any(
+        column.fit((*known.GROUPS, "value")) or column.name in figures for column in others
+    ):
+        return None
+    arms = list(next(iter(figures.values())))
+    closing = total_rows(table) | closing_rows(table, min(taken))
+    rows = table[~closing]
+    rows.attrs = {}
+    shared = rows[[column.name for column in others]]
+    is_complete = rows[list(taken)].notna().all(axis=None)
+    # Columns that were each sorted have lost their pairs.
+    in_pairs = is_complete and not all(rows[name].is_monotonic_increasing for name in taken)
+    if in_pairs and not others and all(known.fit(arm, known.TIMES) for arm in arms):
+        shared = shared.assign(**{PAIR: rows.index})
+    label = next((word.title() for word in known.SOURCES if known.fit(arms[0], [word])), "Arm")
+    parts = (
+        shared.assign(**{label: arm}, **{name: rows[each[arm]] for name, each in figures.items()})
+        for arm in arms
+    )
+    stacked = pd.concat(parts).dropna(subset=list(figures), how="all")
+    summing = ", ".join(map(str, table.index[closing][:12]))
+    stacked.attrs[REMARKS] = (
+        *table.attrs.get(REMARKS, ()),
+        f"each {label.lower()}'s cells are read as rows of their own",
+        *([f"the totals or averages in row {summing} are left out"] if summing else []),
+    )
+    return stacked
+
+
+def _nothing_but_arms(columns: list[Profile]) -> list[str]:
+    """Like columns of values whose names say nothing else, where no column could name the arm."""
+    values = [c for c in columns if (c.is_numeric or are_usual(c.outcomes)) and not c.is_id]
+    values = [column for column in values if not column.holds_dates]
+    said = (*known.TRIALS, *known.EXPOSURES, *known.MEASUREMENTS, *known.EVENTS, *_RESULTS)
+    rest = [column for column in columns if column not in values and not column.holds_dates]
+    if (
+        any(column.fit(said) or column.name.startswith("Column ") for column in values)
+        or any(len(column.labels.names) < column.cells.count() for column in rest)
+        or len({bool(column.outcomes) for column in values}) > 1
+        or not 2 <= len(values) <= 10 - len(rest)
+        or len(columns[0].cells) <= 2 + len(rest)
+    ):
+        return []
+    names = [column.name for column in values]
+    return names if _are_names(names) else []
+
+
+def _are_names(arms: Collection[str]) -> bool:
+    """ "c1" and "c2" are columns that nobody named, unlike "variant 1" and "variant 2"."""
+    said = {word for name in arms for word in known.words(name)}
+    return len(arms) > 1 and (len(said) > 1 or said <= {*known.GROUPS, *known.SOURCES})
+
+
+def _figures_by_arm(columns: list[Profile], words: Set[str]) -> dict[str, dict[str, str]]:
+    """For each figure that every arm has, the name of each arm's column."""
+    figures: dict[str, dict[str, str]] = defaultdict(dict)
+    for column in columns:
+        parts = _PARTS.findall(column.name)
+        arm = [part for part in parts if part.lower() in words or part.isdigit()]
+        figure = " ".join(part for part in parts if part not in arm)
+        if (column.is_numeric or are_usual(column.outcomes)) and known.words(" ".join(arm)):
+            figures[figure or "Value"][" ".join(arm) if figure else column.name] = column.name
+    arms = max(map(set, figures.values()), key=len, default=set())
+    whole = {figure: by_arm for figure, by_arm in figures.items() if by_arm.keys() == arms}
+    return whole if _are_names(arms) else {}
+
+
+ACROSS = (_row_into_column, _figures_into_columns, _arms_into_rows)
