@@ -15,6 +15,7 @@ import psutil
 from bayeslab.paths import SITE
 
 _LOOPBACK = "127.0.0.1"
+_OWN_UPLOAD_MB = 50
 _EVERYWHERE = ("0.0.0.0", "::")
 # Adapters of containers, virtual machines and VPNs: a phone in the room is rarely on one.
 _VIRTUAL = re.compile(
@@ -97,6 +98,9 @@ def streamlit_flags(arguments: Sequence[str] | None) -> list[str]:
     classroom = options.pop("classroom")
     address = options.pop("address") or (_EVERYWHERE[0] if classroom else _LOOPBACK)
     options["server.address"] = address
+    # config.toml has the lower limit of a shared server.
+    if address == _LOOPBACK and "STREAMLIT_SERVER_MAX_UPLOAD_SIZE" not in os.environ:
+        options["server.maxUploadSize"] = _OWN_UPLOAD_MB
     # Streamlit prints and opens browser.serverAddress, which config.toml sets to localhost.
     if address in _EVERYWHERE:
         options["browser.serverAddress"] = _classroom_address() if classroom else None

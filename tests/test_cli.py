@@ -14,11 +14,13 @@ from streamlit.web.cli import main_run
 
 import run
 from bayeslab import cli
+from bayeslab.data.reading.limits import MAX_FILE_BYTES, MEGABYTE
 
 
 @pytest.fixture(autouse=True)
 def no_address_from_outside(monkeypatch):
     monkeypatch.delenv("STREAMLIT_SERVER_ADDRESS", raising=False)
+    monkeypatch.delenv("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", raising=False)
 
 
 @pytest.fixture
@@ -66,6 +68,15 @@ def test_only_this_computer_is_served_by_default():
 )
 def test_flags_reach_streamlit_in_either_spelling(line, name, value):
     assert options(line)[name] == value
+
+
+def test_only_a_server_for_this_computer_takes_the_largest_files(adapters, monkeypatch):
+    adapters({"wlan0": "192.168.1.7"})
+    assert options()["server_maxUploadSize"] * MEGABYTE == MAX_FILE_BYTES
+    assert options("--classroom")["server_maxUploadSize"] is None
+    assert options("--server.maxUploadSize 5")["server_maxUploadSize"] == 5
+    monkeypatch.setenv("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", "7")
+    assert options()["server_maxUploadSize"] == 7
 
 
 def test_an_address_in_the_environment_replaces_the_default(monkeypatch):

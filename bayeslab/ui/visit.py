@@ -1,7 +1,8 @@
 """One visitor's state on one page."""
 
 import secrets
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
@@ -37,6 +38,8 @@ class Visit:
     log_applied: int = 0
     # Whether the widgets on screen are all there, and all fit the settings.
     drawn: bool = False
+    # Lets the dialog for data start again too.
+    on_reset: Callable[[], None] = lambda: None
 
     @property
     def presenting(self) -> bool:
@@ -71,6 +74,7 @@ class Visit:
             self.earlier = (redo, left) if left.origins else None
 
     def reset(self) -> None:
+        self.on_reset()
         self._start_from(self.page.examples[0], "reset", hidden=False)
 
     def scroll(self, to: str) -> None:
@@ -109,14 +113,6 @@ class Visit:
         """The rows and all that came from them: totals, names, findings and a pinned curve."""
         if self.has_data:
             self.take_data(editing.without_data(self.page, self.settings))
-
-    def forget_rows(self) -> None:
-        self.settings, self.anchors = (
-            replace(each, upload=None) for each in (self.settings, self.anchors)
-        )
-        if self.earlier:
-            self.earlier = self.earlier[0], replace(self.earlier[1], upload=None)
-        self.drawn = False
 
     def link(self) -> str:
         """The address to share. Whoever opens it is not the presenter."""

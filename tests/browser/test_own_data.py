@@ -4,6 +4,7 @@ import csv
 import io
 
 import openpyxl
+import pytest
 from playwright.sync_api import expect
 
 TRICKY = ["**b** $x$ :smile:", "<img src=x onerror=alert(1)>", "=1+2"]
@@ -51,16 +52,88 @@ def test_a_messy_export_gives_its_totals_and_a_link_that_reproduces_the_result(v
     assert answers[0] == answers[1]
 
 
-def test_a_wrong_row_is_named_and_the_choices_stay_for_the_corrected_file(visit):
-    rows = "lot,scrapped,rejected,inspected\n1,2,{},50\n2,3,4,50\n"
-    tab = upload(visit("quality_control"), lots_csv=rows.format(70))
-    tab.page.get_by_text("Change", exact=True).click()
-    tab.settle().choose("Outcome, or count of defects", "rejected")
+def pick(tab, name, text):
+    """Choose a file in the open dialog."""
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    box = tab.page.locator("input[type=file]").element_handle()
+    box.set_input_files(file)
+    # The box is replaced by an empty one once the file has been taken.
+    tab.page.wait_for_function("box => !box.isConnected", arg=box)
+    return tab.settle()
+
+
+def outcomes(yes, no):
+    return "converted\n" + "yes\n" * yes + "no\n" * no
+
+
+def test_a_wrong_row_is_named_and_the_corrected_file_replaces_it(visit):
+    rows = "arm,conversions,visitors\nA,{},50\nB,4,50\n"
+    tab = upload(visit("ab_test"), test_csv=rows.format(70))
     expect(tab.page.get_by_role("alert")).to_contain_text("Row 2 has 70")
-    fixed = {"name": "lots.csv", "mimeType": "text/csv", "buffer": rows.format(7).encode()}
-    tab.page.locator("input[type=file]").set_input_files(fixed)
-    expect(tab.page.get_by_role("button", name="Use these data")).to_be_visible()
-    expect(tab.press("Use these data").words()).to_contain_text("After 11 defects in 100 items")
+    expect(pick(tab, "test.csv", rows.format(7)).page.get_by_role("alert")).to_have_count(0)
+    tab.press("Use these data")
+    assert [tab.query[key] for key in ("a_successes", "b_successes")] == ["7", "4"]
+
+
+def test_a_new_file_is_proposed_afresh(visit):
+    rows = "lot,scrapped,rejected,inspected\n1,2,{},50\n2,3,4,50\n"
+    tab = upload(visit("quality_control"), lots_csv=rows.format(7))
+    proposed = tab.page.get_by_role("dialog").inner_text()
+    tab.page.get_by_text("Change", exact=True).click()
+    tab.settle().choose("Outcome, or count of defects", "lot")
+    expect(tab.page.get_by_text('Read as a rate: "lot"')).to_be_visible()
+    pick(tab, "lots.csv", rows.format(7)).page.get_by_text("Change", exact=True).click()
+    expect(tab.page.get_by_role("dialog")).to_have_text(proposed, use_inner_text=True)
+
+
+def test_a_file_becomes_another_arm_only_when_asked(visit):
+    tab = upload(visit("ab_test"), wrong_csv=outcomes(1, 9))
+    pick(tab, "old.csv", outcomes(30, 170)).press("Add a file as another arm")
+    pick(tab, "new.csv", outcomes(45, 155)).press("Use these data")
+    keys = ("a_name", "a_successes", "b_name", "b_successes")
+    assert [tab.query[key] for key in keys] == ["old", "30", "new", "45"]
+    pick(tab.press("Your data"), "other.csv", outcomes(5, 5))
+    expect(tab.page.get_by_text("Open: other.csv. A new file replaces it.")).to_be_visible()
+
+
+def test_files_picked_together_are_the_arms(visit):
+    tab = upload(visit("ab_test"), A_csv=outcomes(30, 170), B_csv=outcomes(45, 155))
+    tab.press("Use these data")
+    assert [tab.query[key] for key in ("a_successes", "b_successes")] == ["30", "45"]
+
+
+@pytest.mark.parametrize("button", ["Forget my data", "Reset"])
+def test_the_dialog_is_empty_after_forgetting_and_after_a_reset(visit, button):
+    tab = upload(visit("conjugate_models"), secret_csv=outcomes(3, 8)).press("Use these data")
+    tab.press("Your data").page.get_by_text("Paste", exact=True).click()
+    tab.settle().page.get_by_role("textbox", name="A list").fill("H T T H")
+    tab.press("Read it")
+    if button == "Reset":
+        tab.press("Use these data")
+    tab.press(button).press("Your data")
+    expect(tab.page.get_by_role("textbox", name="A list")).to_have_value("")
+    tab.page.get_by_text("A file", exact=True).click()
+    expect(tab.settle().page.get_by_text("Your rows stay in this visit")).to_be_visible()
+    assert "secret" not in tab.page.content()
+
+
+def test_a_paste_past_the_limit_is_refused_and_a_long_one_is_read(visit):
+    tab = visit("conjugate_models").press("Your data")
+    tab.page.get_by_text("Paste", exact=True).click()
+    box = tab.settle().page.get_by_role("textbox", name="A list")
+    # As `fill` does, without having Chromium lay out 27 MB of text.
+    box.evaluate("""box => {
+      Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, 'value').set
+        .call(box, '1, 0, '.repeat(4500000));
+      box.dispatchEvent(new Event('input', {bubbles: true}));
+    }""")
+    expect(tab.page.get_by_text("more than 1,000,000 characters")).to_be_visible()
+    expect(tab.press("Read it").page.get_by_role("textbox", name="A list")).to_have_value("")
+    box.fill("1, 0, 0, 0, " * 2500)
+    expect(tab.press("Read it").page.get_by_text("1,000,000 characters")).to_have_count(0)
+    tab.press("Use these data")
+    assert [tab.query[key] for key in ("successes", "trials")] == ["2500", "10000"]
+    assert sum(url.startswith("ws") for url in tab.requests) == 1
 
 
 def test_the_page_asks_what_an_ambiguous_comma_means(visit):

@@ -1,13 +1,11 @@
 """What keeps one visitor from crowding out the rest."""
 
-import pandas as pd
 import pytest
 
 from bayeslab.models.rate import SUCCESSES
 from bayeslab.ui import sweeps
 from bayeslab.ui.share import only_this_computer
 from bayeslab.ui.stage import Showing, Slider
-from bayeslab.ui.upload import store
 from tests.catalogue import PAGES
 
 
@@ -49,14 +47,6 @@ def test_a_busy_server_computes_no_sweep_and_says_to_wait(monkeypatch):
         {},
         sweeps.BUSY_PAUSE_MS,
     )
-
-
-def test_a_large_upload_closes_anothers_large_file_but_no_small_one():
-    large, small, newcomer = (store.UploadStore(files={"a.csv": b"1"}) for _ in range(3))
-    for each, size in ((large, 45_000_000), (small, 5000), (newcomer, 45_000_000)):
-        each.parse(size, lambda: {"a.csv": pd.DataFrame({"x": [1]})})
-    assert [bool(each.files) for each in (large, small, newcomer)] == [False, True, True]
-    assert large.cleared
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,11 @@ def check_bytes(size: int, most: int, what: str) -> None:
         )
 
 
-def check_shape(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:
+def check_shape(
+    rows: int, columns: int, most_cells: int = MAX_CELLS, most_rows: int = MAX_ROWS
+) -> None:
     for count, most, unit in (
-        (rows, MAX_ROWS, "rows"),
+        (rows, most_rows, "rows"),
         (columns, MAX_COLUMNS, "columns"),
         (rows * columns, most_cells, "cells"),
     ):

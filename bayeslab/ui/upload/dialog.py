@@ -1,5 +1,7 @@
 """The shared control for a user's own data: a file, pasted text, summary figures or an example."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from bayeslab.core import editing, intake, markup
@@ -13,8 +15,10 @@ from bayeslab.errors import InputError, Question
 from bayeslab.ui import widgets
 from bayeslab.ui.upload import columns
 from bayeslab.ui.upload.figures import summary_figures
+from bayeslab.ui.upload.kept import KeptRows
 from bayeslab.ui.upload.questions import show_questions
-from bayeslab.ui.upload.store import UploadStore, store_of
+from bayeslab.ui.upload.server import drop_streamlits_copies, visitors_store
+from bayeslab.ui.upload.store import UploadStore
 from bayeslab.ui.upload.tables import file_tables, pasted_table
 from bayeslab.ui.visit import Visit
 
@@ -23,12 +27,18 @@ _SOURCES = ["A file", "Paste", "Summary figures", "An example"]
 
 def data_button(visit: Visit) -> None:
     if visit.page.models and visit.page.takes_rows:
-        st.button("Your data", on_click=visit.open_dialog, args=("data",))
+        st.button("Your data", on_click=_open, args=(visit,))
 
 
 def data_dialog(visit: Visit) -> None:
     if visit.dialog == "data":
         st.dialog("Your data", width="large", on_dismiss=visit.open_dialog)(_dialog)(visit)
+
+
+def _open(visit: Visit) -> None:
+    visitors_store().new_boxes()
+    drop_streamlits_copies()
+    visit.open_dialog("data")
 
 
 def _close(visit: Visit) -> None:
@@ -37,10 +47,8 @@ def _close(visit: Visit) -> None:
 
 
 def _dialog(visit: Visit) -> None:
-    store = store_of(visit)
-    if store.page != visit.page.address:
-        # Another page asks other questions of the same file.
-        store.page, store.choices, store.questions = visit.page.address, {}, {}
+    store = visitors_store()
+    store.show_on(visit)
     real = [example for example in visit.page.examples if example.real]
     source = store.keep(
         "source",
@@ -62,8 +70,10 @@ def _dialog(visit: Visit) -> None:
                 _close(visit)
     else:
         _from_table(visit, store, pasted=source == "Paste")
-    if visit.has_data and st.button("Forget my data and go back to the sliders"):
+    anything = store.files or store.pasted or any(v.has_data for v in store.visits.values())
+    if anything and st.button("Forget my data and go back to the sliders"):
         store.clear()
+        drop_streamlits_copies()
         for each in store.visits.values():
             each.forget_data()
         _close(visit)
@@ -76,10 +86,6 @@ def _data_form(visit: Visit) -> DataForm:
 
 
 def _from_table(visit: Visit, store: UploadStore, pasted: bool) -> None:
-    if store.cleared:
-        widgets.message(
-            "Your large file was closed to free memory. Its totals stay; upload it again for more."
-        )
     source, asked, outcome = st.container(), st.container(gap="xsmall"), st.container()
     reading = None
     try:
@@ -124,7 +130,7 @@ def _reading(visit: Visit, store: UploadStore, tables: intake.Tables) -> intake.
     looked_over = store.once(
         "survey", (store.parses, page.address), lambda: intake.survey(page, tables)
     )
-    # The columns chosen for an earlier file count only if this one has them all.
+    # Another sheet, header or separator may lack a column that was chosen.
     if any(store.choices.get(role) not in (None, *looked_over.table.columns) for role in ROLES):
         store.choices = {key: value for key, value in store.choices.items() if key not in ROLES}
     choices = {key: value for key, value in store.choices.items() if key in intake.KEYWORDS}
@@ -149,6 +155,6 @@ def _offer(visit: Visit, store: UploadStore, rows: Rows, settings: Settings) -> 
             with st.container(width=200):
                 widgets.entries(visit, "data", [control], shown=settings)
         if st.button("Use these data", type="primary"):
-            visit.take_data(settings)
-            store.drop_large_rows(keep=visit)
+            visit.take_data(replace(settings, upload=KeptRows(rows, store.account)))
+            store.put_to_use()
             _close(visit)
