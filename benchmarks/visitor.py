@@ -1,24 +1,34 @@
 """A visitor without a browser: it speaks Streamlit's websocket protocol as the page would."""
 
 import asyncio
+import http.client
 import json
 import random
 import time
+import uuid
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
+from http.cookies import SimpleCookie
 from typing import Any
+from urllib.parse import urlsplit
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Subprotocol
 
-_PATIENCE = 60
+_PATIENCE = 120
 
 
 class Visitor:
-    def __init__(self, socket: ClientConnection, address: str, query: str) -> None:
-        self.socket, self.address, self.query = socket, address, query
+    def __init__(self, socket: ClientConnection, server: str, address: str, query: str) -> None:
+        self.socket, self.server, self.address, self.query = socket, server, address, query
+        self.session_id = ""
+        # The ids of a button or a box for files and of its fragment, by its label.
+        self.widgets: dict[str, tuple[str, str]] = {}
+        # Every piece of HTML that has been shown.
+        self.shown: list[str] = []
         self.sliders: dict[str, Any] = {}
         self.states: dict[str, WidgetState] = {}
         self.errors: list[str] = []
@@ -37,6 +47,8 @@ class Visitor:
             assert isinstance(raw, bytes)
             message = ForwardMsg.FromString(raw)
             match message.WhichOneof("type"):
+                case "new_session":
+                    self.session_id = message.new_session.initialize.session_id
                 case "navigation":
                     self._page_hash = message.navigation.page_script_hash
                 case "page_info_changed":
@@ -51,6 +63,12 @@ class Visitor:
     def _take(self, element: Any, fragment: str) -> None:
         if element.HasField("exception"):
             self.errors.append(element.exception.message)
+        elif element.HasField("html"):
+            self.shown.append(element.html.body)
+        elif element.HasField("button"):
+            self.widgets[element.button.label] = element.button.id, fragment
+        elif element.HasField("file_uploader"):
+            self.widgets["files"] = element.file_uploader.id, fragment
         elif element.HasField("slider"):
             self.sliders[element.slider.id] = element.slider
         elif element.HasField("bidi_component") and element.bidi_component.id.endswith("-main"):
@@ -81,6 +99,47 @@ class Visitor:
                 self._finished.clear()
                 await self._finished.wait()
         return time.perf_counter() - start
+
+    async def _act(self, state: WidgetState, fragment: str) -> None:
+        self._finished.clear()
+        await self._send(state, fragment=fragment)
+        async with asyncio.timeout(_PATIENCE):
+            await self._finished.wait()
+
+    async def press(self, label: str) -> None:
+        button, fragment = self.widgets.pop(label)
+        await self._act(WidgetState(id=button, trigger_value=True), fragment)
+
+    async def upload(self, files: dict[str, bytes]) -> None:
+        """Pick these files together in the open dialog."""
+        state = WidgetState(id=self.widgets["files"][0])
+        sending = []
+        for name, content in files.items():
+            file_id = str(uuid.uuid4())
+            state.file_uploader_state_value.uploaded_file_info.add(file_id=file_id, name=name)
+            sending.append(asyncio.to_thread(self._put, file_id, name, content))
+        await asyncio.gather(*sending)
+        await self._act(state, self.widgets["files"][1])
+
+    def _put(self, file_id: str, name: str, content: bytes) -> None:
+        host = urlsplit(self.server).netloc
+        with closing(http.client.HTTPConnection(host, timeout=_PATIENCE)) as connection:
+            connection.request("GET", "/_stcore/health")
+            with connection.getresponse() as greeting:
+                greeting.read()
+                (cookie,) = SimpleCookie(greeting.headers["Set-Cookie"]).values()
+            start = f'--{file_id}\r\nContent-Disposition: form-data; name="f"; filename="{name}"'
+            body = [f"{start}\r\n\r\n".encode(), content, f"\r\n--{file_id}--\r\n".encode()]
+            headers = {
+                "Content-Type": f"multipart/form-data; boundary={file_id}",
+                "Content-Length": str(sum(map(len, body))),
+                "Cookie": f"{cookie.key}={cookie.coded_value}",
+                "X-Xsrftoken": cookie.value,
+            }
+            path = f"/_stcore/upload_file/{self.session_id}/{file_id}"
+            connection.request("PUT", path, body, headers)
+            if (status := connection.getresponse().status) != 204:
+                raise ConnectionError(f"The upload of {name} got the status {status}.")
 
     def _along(self, slider: int) -> list[tuple[int, ...]]:
         at, steps = self.stage["at"], self.stage["sliders"][slider]["steps"]
@@ -125,12 +184,22 @@ class Visitor:
 
 
 @asynccontextmanager
-async def arrive(server: str, address: str, query: str = "") -> AsyncIterator[Visitor]:
+async def arrive(
+    server: str, address: str, query: str = "", session_id: str = ""
+) -> AsyncIterator[Visitor]:
+    """With the `session_id` of an earlier visit, come back to that."""
     url = f"{server.replace('http', 'ws', 1)}/_stcore/stream"
+    protocols = ["streamlit", "no-token", session_id] if session_id else []
     async with connect(
-        url, max_size=None, proxy=None, compression=None, ping_interval=None, open_timeout=_PATIENCE
+        url,
+        subprotocols=[Subprotocol(p) for p in protocols] or None,
+        max_size=None,
+        proxy=None,
+        compression=None,
+        ping_interval=None,
+        open_timeout=_PATIENCE,
     ) as socket:
-        visitor = Visitor(socket, address, query)
+        visitor = Visitor(socket, server, address, query)
         listening = asyncio.create_task(visitor.listen())
         try:
             yield visitor
