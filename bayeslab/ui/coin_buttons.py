@@ -1,20 +1,27 @@
 """Buttons for a live class: a real coin, and play, pause and step."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
+from bayeslab.core.page import Panel
 from bayeslab.errors import InputError
 from bayeslab.topics.sequential_updates import flips as sequence
 from bayeslab.ui import browser, widgets
 from bayeslab.ui.visit import Visit
 
 
-def coin_buttons(visit: Visit) -> None:
-    if not sequence.takes_presses(visit.settings):
+def coin_buttons(visit: Visit, panel: Panel) -> Callable[[], None] | None:
+    if sequence.takes_presses(visit.settings):
+        return partial(_coin, visit)
+    if sequence.STEP in panel.controls:
         slider = f"{visit.page.address}-main-{sequence.STEP.key}"
-        browser.part("player", "player", {"slider": slider})
-        return
+        return partial(browser.part, "player", "player", {"slider": slider})
+    return None
+
+
+def _coin(visit: Visit) -> None:
     browser.part(
         "coin", "coin", {"log": visit.log_name}, on_presses_change=partial(_apply_presses, visit)
     )

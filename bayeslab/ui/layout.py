@@ -17,8 +17,8 @@ from bayeslab.ui.stage import Slider, stage
 from bayeslab.ui.upload.dialog import data_button, data_dialog
 from bayeslab.ui.visit import Visit
 
-# Something of a page's own that stands under the sliders of its main chart.
-Extra = Callable[[Visit], None]
+# For a panel on the first screen, what draws any buttons of the page's own under its sliders.
+Extra = Callable[[Visit, Panel], Callable[[], None] | None]
 
 
 @dataclass
@@ -43,8 +43,6 @@ class _Screen:
                 own.append(widgets.slider(visit, name, control, self.moved))
             else:
                 widgets.entry(visit, name, control)
-        if self.extra and panel is visit.page.main:
-            self.extra(visit)
         # The stage also follows the first screen's sliders, on a screen tall enough to show both.
         followed = own + [s for s in self.sliders if s.control not in [o.control for o in own]]
         self.sliders += own
@@ -80,7 +78,8 @@ class _Screen:
             self.stages.append(name)
         presenting = visit.presenting
         boxes = () if presenting else panel.table
-        if not (panel.controls or panel.more or panel.actions or boxes or buttons):
+        extra = self.extra(visit, panel) if self.extra and name == "main" else None
+        if not (panel.controls or panel.more or panel.actions or boxes or buttons or extra):
             stage(visit, name, panel, list(self.sliders) if panel.live else [])
             return
         wide_side = len(flatten(boxes)) > 1
@@ -88,6 +87,8 @@ class _Screen:
         left, right = st.columns([ratio, 1], gap="small" if presenting else "medium")
         with right, st.container(key=f"beside-{name}"):
             sliders = self.controls(name, panel)
+            if extra:
+                extra()
             widgets.entries(visit, f"{name}-table", boxes)
             with st.container(horizontal=True, gap="xsmall"):
                 self.actions(name, panel)

@@ -11,8 +11,9 @@ const presses = { id: null, log: "" };
 
 function isShortcut(event) {
   const modified = event.ctrlKey || event.metaKey || event.altKey || event.repeat;
-  const typing = event.target.matches?.("input:not([type=range]), textarea");
-  return /^[htu]$/i.test(event.key) && !modified && !typing;
+  // A menu keeps the focus after a choice. It is an input too, but one that takes no text.
+  const elsewhere = event.target.matches?.(":read-write:not([inputmode=none]), [data-testid=stDialog] *");
+  return /^[htu]$/i.test(event.key) && !modified && !elsewhere;
 }
 
 export class CoinButtons {
