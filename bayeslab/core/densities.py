@@ -24,6 +24,7 @@ class Curve:
     # The axis always holds a lead curve. It holds another unless that would squash the lead.
     lead: bool = False
     fade: float = 1.0
+    labelled: bool = True
 
     @cached_property
     def points(self) -> tuple[Floats, Floats]:
@@ -90,7 +91,7 @@ def density_chart(
         if curve.shaded:
             shade(chart, x, y, curve.shaded, curve.style)
         chart.line(curve.name, x, y, curve.style, 3 if curve.lead else 2, curve.fade)
-        if curve.name:
+        if curve.name and curve.labelled:
             chart.label(_with_direction(curve, axis), *crest, curve.style)
     return chart
 

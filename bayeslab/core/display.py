@@ -1,13 +1,14 @@
-"""What stands between a view and the screen: bad input, a hidden result and a pinned curve."""
+"""What stands between a view and the screen: bad input, a hidden result and a pinned one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from bayeslab.core import links
+from bayeslab.core import links, pins
 from bayeslab.core.charts import Chart
 from bayeslab.core.page import HIDE, Page, Panel
-from bayeslab.core.scene import Scene, View
+from bayeslab.core.scene import Fact, Scene, View
 from bayeslab.core.settings import Settings
-from bayeslab.core.styles import PINNED
+from bayeslab.core.styles import DATA
 from bayeslab.errors import InputError
 
 
@@ -24,54 +25,63 @@ def prior_in_words(page: Page, settings: Settings) -> str:
     return scene_of(lambda s: Scene(model.prior_in_words(s)), settings).answer if model else ""
 
 
+def _charts(panel: Panel, settings: Settings) -> Sequence[Chart]:
+    """The charts of a panel, if it is open to these settings."""
+    return scene_of(panel.view, settings).charts if panel.view and panel.when(settings) else ()
+
+
+def can_pin(panel: Panel, settings: Settings) -> bool:
+    return panel.live and any(map(pins.results, _charts(panel, settings)))
+
+
 def as_shown(page: Page, panel: Panel, settings: Settings) -> View:
     """The view as the audience should see it, for these settings and any drag from them."""
     view = panel.view
     assert view
-    pinned = links.pinned(page, settings)
-    pinned_charts = (
-        scene_of(view, replace(pinned, upload=settings.upload)).charts
-        if pinned and panel.when(pinned)
-        else ()
-    )
+    pinned = links.pinned(page, settings) if panel.live else None
+    earlier: Sequence[Chart] = ()
+    if pinned and page.model(pinned) is page.model(settings):
+        earlier = _charts(panel, replace(pinned, upload=settings.upload))
 
     def shown(at: Settings) -> Scene:
         scene = scene_of(view, at)
-        if at[HIDE] and not scene.problem:
-            scene = Scene(
-                "What do you expect? Make your guess, then reveal the result.",
-                facts=[fact for fact in scene.facts if fact.style and fact.style.role == "given"],
-                charts=[_without_result(chart) for chart in scene.charts],
-            )
-        for chart, earlier in zip(scene.charts, pinned_charts, strict=False):
-            _add_pinned(chart, earlier)
-        return scene
+        if scene.problem:
+            return scene
+        if at[HIDE]:
+            return _without_result(scene, _data(page, panel, at))
+        return pins.with_ghosts(scene, earlier) if pinned else scene
 
     return shown
 
 
-def _without_result(chart: Chart) -> Chart:
-    return replace(
-        chart,
-        title="" if chart.size == "card" else chart.title,
-        about="The result is hidden.",
-        traces=[trace for trace in chart.traces if trace.style.role == "given"],
-        labels=[label for label in chart.labels if label.style.role == "given"],
-    )
+def _data(page: Page, panel: Panel, settings: Settings) -> list[Fact]:
+    """What was seen. The answer that is hidden would have said it."""
+    model = page.model(settings)
+    if not (model and panel.live and panel.uses_data and model.seen(settings).size):
+        return []
+    each = model.data.observations(settings)[: 1 if model.data.kind == "category" else None]
+    return [Fact("The data", "; ".join(map(model.words(settings).evidence, each)), DATA)]
 
 
-def _add_pinned(chart: Chart, earlier: Chart) -> None:
-    kept = [trace for trace in earlier.traces if trace.style.role == "result" and trace.name]
-    if not kept or (chart.x.title, chart.x.names) != (earlier.x.title, earlier.x.names):
-        return
-    chart.x, chart.y = (
-        replace(own, low=min(own.low, other.low), high=max(own.high, other.high))
-        for own, other in ((chart.x, earlier.x), (chart.y, earlier.y))
+def _without_result(scene: Scene, data: Sequence[Fact]) -> Scene:
+    charts = [
+        replace(
+            chart,
+            # A card's caption gives its result from the second line on.
+            title=chart.title.partition("\n")[0],
+            about="The result is hidden.",
+            traces=[trace for trace in chart.traces if trace.style.role == "given"],
+            labels=[label for label in chart.labels if label.style.role == "given"],
+        )
+        for chart in scene.charts
+    ]
+    return Scene(
+        "What do you expect? Make your guess, then reveal the result.",
+        [*data, *(fact for fact in scene.facts if fact.style and fact.style.role == "given")],
+        charts,
+        [
+            replace(t, header=t.header[: t.given], rows=[row[: t.given] for row in t.rows])
+            for t in scene.tables
+            if t.given
+        ],
     )
-    for trace in kept:
-        if trace.shape == "line":
-            chart.line("Pinned", trace.x, trace.y, PINNED, 2)
-            top = trace.y.argmax()
-            chart.label("Pinned", trace.x[top], trace.y[top], PINNED)
-        elif trace.shape == "bars":
-            chart.bars("Pinned", trace.x, trace.y, PINNED, trace.size, 0.35)

@@ -30,8 +30,9 @@ def table(content: Table) -> str:
         for first, *rest in content.rows
     )
     title = escape(content.title)
+    kind = "bl-table bl-given" if content.given else "bl-table"
     return (
-        f'<div class="bl-table" tabindex="0" role="group" aria-label="{title}"><table>'
+        f'<div class="{kind}" tabindex="0" role="group" aria-label="{title}"><table>'
         f"<caption>{title}</caption><thead><tr>{head}</tr></thead><tbody>{body}</tbody>"
         "</table></div>"
     )

@@ -54,6 +54,8 @@ class Panel:
     in_report: bool = False
     # A tab that owes nothing to the first screen is downloaded without it.
     standalone: bool = False
+    # False where the view makes up its own data, so that Hide does not recite the page's.
+    uses_data: bool = True
     # False where the view ignores the settings, so that no change need redraw it.
     live: bool = True
 

@@ -38,6 +38,9 @@ class Table:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    # How many of the first columns state the problem. A table with any stays on a projector, and
+    # those columns stay when the result is hidden.
+    given: int = 0
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """One colour and one line style for each idea, on every page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 # Each colour has a contrast of at least 4.5 on white, and its partner on the dark theme.
 ON_DARK = {
@@ -22,15 +23,20 @@ class Style:
     colour: str
     dash: str = "solid"
     symbol: str = "circle"
-    # "given" stays when the result is hidden; "result" is what a pin keeps.
-    role: str = "other"
+    # Only what is "given" stays when the result is hidden. A pin keeps what is a "result".
+    role: Literal["given", "result", "other"] = "other"
 
 
 PRIOR = Style(ORANGE, "dash", "square", "given")
 LIKELIHOOD = Style(GREEN, "dot", "diamond")
+# The likelihood, or what a frequentist makes of it, where that is the answer.
+FREQUENTIST = replace(LIKELIHOOD, role="result")
 POSTERIOR = Style(BLUE, role="result")
 DATA = Style(GREY, role="given")
-GUIDE = Style(GREY, "dash")
+# Grey like the data, but worked out from them.
+DERIVED = Style(GREY)
+# A line at a value that the user has set.
+GUIDE = Style(GREY, "dash", role="given")
 LIMIT = Style(RED, "dash", role="given")
 ALERT = Style(RED, symbol="x")
 PINNED = Style(GREY, "longdash")

@@ -6,6 +6,7 @@ import streamlit as st
 
 from bayeslab.core import links
 from bayeslab.core.controls import Number
+from bayeslab.core.display import can_pin
 from bayeslab.core.groups import flatten
 from bayeslab.core.page import HIDE, PIN, PRESENT, Example, Panel
 from bayeslab.topics.contents import CONTENTS
@@ -67,7 +68,9 @@ def class_buttons(visit: Visit, then: Callable[[], None] = lambda: None) -> None
         on_click=toggle_hide,
         type="primary" if settings[HIDE] else "secondary",
     )
-    st.button("Unpin" if settings[PIN] else "Pin", key="pin", on_click=toggle_pin)
+    on_screen = visit.page.presented(settings) if visit.presenting else visit.page.main
+    if settings[PIN] or can_pin(on_screen, settings):
+        st.button("Unpin" if settings[PIN] else "Pin", key="pin", on_click=toggle_pin)
 
 
 def class_menu(visit: Visit) -> None:

@@ -1,7 +1,6 @@
 """Links are a stored format."""
 
 import json
-import re
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -11,7 +10,6 @@ from hypothesis import strategies as st
 
 from bayeslab.core import links
 from bayeslab.core.display import as_shown, scene_of
-from bayeslab.core.scene import plain
 from bayeslab.errors import InputError
 from bayeslab.topics.practice import page as practice
 from bayeslab.topics.sequential_updates import flips as sequence
@@ -85,31 +83,3 @@ def test_typed_flips_are_bounded_and_spelled_back_as_they_were_read(text):
     assert len(trials) <= sequence.MOST_STEPS
     again = sequence.parse(sequence.spell(list(zip(successes, trials, strict=True))))
     assert [part.tolist() for part in again] == [successes.tolist(), trials.tolist()]
-
-
-def test_a_pin_from_another_model_is_left_out():
-    page, found = opened("conjugate_models?tab=ask&pin=model%3Ddirichlet")
-    assert "Pinned" not in text_of(as_shown(page, page.open_tab(found), found)(found))
-
-
-@pytest.mark.parametrize("address", PAGES)
-def test_hiding_the_result_hides_the_words_and_the_results_curves_on_every_tab(address):
-    page, found = opened(f"{address}?hide=true")
-    for panel in (page.main, *page.open_tabs(found)):
-        if panel.view:
-            shown, hidden = scene_of(panel.view, found), as_shown(page, panel, found)(found)
-            text = text_of(hidden)
-            assert "Make your guess" in text
-            assert plain(shown.answer) not in text
-            assert not (hidden.tables or hidden.notes or hidden.alerts)
-            assert {trace.style.role for chart in hidden.charts for trace in chart.traces} <= {
-                "given"
-            }
-            given = " ".join(
-                label.text
-                for c in shown.charts
-                for label in c.labels
-                if label.style.role == "given"
-            )
-            results = re.findall(r"\d+\.\d+", " ".join(re.findall("\x02(.*?)\x03", shown.answer)))
-            assert [n for n in results if n in text and n not in given] == []

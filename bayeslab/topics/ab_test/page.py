@@ -107,6 +107,7 @@ PAGE = Page(
             table=plans.BOXES,
             question="How large must a new test be?",
             standalone=True,
+            uses_data=False,
         ),
         Panel(
             "peek",
@@ -116,6 +117,7 @@ PAGE = Page(
             [SEED],
             actions=[Action("Run again", next_seed)],
             question="What if you check every day?",
+            uses_data=False,
         ),
         prior_tab(result.prior_matters),
     ],

@@ -130,7 +130,7 @@ def peeking(s: Settings) -> Scene:
     days = np.arange(1, s[DAYS] + 1)
     chart.level("5%", 0.05, styles.DATA)
     for name, shares, style in (
-        ("p < 0.05", named.p_value, styles.LIKELIHOOD),
+        ("p < 0.05", named.p_value, styles.FREQUENTIST),
         ("This page's rule", named.bayesian, styles.POSTERIOR),
     ):
         chart.line(name, days, shares, style)

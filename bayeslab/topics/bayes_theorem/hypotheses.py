@@ -4,7 +4,7 @@ import numpy as np
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, categories
-from bayeslab.core.controls import Text, amount, count
+from bayeslab.core.controls import Text, amount, count, share
 from bayeslab.core.formats import PERCENT, listed, number, percent
 from bayeslab.core.groups import list_of, table
 from bayeslab.core.scene import Fact, Scene, Table, strong
@@ -22,11 +22,12 @@ NAMES = list_of(
 WEIGHTS = list_of(HOW_MANY, lambda i: amount(f"prior{i + 1}", f"Prior weight {i + 1}", 1, low=0))
 LIKELIHOODS = list_of(
     HOW_MANY,
-    lambda i: amount(
+    lambda i: share(
         f"likelihood{i + 1}", f"Chance of the data {i + 1}", {1: 1, 2: 0}.get(i, 0.5), low=0, high=1
     ),
 )
 TABLE = [table(HOW_MANY, NAMES, WEIGHTS, LIKELIHOODS)]
+_MONTY_HALL = "You chose door 1, and the host, who knows where the prize is, opened door 3."
 
 
 def filled(*rows: tuple[str, float, float]) -> Changes:
@@ -66,16 +67,11 @@ def compare(s: Settings) -> Scene:
     return Scene(
         answer,
         [
+            *([Fact("Monty Hall", _MONTY_HALL, styles.DATA)] if monty else []),
             Fact("Left bars", "Prior", styles.PRIOR),
             Fact("Right bars", "Posterior", styles.POSTERIOR),
             Fact("Evidence (sum of the products)", number(beliefs.evidence)),
         ],
         [chart],
-        [Table("Multiply, then divide by the sum", header, body)],
-        [
-            "Monty Hall: you chose door 1, and the host, who knows where the prize is, opened"
-            " door 3."
-            if monty
-            else ""
-        ],
+        [Table("Multiply, then divide by the sum", header, body, given=3)],
     )

@@ -191,7 +191,7 @@ def tree(s: Settings) -> Scene:
         (f"{caught:,} {case.flagged}", 0.8, 0.88, styles.POSTERIOR),
         (f"{missed:,} {case.clear}", 0.8, 0.62, _MISSED),
         (f"{false:,} {case.flagged}", 0.8, 0.36, _FALSE),
-        (f"{crowd - having - false:,} {case.clear}", 0.8, 0.1, styles.DATA),
+        (f"{crowd - having - false:,} {case.clear}", 0.8, 0.1, styles.DERIVED),
     ]
     starts, ends = [], []
     for i, (text, x, y, style) in enumerate(nodes):
@@ -241,9 +241,10 @@ def chained(s: Settings) -> Scene:
     ]
     seen = f"After {', then '.join(results)}" if results else "With no test done"
     answer = f"{seen}, the chance that {case.claim} is {strong(percent(chances[-1]))}."
-    names = ["Before", *(f"{i + 1}: {result}" for i, result in enumerate(results))]
+    names = ["Before", *(f"After test {i + 1}" for i in range(len(results)))]
     note = "Each posterior is the next test's prior. This takes the tests to err independently."
-    return Scene(answer, charts=[_bars(names, chances, "", answer)], notes=[note])
+    facts = [Fact(f"Test {i}", _RESULTS[r], styles.DATA) for i, r in enumerate(results, 1)]
+    return Scene(answer, facts, [_bars(names, chances, "", answer)], notes=[note])
 
 
 def by_prevalence(s: Settings) -> Scene:

@@ -1,6 +1,7 @@
 """Frequentist and Bayesian answers to the same data."""
 
 import math
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
@@ -65,8 +66,11 @@ def _confidence(s: Settings) -> tuple[float, float]:
 
 
 def _bracket(chart: Chart, name: str, span: tuple[float, float], style: styles.Style) -> None:
-    y = chart.y.low / 2
-    chart.strokes(name, [span[0], y], [span[1], y], style, 6)
+    """An interval under the curve. Its ends have ticks, which show where another overlaps it."""
+    (low, high), depth = span, chart.y.low
+    starts = [(low, depth / 2), (low, 0.1 * depth), (high, 0.1 * depth)]
+    ends = [(high, depth / 2), (low, 0.9 * depth), (high, 0.9 * depth)]
+    chart.strokes(name, starts, ends, style, 4)
 
 
 def side_by_side(s: Settings) -> Scene:
@@ -74,10 +78,12 @@ def side_by_side(s: Settings) -> Scene:
     posterior, likelihood = MODEL.posterior(s), MODEL.seen(s).likelihood()
     credible = plausible(posterior, s)
     bayesian = [
-        Curve("", posterior, styles.POSTERIOR, credible, True),
+        Curve("Posterior", posterior, styles.POSTERIOR, credible, True, labelled=False),
         Curve("Prior", MODEL.prior(s), styles.PRIOR),
     ]
-    classic = [Curve("", likelihood, styles.LIKELIHOOD, lead=True)] if likelihood else []
+    classic = []
+    if likelihood:
+        classic = [Curve("Likelihood", likelihood, styles.FREQUENTIST, lead=True, labelled=False)]
     axis = rate_axis(MODEL.words(s).axis, PERCENT, bayesian + classic)
     between = PERCENT.span(*credible)
     claim = f"a {level(s)} chance that {MODEL.words(s).subject} is {strong(between)}"
@@ -97,8 +103,8 @@ def side_by_side(s: Settings) -> Scene:
     about = f"The likelihood peaks at {mle}; the confidence interval is {confident}."
     left = density_chart("Frequentist: the likelihood", about, axis, classic, "half", 0.14)
     left.y = Axis("Fits the data better →", left.y.low, left.y.high, kind="bare")
-    mark(left, f"Best fit (MLE) {mle}", likelihood, successes / trials, styles.LIKELIHOOD)
-    _bracket(left, "Confidence interval", (low, high), styles.LIKELIHOOD)
+    mark(left, f"Best fit (MLE) {mle}", likelihood, successes / trials, styles.FREQUENTIST)
+    _bracket(left, "Confidence interval", (low, high), styles.FREQUENTIST)
     flaw = ""
     if low == high or low < 0 or high > 1:
         flaw = "has no width" if low == high else "runs past what a rate can be"
@@ -115,8 +121,8 @@ def side_by_side(s: Settings) -> Scene:
             *facts,
         ],
         [left, right],
-        notes=[flaw, *notes(MODEL, s, posterior)],
-        alerts=alerts(MODEL, s),
+        notes=notes(MODEL, s, posterior),
+        alerts=[flaw, *alerts(MODEL, s)],
     )
 
 
@@ -151,7 +157,8 @@ def repeated(s: Settings) -> Scene:
     samples = sequences.repeated_successes(trials=trials, rate=truth, repeats=REPEATS, seed=s[SEED])
     rules: list[tuple[str, classical.Rule, styles.Style]] = [
         (f"{METHOD.show(s[METHOD])} confidence intervals", _method(s), styles.LIKELIHOOD),
-        ("Credible intervals", MODEL.prior(s), styles.POSTERIOR),
+        # No pin: a hundred more lines behind these could not be told apart.
+        ("Credible intervals", MODEL.prior(s), replace(styles.POSTERIOR, role="other")),
     ]
     ends = [
         classical.intervals(r, successes=samples, trials=trials, level=s[LEVEL])
@@ -211,7 +218,7 @@ def coverage(s: Settings) -> Scene:
     chart.level(f"Promised: {level(s)}", s[LEVEL], styles.DATA)
     rates = np.linspace(0.0025, 0.9975, 200)
     for name, label, style, at in (
-        (own, own, styles.LIKELIHOOD, 12),
+        (own, own, styles.FREQUENTIST, 12),
         (credible, "Credible", styles.POSTERIOR, 70),
     ):
         caught = classical.coverage(rules[name], trials=trials, true_rate=rates, level=s[LEVEL])

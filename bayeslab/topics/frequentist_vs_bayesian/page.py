@@ -38,6 +38,7 @@ PAGE = Page(
             [LEVEL, SEED],
             actions=[Action("Run again", next_seed)],
             question="How often does each interval catch the truth?",
+            uses_data=False,
         ),
         Panel(
             "coverage",
@@ -46,6 +47,7 @@ PAGE = Page(
             EXPERIMENT,
             [LEVEL],
             question="Does a 95% interval keep its promise?",
+            uses_data=False,
         ),
         Panel(
             "factor",

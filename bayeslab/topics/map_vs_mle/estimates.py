@@ -20,9 +20,9 @@ from bayeslab.models.rate import TRIALS, counts_of
 from bayeslab.models.simulation import TRUE_RATE
 from bayeslab.models.updating import after, alerts, axis_for, curves, mark, notes, working_scene
 
-MEAN_STYLE = styles.Style(styles.PURPLE, "dashdot", "square")
+MEAN_STYLE = styles.Style(styles.PURPLE, "dashdot", "square", "result")
 _ESTIMATORS: dict[Estimator, tuple[str, styles.Style]] = {
-    "mle": ("MLE", styles.LIKELIHOOD),
+    "mle": ("MLE", styles.FREQUENTIST),
     "map": ("MAP", styles.POSTERIOR),
     "mean": ("Posterior mean", MEAN_STYLE),
 }

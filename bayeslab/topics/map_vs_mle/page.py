@@ -44,6 +44,7 @@ PAGE = Page(
             estimates.errors,
             [TRUE_RATE, TRIALS, ALPHA, BETA],
             question="Does a prior make the estimate better?",
+            uses_data=False,
         ),
         Panel(
             "optimiser",
@@ -52,6 +53,7 @@ PAGE = Page(
             [PRIOR_MEAN, PRIOR_SD],
             [SEED],
             question="Can a computer find the peak?",
+            uses_data=False,
         ),
         Panel(
             "penalty",
@@ -60,6 +62,7 @@ PAGE = Page(
             [SCALE, NOISE_SD, SHAPE],
             [SEED],
             question="What has a prior to do with a penalty?",
+            uses_data=False,
         ),
         prior_tab(partial(prior_matters, BY_SHAPES)),
     ],

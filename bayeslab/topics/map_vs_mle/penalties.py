@@ -35,6 +35,7 @@ SCALE = amount(
 NOISE_SD = amount("noise_sd", "Noise (sd)", 2, spacing.ratios(0.2, 10), low=0.01, high=1000)
 _TRUTH = (3.0, -2.0, 1.0, 0.0, 0.0)
 _ROWS = 40
+_FITTED = styles.Style(styles.RED, symbol="diamond", role="result")
 
 
 def optimiser(s: Settings) -> Scene:
@@ -139,7 +140,7 @@ def regularisation(s: Settings) -> Scene:
         right.line(f"w{i + 1}", scales, path, styles.series(i), 2)
         right.label(f"w{i + 1}", scales[-1 - 5 * i], path[-1 - 5 * i], styles.series(i))
     right.line("", [scale, scale], [y.low, y.high], styles.GUIDE, 1.5)
-    right.dots("MAP", np.full(len(fitted), scale), fitted, styles.DATA, 8)
+    right.dots("MAP", np.full(len(fitted), scale), fitted, _FITTED, 8)
     facts = [
         Fact(f"w{i + 1} (truly {brief(true)})", number(value), styles.series(i))
         for i, (true, value) in enumerate(zip(_TRUTH, fitted, strict=True))

@@ -118,9 +118,9 @@ def likelihood(s: Settings) -> Scene:
         (plain, np.exp(logs), np.exp(top)),
         (logged, np.maximum(logs, top - 30), top),
     ):
-        chart.line(chart.title, rates, heights, styles.LIKELIHOOD)
-        chart.dots("MLE", [best], [peak], styles.LIKELIHOOD, 11)
-        chart.label("MLE", best, peak, styles.LIKELIHOOD)
+        chart.line(chart.title, rates, heights, styles.FREQUENTIST)
+        chart.dots("MLE", [best], [peak], styles.FREQUENTIST, 11)
+        chart.label("MLE", best, peak, styles.FREQUENTIST)
     return Scene(answer, charts=[plain, logged])
 
 

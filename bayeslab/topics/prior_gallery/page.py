@@ -61,6 +61,7 @@ PAGE = Page(
             gallery.two_people,
             [*COIN, DOUBTER, BELIEVER, FIRMNESS],
             question="How much data ends a disagreement?",
+            uses_data=False,
         ),
         Panel(
             "humps",
@@ -68,6 +69,7 @@ PAGE = Page(
             gallery.two_humps,
             [*COIN, FAIR_WEIGHT, TRICK_RATE],
             question="A fair coin or a trick coin?",
+            uses_data=False,
         ),
         Panel(
             "closed",
@@ -75,6 +77,7 @@ PAGE = Page(
             gallery.ruled_out,
             [*COIN, CEILING],
             question="What if the prior rules out the truth?",
+            uses_data=False,
         ),
         prior_tab(partial(prior_matters, BY_SHAPES)),
     ],

@@ -23,6 +23,10 @@ _MOST_DRAWN = 600
 _MOST_LISTED = 50
 # The letters that the labels of an axis have room for on a phone.
 _AXIS_LETTERS = 36
+# On this chart the lots are given, and the limits are worked out from them.
+_LOTS = replace(styles.POSTERIOR, role="given")
+_LIMITS = replace(styles.LIMIT, role="other")
+_CENTRE = replace(styles.GUIDE, role="other")
 
 
 def _axis(past: History) -> Axis:
@@ -79,12 +83,12 @@ def _chart(past: History, phases: Sequence[Phase], odd: Indices, s: Settings) ->
     chart.band([start + 0.5, stop + 0.5], 0, y.high, styles.DATA, 0.1)
     chart.label("Baseline", (start + stop + 1) / 2, y.high, styles.DATA)
     steps = np.repeat(np.append(drawn, len(rates)) + 0.5, 2)[1:-1]
-    chart.line("Lower limit", steps, np.repeat(lows, 2), styles.LIMIT, 1.5)
-    chart.line("Upper limit", steps, np.repeat(highs, 2), styles.LIMIT, 1.5)
-    chart.label("Control limits", len(rates), min(highs[-1], y.high), styles.LIMIT)
-    chart.line("", steps, np.repeat(centres, 2), styles.GUIDE, 1.5)
-    chart.line("", drawn + 1, rates[drawn], styles.POSTERIOR, 1, 0.5)
-    chart.dots("Rate", drawn + 1, rates[drawn], styles.POSTERIOR, 7 if len(drawn) < 150 else 4)
+    chart.line("Lower limit", steps, np.repeat(lows, 2), _LIMITS, 1.5)
+    chart.line("Upper limit", steps, np.repeat(highs, 2), _LIMITS, 1.5)
+    chart.label("Control limits", len(rates), min(highs[-1], y.high), _LIMITS)
+    chart.line("", steps, np.repeat(centres, 2), _CENTRE, 1.5)
+    chart.line("", drawn + 1, rates[drawn], _LOTS, 1, 0.5)
+    chart.dots("Rate", drawn + 1, rates[drawn], _LOTS, 7 if len(drawn) < 150 else 4)
     chart.dots("Unusual", marked + 1, rates[marked], styles.ALERT, 13)
     return chart
 
@@ -139,7 +143,7 @@ def control_chart(s: Settings) -> Scene:
         Fact(
             f"Prior for the next lot, from {past.judged}",
             f"{unit.show(prior.belief.mean)}, worth {number(prior.worth)} {items}",
-            styles.PRIOR,
+            replace(styles.PRIOR, role="other"),
         ),
     ]
     tables = []

@@ -132,6 +132,7 @@ PAGE = Page(
             when=items,
             question="How many items should you inspect?",
             standalone=True,
+            uses_data=False,
         ),
         prior_tab(judgement.prior_matters),
     ],

@@ -85,9 +85,9 @@ def operating_curve(s: Settings) -> Scene:
         chart.line(name, x, y, style)
         at = int(np.abs(y - (0.6, 0.35)[i]).argmin())
         chart.label(name, x[at] + 0.08 * top, y[at], style)
-    chart.dots("Good and bad lots", marks, passed, styles.DATA, 11)
+    chart.dots("Good and bad lots", marks, passed, styles.DERIVED, 11)
     for name, x, y in zip(("Good", "Bad"), marks, passed, strict=True):
-        chart.label(name, x, y + 0.02, styles.DATA)
+        chart.label(name, x, y + 0.02, styles.DERIVED)
     facts = [
         Fact(
             f"Good lots ({unit.show(marks[0])}) rejected; {exact_percent(s[PRODUCER])} allowed",

@@ -81,6 +81,7 @@ def scrub(s: Settings) -> Scene:
         Fact(
             f"Step {now:,} of {past.last:,}",
             ("… " if now > shown else "") + latest or "no data yet",
+            styles.DATA,
         ),
     ]
     shuffled = "The order is shuffled: the path differs, the end does not." if s[SHUFFLE] else ""
@@ -175,9 +176,9 @@ def on_a_grid(s: Settings) -> Scene:
     heights = chances * s[CELLS]
     chart.y = Axis(chart.y.title, 0, max(chart.y.high, 1.1 * heights.max()), kind="bare")
     edges = np.repeat(np.arange(s[CELLS] + 1) / s[CELLS], 2)[1:-1]
-    chart.band(edges, 0, np.repeat(heights, 2), styles.DATA, 0.3)
-    chart.line("Grid", edges, np.repeat(heights, 2), styles.Style(styles.GREY), 1)
-    chart.label("Grid", peak + 0.1 * (axis.high - axis.low), 0.6 * heights.max(), styles.DATA)
+    chart.band(edges, 0, np.repeat(heights, 2), styles.DERIVED, 0.3)
+    chart.line("Grid", edges, np.repeat(heights, 2), styles.DERIVED, 1)
+    chart.label("Grid", peak + 0.1 * (axis.high - axis.low), 0.6 * heights.max(), styles.DERIVED)
     note = "A grid works for any prior: multiply each cell's chance by the likelihood, and rescale."
     return Scene(answer, charts=[chart], notes=[note])
 
