@@ -37,21 +37,26 @@ def qr_dialog(visit: Visit) -> None:
     if visit.dialog == "qr":
         local = only_this_computer(visit.link())
         title = "Phones cannot open this address" if local else "Scan to open this page"
-        st.dialog(title, width="medium", on_dismiss=visit.open_dialog)(_qr_code)(visit.link())
+        st.dialog(title, width="large", on_dismiss=visit.open_dialog)(_qr_code)(visit.link())
 
 
 def _qr_code(link: str) -> None:
     import segno  # Few visits need it.
 
+    code, words = st.container(key="qr").columns([1.3, 1], vertical_alignment="center")
     try:
         picture = segno.make_qr(link, error="l").png_data_uri(scale=8, border=4)
     except segno.DataOverflowError:
-        widgets.message(f"A link of {len(link):,} characters is too long for a QR code. Copy it.")
+        with code:
+            widgets.message(
+                f"No QR code holds a link of {len(link):,} characters. Copy it instead."
+            )
     else:
-        st.html(f'<img class="bl-qr" alt="QR code of the link to this page" src="{picture}">')
-    if only_this_computer(link):
-        widgets.message(UNREACHABLE)
-    st.code(link, language=None, wrap_lines=True)
+        code.html(f'<img class="bl-qr" alt="QR code of the link to this page" src="{picture}">')
+    with words:
+        if only_this_computer(link):
+            widgets.message(UNREACHABLE)
+        st.code(link, language=None, wrap_lines=True)
 
 
 def _downloads(visit: Visit) -> None:

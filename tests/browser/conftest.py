@@ -9,7 +9,9 @@ from tests.browser.driver import Tab
 @pytest.fixture(scope="session")
 def browser():
     # Chromium would spend a second on preparing an address bar's menu for each window.
-    with chromium("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup") as launched:
+    quick = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+    # A name for loopback that the browser trusts no more than a classroom's address.
+    with chromium(quick, "--host-resolver-rules=MAP classroom.test 127.0.0.1") as launched:
         yield launched
 
 

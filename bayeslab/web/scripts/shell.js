@@ -1,6 +1,7 @@
 // The app's entry point in the browser. It runs on every page, and sets the rest up the first time.
 
 import { showAddress, takeOverHistory } from "./address.js";
+import { provideClipboard } from "./clipboard.js";
 import { CoinButtons, PlayButtons } from "./coin_buttons.js";
 import { watchSliders } from "./sliders.js";
 import { Stage, stages } from "./stage.js";
@@ -28,6 +29,7 @@ function setUp({ onDark, plotly, pages }) {
   Object.assign(darkColours, onDark);
   watchSliders({ onMove: showStages, onReach: () => stages.forEach((stage) => stage.requestFrames()) });
   takeOverHistory(pages);
+  provideClipboard();
   // Streamlit's copy of plotly.js lies beside its main script, under any path prefix.
   const main = [...document.scripts].find(({ src }) => src.includes("/static/js/"));
   import(new URL(plotly, main.src).href).then(() => {
