@@ -16,21 +16,24 @@ from bayeslab.ui.stage import Slider
 from bayeslab.ui.visit import Visit
 
 
-def message(text: str) -> None:
+def message(*texts: str) -> None:
     """Not st.error, which would read a user's text as Markdown."""
-    st.html(f'<div role="alert">{markup.alert(text)}</div>')
+    st.html(f'<div role="alert">{"".join(map(markup.alert, texts))}</div>')
 
 
 def remark(text: str) -> None:
     st.html(markup.note(text))
 
 
-def _key(visit: Visit, place: str, control: Control[Any], value: Any) -> str:
-    """The widget's key, with its value set only when it differs, lest a drag be interrupted."""
-    key = f"{visit.page.address}-{place}-{control.key}"
+def hold(key: str, value: object) -> str:
+    """Give the widget with this key a value, but only if it differs, lest a drag be interrupted."""
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return key
+
+
+def _key(visit: Visit, place: str, control: Control[Any], value: Any) -> str:
+    return hold(f"{visit.page.address}-{place}-{control.key}", value)
 
 
 def slider(
@@ -109,9 +112,12 @@ def entries(
         ):
             for control in fresh:
                 entry(visit, place, control, shown)
-        for control in fresh:
-            if control.key in visit.refused:
-                message(visit.refused[control.key][1])
+        # The place is always kept. If a message moved the next line, its boxes would be made anew,
+        # and lose the focus and what is being typed.
+        if fresh:
+            with st.empty():
+                if refusals := [visit.refused[c.key][1] for c in fresh if c.key in visit.refused]:
+                    message(*refusals)
 
 
 def menu(visit: Visit, label: str, key: str, **options: Any) -> Any:

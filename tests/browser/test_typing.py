@@ -1,0 +1,31 @@
+"""Filling a table of boxes from the keyboard, without waiting for the page."""
+
+import pytest
+from playwright.sync_api import expect
+
+
+def type_with_tab(tab, first_box, entries, pause_ms):
+    tab.page.get_by_role("textbox", name=first_box, exact=True).last.select_text()
+    for entry in entries:
+        tab.page.keyboard.type(entry, delay=pause_ms)
+        tab.page.keyboard.press("Tab")
+    return tab.settle()
+
+
+@pytest.mark.parametrize("pause_ms", [0, 60, 250])
+def test_values_land_in_their_boxes_past_a_refusal_and_80_is_80_percent(visit, pause_ms):
+    tab = visit("bayes_theorem?tab=table")
+    entries = ["Butler", "2", "80", "Cook", "many", "0.3", "Maid", "4", "25%"]
+    type_with_tab(tab, "Hypothesis 1", entries, pause_ms)
+    keys = [f"{column}{row}" for row in "123" for column in ("name", "prior", "likelihood")]
+    stored = ["Butler", "2", "0.8", "Cook", "1", "0.003", "Maid", "4", "0.25"]
+    assert [tab.query[key] for key in keys] == stored
+    expect(tab.page.get_by_role("alert")).to_contain_text('Prior weight 2: "many" is not a number')
+
+
+def test_the_focus_stays_in_the_next_line_as_a_refusal_comes_and_goes(visit):
+    tab = visit("bayes_theorem?tab=table")
+    for entry, alerts in (("180", 1), ("80", 0)):
+        type_with_tab(tab, "Chance of the data 1", [entry], 0)
+        expect(tab.page.get_by_role("alert")).to_have_count(alerts)
+        expect(tab.page.get_by_role("textbox", name="Hypothesis 2")).to_be_focused()
