@@ -10,6 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from bayeslab.models.simulation import TRUE_RATE
+from bayeslab.topics.practice.page import KIND
 from tests.catalogue import PAGES
 
 # What spills out of the screen or is too small to read from the back.
@@ -88,6 +89,36 @@ def test_no_press_of_the_coin_is_lost_however_fast(visit):
     assert tab.settle().query["entered"] == "HHT" * 10 + " 5H"
 
 
+def test_the_keys_flip_the_coin_straight_after_it_is_chosen_but_not_while_typing(visit):
+    tab = visit("sequential_updates").choose("The data", "A real coin, or typed")
+    tab.page.keyboard.type("hthu", delay=30)
+    expect(tab.words()).to_contain_text("After 1 head in 2 flips")
+    tab.press("Exact values").page.get_by_role("textbox", name="Flips or batches").press("h")
+    expect(tab.settle().words()).to_contain_text("After 1 head in 2 flips")
+
+
+def test_the_keys_flip_the_coin_on_every_presented_view(visit):
+    page = PAGES["sequential_updates"]
+    tab = visit("sequential_updates?source=entered&step=0&present=true")
+    for flips, panel in enumerate([p for p in (*page.tabs, page.main) if p.live], 1):
+        tab.press("Menu").press(panel.title).page.keyboard.press("h")
+        assert tab.settle().query["step"] == str(flips), panel.key
+
+
+def test_a_projector_keeps_the_story_the_table_and_the_flaw(visit):
+    tab = visit("bayes_theorem?present=true&tab=table&hide=true")
+    for last_column in ("Chance of the data", "Posterior"):
+        expect(tab.stage().get_by_text("opened door 3")).to_be_in_viewport(ratio=1)
+        expect(tab.stage().get_by_role("table")).to_be_in_viewport(ratio=1)
+        expect(tab.stage().get_by_role("columnheader").last).to_have_text(last_column)
+        tab.press(re.compile("Reveal|Hide"))
+    tab = visit("frequentist_vs_bayesian?present=true&successes=0")
+    expect(tab.stage().get_by_text("a known flaw")).to_be_in_viewport(ratio=1)
+    expect(tab.page.get_by_role("button", name="Pin")).to_be_visible()
+    tab.press("Menu").press("Repeat it 100 times")
+    expect(tab.page.get_by_role("button", name="Pin")).to_have_count(0)
+
+
 def test_play_runs_through_the_flips_and_pause_and_step_take_over(visit):
     tab = visit("sequential_updates")
     tab.page.get_by_role("button", name="Play").click()
@@ -113,6 +144,42 @@ def test_the_qr_code_holds_the_link_and_warns_that_phones_cannot_reach_loopback(
     assert "/ab_test?v=1&" in link
     assert "b_successes=70" in link
     expect(tab.page.get_by_role("alert")).to_contain_text("--classroom")
+
+
+@pytest.mark.parametrize(("query", "menu"), [("", "Share"), ("?present=true", "Menu")])
+def test_the_qr_dialog_fits_a_projector(visit, query, menu):
+    tab = visit(f"ab_test{query}", size=(1280, 720)).press(menu).press("Show a QR code")
+    expect(tab.page.locator(".bl-qr")).to_be_in_viewport(ratio=1)
+    expect(tab.page.locator(".st-key-qr")).to_be_in_viewport(ratio=1)
+    assert tab.page.locator(".bl-qr").bounding_box()["height"] > 400
+
+
+def test_the_link_is_copied_on_a_plain_http_address(new_tab, server):
+    address = server.address.replace("127.0.0.1", "classroom.test")
+    tab = new_tab(f"{address}/ab_test?b_successes=70")
+    assert not tab.page.evaluate("isSecureContext")
+    for presses, successes in ((["Share"], "70"), (["Share", "Show a QR code"], "71")):
+        tab.open(f"{address}/ab_test?b_successes={successes}")
+        for name in presses:
+            tab.press(name)
+        tab.page.locator("[data-testid=stCode]").last.hover()
+        tab.page.get_by_role("button", name="Copy to clipboard").last.click()
+        tab.page.goto("data:text/html,<input autofocus>")
+        (box := tab.page.get_by_role("textbox")).press("ControlOrMeta+v")
+        expect(box).to_have_value(re.compile(f"^{address}/ab_test.*b_successes={successes}&"))
+    tab.open(address)
+
+
+def test_practice_keeps_answers_through_other_problems_until_reset(visit):
+    tab = visit("practice").type("The chance that it is spam", "24/31").press("Hint")
+    first, second = KIND.show("spam"), KIND.show("map")
+    tab.choose("Problem", second).page.get_by_role("textbox").first.fill("0.4")
+    expect(tab.choose("Problem", first).page.get_by_role("textbox")).to_have_value("24/31")
+    expect(tab.page.locator(".bl-marks")).to_contain_text("is right")
+    expect(tab.choose("Problem", second).page.get_by_role("textbox").first).to_have_value("0.4")
+    tab.choose("Problem", first).press("Reset")
+    expect(tab.page.get_by_role("textbox")).to_have_value("")
+    expect(tab.page.locator(".bl-marks, .bl-alert")).to_have_count(0)
 
 
 def test_practice_marks_an_answer_and_opens_the_problem_on_its_page(visit):
