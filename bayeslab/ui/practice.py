@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from bayeslab.core import markup
+from bayeslab.core.settings import Changes
 from bayeslab.topics.practice.marking import Part, Pick, marked
 from bayeslab.topics.practice.page import KIND, SEED, new_seed, problem
 from bayeslab.topics.practice.problems import FAMILIES, Problem
@@ -19,6 +20,28 @@ class Attempt:
 
     answers: dict[int, str] = field(default_factory=dict)
     pressed: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Workbook:
+    """A visitor's attempts, by the problem and its numbers."""
+
+    attempts: dict[str, Attempt] = field(default_factory=dict)
+    before_reset: tuple[Changes, dict[str, Attempt]] | None = None
+
+    def reset(self, visit: Visit) -> None:
+        tried = {name: each for name, each in self.attempts.items() if each != Attempt()}
+        # A second press must not push the answers out of reach.
+        if tried or not self.before_reset:
+            self.before_reset = visit.settings.only([KIND, SEED]), tried
+        self.attempts = {}
+        visit.reset()
+
+    def undo(self, visit: Visit) -> None:
+        if self.before_reset:
+            (chosen, attempts), self.before_reset = self.before_reset, None
+            self.attempts |= attempts
+            visit.change(chosen)
 
 
 def _box(attempt: Attempt, i: int, part: Part | Pick, name: str) -> None:
@@ -61,20 +84,17 @@ def _feedback(task: Problem, attempt: Attempt) -> None:
 
 def exercise(visit: Visit) -> None:
     task, name = problem(visit.settings), f"{visit.settings[KIND]}-{visit.settings[SEED]}"
-    attempts: dict[str, Attempt] = st.session_state.setdefault("attempts", {})
-    attempt = attempts.setdefault(name, Attempt())
-
-    def reset() -> None:
-        visit.reset()
-        attempts.clear()
-
+    work: Workbook = st.session_state.setdefault("practice", Workbook())
+    attempt = work.attempts.setdefault(name, Attempt())
     left, right = st.columns([2.4, 1], gap="large")
     with right:
         widgets.entry(visit, "main", KIND)
         with st.container(horizontal=True):
             st.button("New numbers", on_click=lambda: visit.change({SEED: new_seed()}))
             share_menu(visit)
-            st.button("Reset", on_click=reset)
+            st.button("Reset", on_click=work.reset, args=(visit,))
+            if work.before_reset:
+                st.button("Undo reset", on_click=work.undo, args=(visit,), type="tertiary")
     with left:
         st.html(f'<p class="bl-answer">{markup.words(task.text)}</p>')
         with st.container(horizontal=True):

@@ -180,6 +180,8 @@ def test_practice_keeps_answers_through_other_problems_until_reset(visit):
     tab.choose("Problem", first).press("Reset")
     expect(tab.page.get_by_role("textbox")).to_have_value("")
     expect(tab.page.locator(".bl-marks, .bl-alert")).to_have_count(0)
+    tab.press("Reset").press("Undo reset")
+    expect(tab.page.get_by_role("textbox")).to_have_value("24/31")
 
 
 def test_practice_marks_an_answer_and_opens_the_problem_on_its_page(visit):
