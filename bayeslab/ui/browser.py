@@ -22,7 +22,7 @@ _PART = web.asset("scripts/part.js")
 
 @cache
 def _styles(presenting: bool) -> str:
-    names = ["scene.css", "app.css", *(["presenter.css"] if presenting else [])]
+    names = ["scene.css", "app.css", "waiting.css", *(["presenter.css"] if presenting else [])]
     return f"<style>{web.asset(*names)}</style>"
 
 
@@ -51,7 +51,7 @@ def start(visit: Visit) -> None:
         "pages": [HOME, *(entry.address for entry in CONTENTS)],
         "address": address.write(visit),
     }
-    _component("shell", _SHELL)(key="shell", data=data)
+    _component("shell", _SHELL)(key="shell", data=data, on_returned_change=lambda: None)
 
 
 def part(name: str, key: str, data: Any = None, **callbacks: Callable[[], object]) -> None:

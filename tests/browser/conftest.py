@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.serving import chromium, free_port, serve
 from tests.browser.driver import Tab
+from tests.browser.network import network_to
 
 
 @pytest.fixture(scope="session")
@@ -21,6 +22,12 @@ def server(tmp_path_factory):
     with log.open("wb") as out, serve(log=out) as running:
         yield running
     assert "Traceback" not in log.read_text(), log.read_text()
+
+
+@pytest.fixture(scope="session")
+def network(server):
+    with network_to(server.address) as relay:
+        yield relay
 
 
 @pytest.fixture(scope="session")

@@ -109,6 +109,11 @@ class Tab:
         assert self.app.locator("[data-testid=stException]").count() == 0
         return self
 
+    def reconnect(self, network):
+        network.mend()
+        self.app.locator("[data-test-connection-state=CONNECTED]").wait_for()
+        return self.settle()
+
     def stage(self, name="main"):
         return self.app.locator(f".bl-stage[data-name={name}]")
 

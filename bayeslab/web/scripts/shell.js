@@ -3,6 +3,7 @@
 import { showAddress, takeOverHistory } from "./address.js";
 import { provideClipboard } from "./clipboard.js";
 import { CoinButtons, PlayButtons } from "./coin_buttons.js";
+import { watchConnection } from "./connection.js";
 import { watchSliders } from "./sliders.js";
 import { Stage, stages } from "./stage.js";
 import { darkColours, themeAt } from "./theme.js";
@@ -24,12 +25,16 @@ const bayeslab = {
   },
 };
 
+// Asks for a full run, which brings the server every widget's present value.
+let rerun = () => {};
+
 function setUp({ onDark, plotly, pages }) {
   const showStages = () => stages.forEach((stage) => stage.show());
   Object.assign(darkColours, onDark);
   watchSliders({ onMove: showStages, onReach: () => stages.forEach((stage) => stage.requestFrames()) });
   takeOverHistory(pages);
   provideClipboard();
+  watchConnection(() => rerun());
   // Streamlit's copy of plotly.js lies beside its main script, under any path prefix.
   const main = [...document.scripts].find(({ src }) => src.includes("/static/js/"));
   import(new URL(plotly, main.src).href).then(() => {
@@ -49,7 +54,8 @@ function scrollToTabs(tries = 40) {
 
 let lastJump = "";
 
-export function update({ data, parentElement }) {
+export function update({ data, parentElement, setTriggerValue }) {
+  rerun = () => setTriggerValue("returned", true);
   document.documentElement.dataset.dark = String(themeAt(parentElement).dark);
   if (!window.bayeslab) setUp(data);
   showAddress(data.address);

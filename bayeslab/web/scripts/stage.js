@@ -90,6 +90,7 @@ export class Stage {
     if (quick && !this.visible && (this.visible === false || this.data.name !== "main")) return;
 
     const [[[above, below], ...charts], exact] = this.frameFor(this.position());
+    if (this.root.dataset.exact !== String(exact)) this.root.dataset.exact = exact;
     // The words may grow during a drag but not shrink, so that the page does not jitter.
     if (dragging) this.above.style.minHeight ||= `${this.above.offsetHeight}px`;
     else this.above.style.minHeight = "";
