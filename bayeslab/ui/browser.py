@@ -51,7 +51,11 @@ def start(visit: Visit) -> None:
         "pages": [HOME, *(entry.address for entry in CONTENTS)],
         "address": address.write(visit),
     }
-    _component("shell", _SHELL)(key="shell", data=data, on_returned_change=lambda: None)
+
+    def returned() -> None:
+        visit.catch_up(st.session_state.get("shell", {}).get("returned"))
+
+    _component("shell", _SHELL)(key="shell", data=data, on_returned_change=returned)
 
 
 def part(name: str, key: str, data: Any = None, **callbacks: Callable[[], object]) -> None:

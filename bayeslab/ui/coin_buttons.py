@@ -9,6 +9,7 @@ from bayeslab.core.page import Panel
 from bayeslab.errors import InputError
 from bayeslab.topics.sequential_updates import flips as sequence
 from bayeslab.ui import browser, widgets
+from bayeslab.ui.keys import present_key
 from bayeslab.ui.visit import Visit
 
 
@@ -16,15 +17,14 @@ def coin_buttons(visit: Visit, panel: Panel) -> Callable[[], None] | None:
     if sequence.takes_presses(visit.settings):
         return partial(_coin, visit)
     if sequence.STEP in panel.controls:
-        slider = f"{visit.page.address}-main-{sequence.STEP.key}"
+        slider = present_key(visit, "main", sequence.STEP.key)
         return partial(browser.part, "player", "player", {"slider": slider})
     return None
 
 
 def _coin(visit: Visit) -> None:
-    browser.part(
-        "coin", "coin", {"log": visit.log_name}, on_presses_change=partial(_apply_presses, visit)
-    )
+    data = {"log": visit.name, "applied": visit.log_applied}
+    browser.part("coin", "coin", data, on_presses_change=partial(_apply_presses, visit))
     # The run that brought a press can be cut short before its callback.
     if _apply_presses(visit):
         st.rerun()
@@ -35,7 +35,7 @@ def _coin(visit: Visit) -> None:
 def _apply_presses(visit: Visit) -> bool:
     """The browser sends its whole log, so presses that arrive together or late are all counted."""
     match st.session_state.get("coin", {}).get("presses"):
-        case {"id": visit.log_name, "log": str(log)}:
+        case {"id": visit.name, "log": str(log)}:
             if unseen := log[visit.log_applied :]:
                 visit.log_applied = len(log)
                 try:

@@ -11,6 +11,7 @@ from bayeslab.core.groups import flatten
 from bayeslab.core.page import HIDE, PIN, Action, Page, Panel, read_text
 from bayeslab.errors import InputError
 from bayeslab.ui import address, menus, shell, widgets
+from bayeslab.ui.keys import bound
 from bayeslab.ui.prior import prior_menu
 from bayeslab.ui.share import qr_dialog, share_menu
 from bayeslab.ui.stage import Slider, stage
@@ -109,15 +110,10 @@ def _tabs(screen: _Screen) -> None:
     panels, chosen = page.open_tabs(visit.settings), page.open_tab(visit.settings)
     keys = {panel.title: panel.key for panel in panels}
     # To Streamlit, another set of tabs is another widget.
-    key = "-".join([page.address, "tabs", *keys.values()])
-    if st.session_state.get(key) != chosen.title:
-        st.session_state[key] = chosen.title
+    name = "-".join(keys.values())
+    binding = bound(visit, "tabs", name, chosen.title, lambda t: visit.change({page.tab: keys[t]}))
     with st.container(key="tabs"):
-        tabs = st.tabs(
-            list(keys),
-            key=key,
-            on_change=lambda: visit.change({page.tab: keys[st.session_state[key]]}),
-        )
+        tabs = st.tabs(list(keys), **binding)
         with tabs[list(keys).index(chosen.title)]:
             screen.panel("tab", chosen)
 
@@ -186,5 +182,6 @@ def show(page: Page, extra: Extra | None = None) -> Visit:
     (_present if visit.presenting else _read)(screen)
     qr_dialog(visit)
     data_dialog(visit)
+    visit.sliders = {slider.key: (slider.control, slider.stops) for slider in screen.sliders}
     visit.drawn = True
     return visit

@@ -1,7 +1,8 @@
 """One visitor's state on one page."""
 
 import secrets
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,10 +33,13 @@ class Visit:
     jump: tuple[str, int] = ("top", 0)
     # The dialog that is open. Streamlit alone would close it at any full run.
     dialog: str = ""
-    # The name of this visit's log of coin presses, and how much of it has been applied. After a
-    # restart the browser sends the last visit's log, whose flips are in the link already.
-    log_name: str = field(default_factory=lambda: secrets.token_hex(8))
+    # Tells this visit's widgets and coin presses from those that the browser had before a restart.
+    name: str = field(default_factory=lambda: secrets.token_hex(4))
+    # How much of the browser's log of coin presses has been applied.
     log_applied: int = 0
+    # The sliders on screen with their stops, by key, and how often each widget has been replaced.
+    sliders: dict[str, tuple[Control[Any], Sequence[Any]]] = field(default_factory=dict)
+    editions: Counter[tuple[str, str]] = field(default_factory=Counter)
     # Whether the widgets on screen are all there, and all fit the settings.
     drawn: bool = False
     # Lets the dialog for data start again too.
@@ -48,6 +52,13 @@ class Visit:
     def slide(self, control: Control[Any], value: Any) -> None:
         self.settings = editing.slid(self.page, self.settings, control, value)
         self.refused.pop(control.key, None)
+
+    def catch_up(self, positions: object) -> None:
+        """Take the browser's word for the sliders. One released in an outage never reports."""
+        for key, at in positions.items() if isinstance(positions, dict) else ():
+            control, stops = self.sliders.get(key, (None, ()))
+            if control and type(at) is int and 0 <= at < len(stops):
+                self.slide(control, stops[at])
 
     def change(self, changes: Changes) -> None:
         before, self.settings = self.settings, editing.edited(self.page, self.settings, changes)

@@ -1,7 +1,7 @@
 """Widgets made from controls. The visit holds the values; a widget only shows and changes one."""
 
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import streamlit as st
@@ -12,6 +12,7 @@ from bayeslab.core.controls import Choice, Number, Switch
 from bayeslab.core.groups import lines
 from bayeslab.core.settings import Control, Member, Settings
 from bayeslab.errors import InputError
+from bayeslab.ui.keys import bound, present_key
 from bayeslab.ui.stage import Slider
 from bayeslab.ui.visit import Visit
 
@@ -32,32 +33,27 @@ def hold(key: str, value: object) -> str:
     return key
 
 
-def _key(visit: Visit, place: str, control: Control[Any], value: Any) -> str:
-    return hold(f"{visit.page.address}-{place}-{control.key}", value)
-
-
 def slider(
     visit: Visit, place: str, control: Number[Any], moved: Callable[[Number[Any]], None]
 ) -> Slider:
     settings = visit.settings
     stops = control.stops(visit.anchors, settings)
-    key = _key(visit, place, control, settings[control])
 
-    def released() -> None:
-        visit.slide(control, st.session_state[key])
+    def released(value: float) -> None:
+        visit.slide(control, value)
         moved(control)
 
+    binding = bound(visit, place, control.key, settings[control], released)
     labels = control.spelled(settings).labels(tuple(stops))
     st.select_slider(
         control.title(settings),
         stops,
         settings[control],
         format_func=lambda stop: labels.get(stop, ""),
-        key=key,
         help=control.help or None,
-        on_change=released,
+        **binding,
     )
-    return Slider(key, control, stops)
+    return Slider(binding["key"], control, stops)
 
 
 def entry(visit: Visit, place: str, control: Control[Any], shown: Settings | None = None) -> None:
@@ -66,8 +62,7 @@ def entry(visit: Visit, place: str, control: Control[Any], shown: Settings | Non
     value, title = settings[control], control.title(settings)
     shared: dict[str, Any] = {"help": control.help or None}
     if isinstance(control, Choice | Switch):
-        key = _key(visit, place, control, value)
-        shared |= {"key": key, "on_change": lambda: visit.change({control: st.session_state[key]})}
+        shared |= bound(visit, place, control.key, value, lambda now: visit.change({control: now}))
         if isinstance(control, Choice):
             st.selectbox(
                 title,
@@ -83,16 +78,19 @@ def entry(visit: Visit, place: str, control: Control[Any], shown: Settings | Non
 
     box = control.spelled(settings) if isinstance(control, Number) else control
     text = box.to_box(value) if isinstance(box, Number) else value
+    # The user's own spelling stays, since a new box would not have the focus.
+    with suppress(InputError, KeyError):
+        left = st.session_state[present_key(visit, f"{place}-box", control.key)]
+        text = left if box.from_box(left) == value else text
     text = visit.refused.get(control.key, (text,))[0]
-    key = _key(visit, f"{place}-box", control, text)
 
-    def typed() -> None:
+    def typed(entered: str) -> None:
         try:
-            visit.change({control: box.from_box(st.session_state[key])})
+            visit.change({control: box.from_box(entered)})
         except InputError as error:
-            visit.refused[control.key] = st.session_state[key], f"{title}: {error}"
+            visit.refused[control.key] = entered, f"{title}: {error}"
 
-    st.text_input(title, text, key=key, on_change=typed, **shared)
+    st.text_input(title, text, **bound(visit, f"{place}-box", control.key, text, typed), **shared)
 
 
 def entries(
@@ -123,7 +121,10 @@ def entries(
 def menu(visit: Visit, label: str, key: str, **options: Any) -> Any:
     """A popover whose content is computed only while it is open."""
 
-    return st.popover(label, key=f"{visit.page.address}-{key}", on_change="rerun", **options)
+    def toggled() -> None:
+        visit.drawn = False  # This can come with a request for frames, which runs no menu.
+
+    return st.popover(label, key=f"{visit.page.address}-{key}", on_change=toggled, **options)
 
 
 def closing(visit: Visit, key: str) -> Callable[[], None]:

@@ -105,7 +105,8 @@ def test_a_restart_under_an_open_page_neither_loses_nor_repeats_a_coins_flips(ne
         expect(tab.words()).to_contain_text("2 heads in 3 flips")
         tab.settle()
     tab.page.locator("[data-test-connection-state=CONNECTED]").wait_for(state="detached")
+    tab.page.keyboard.press("t")
     with serve(port=port):
         tab.page.locator("[data-test-connection-state=CONNECTED]").wait_for(timeout=90_000)
         tab.settle().page.keyboard.press("t")
-        expect(tab.words()).to_contain_text("2 heads in 4 flips")
+        expect(tab.words()).to_contain_text("2 heads in 5 flips")

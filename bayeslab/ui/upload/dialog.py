@@ -131,7 +131,9 @@ def _reading(visit: Visit, store: UploadStore, tables: intake.Tables) -> intake.
         "survey", (store.parses, page.address), lambda: intake.survey(page, tables)
     )
     # Another sheet, header or separator may lack a column that was chosen.
-    if any(store.choices.get(role) not in (None, *looked_over.table.columns) for role in ROLES):
+    chosen = [store.choices.get(role) for role in ROLES]
+    named = {name for each in chosen for name in (each if isinstance(each, tuple) else [each])}
+    if not named <= {None, *looked_over.table.columns}:
         store.choices = {key: value for key, value in store.choices.items() if key not in ROLES}
     choices = {key: value for key, value in store.choices.items() if key in intake.KEYWORDS}
     return intake.reading(page, visit.settings, tables, looked_over, choices)

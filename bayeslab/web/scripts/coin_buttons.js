@@ -8,6 +8,7 @@ const PLAY_MS = 450;
 // Streamlit merges quick presses of a button. So the browser keeps a log that only grows, and the
 // server applies the part of it that it has not seen. The log outlives the buttons.
 const presses = { id: null, log: "" };
+let applied = 0;
 
 function isShortcut(event) {
   const modified = event.ctrlKey || event.metaKey || event.altKey || event.repeat;
@@ -29,8 +30,13 @@ export class CoinButtons {
   }
 
   update({ data, setStateValue }) {
-    if (presses.id !== data.log) Object.assign(presses, { id: data.log, log: "" });
     this.setStateValue = setStateValue;
+    if (presses.id !== data.log) {
+      // A server that has restarted has the earlier flips from the address, and lacks the rest.
+      Object.assign(presses, { id: data.log, log: presses.log.slice(applied) });
+      if (presses.log) this.press("");
+    }
+    applied = data.applied;
   }
 
   press(key) {

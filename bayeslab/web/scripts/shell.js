@@ -25,7 +25,7 @@ const bayeslab = {
   },
 };
 
-// Asks for a full run, which brings the server every widget's present value.
+// Asks for a full run, which brings the server every widget's present value, and each slider's.
 let rerun = () => {};
 
 function setUp({ onDark, plotly, pages }) {
@@ -55,7 +55,7 @@ function scrollToTabs(tries = 40) {
 let lastJump = "";
 
 export function update({ data, parentElement, setTriggerValue }) {
-  rerun = () => setTriggerValue("returned", true);
+  rerun = () => setTriggerValue("returned", Object.fromEntries([...stages].flatMap((stage) => stage.moved())));
   document.documentElement.dataset.dark = String(themeAt(parentElement).dark);
   if (!window.bayeslab) setUp(data);
   showAddress(data.address);

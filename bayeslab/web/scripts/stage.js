@@ -64,6 +64,11 @@ export class Stage {
     });
   }
 
+  // The key and position of each slider that is not where the server has it.
+  moved() {
+    return this.position().flatMap((at, i) => (at === this.data.at[i] ? [] : [[this.data.sliders[i].key, at]]));
+  }
+
   // The frame for this position, or until that has come the nearest along the active slider,
   // and whether it is the exact one.
   frameFor(at) {
