@@ -67,10 +67,8 @@ def _confidence(s: Settings) -> tuple[float, float]:
 
 def _bracket(chart: Chart, name: str, span: tuple[float, float], style: styles.Style) -> None:
     """An interval under the curve. Its ends have ticks, which show where another overlaps it."""
-    (low, high), depth = span, chart.y.low
-    starts = [(low, depth / 2), (low, 0.1 * depth), (high, 0.1 * depth)]
-    ends = [(high, depth / 2), (low, 0.9 * depth), (high, 0.9 * depth)]
-    chart.strokes(name, starts, ends, style, 4)
+    depths = chart.y.low * np.array([0.1, 0.9, 0.5, 0.5, 0.9, 0.1])
+    chart.line(name, np.repeat(span, 3), depths, replace(style, dash="solid"), 4)
 
 
 def side_by_side(s: Settings) -> Scene:
