@@ -1,5 +1,6 @@
 """The frames along a slider, computed in instalments so that no visitor holds up the rest."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Hashable, Sequence
@@ -13,9 +14,14 @@ FIRST_SECONDS = 0.012
 INSTALMENT_SECONDS = 0.04
 INSTALMENT_BYTES = 1_500_000
 CACHE_BYTES = 20_000_000
-# Sweeps stop once the whole server has used more than this share of a core, by this many seconds.
+# Sweeps stop once the whole server has used more than this share of the core, or the part of one,
+# that it is granted, by this many seconds' worth.
 BUSIEST = 0.7
 BURST_SECONDS = 1.0
+# How soon the server notices that it is held back, and how slowly it forgets.
+NOTICE_SECONDS = 0.5
+RECOVERY_SECONDS = 100.0
+FEWEST_CORES = 0.05
 BUSY_PAUSE_MS = 2500
 
 _lock = threading.Lock()
@@ -35,20 +41,41 @@ def remembered(key: Hashable | None, make: Callable[[], Frame]) -> Frame:
     return frame
 
 
+def clocks() -> tuple[float, float]:
+    """The time, and the processor time that all threads have used."""
+    return time.perf_counter(), time.process_time()
+
+
 class Allowance:
-    """Processor time that the server can spare. With none, charts still update on release."""
+    """Processor time that the server can spare. With none, charts still update on release.
+
+    A host may grant only a part of a core, and tells no one. It shows in an instalment, which
+    never waits for anything, taking longer by the clock than the whole process has worked.
+    """
 
     def __init__(self) -> None:
+        self.cores = 1.0
         self._seconds = BURST_SECONDS
-        self._clocks = time.monotonic(), time.process_time()
+        self._clocks = clocks()
 
     def left(self) -> float:
         with _lock:
-            (then, used_then), now, used = self._clocks, time.monotonic(), time.process_time()
-            spare = BUSIEST * (now - then) - (used - used_then)
-            self._seconds = min(max(self._seconds + spare, -INSTALMENT_SECONDS), BURST_SECONDS)
+            (then, used_then), (now, used) = self._clocks, clocks()
+            spare = BUSIEST * self.cores * (now - then) - (used - used_then)
+            most = BURST_SECONDS * self.cores
+            self._seconds = min(max(self._seconds + spare, -INSTALMENT_SECONDS), most)
+            # A quota can be lifted, and a busy neighbour can leave.
+            self.cores = min(
+                max(self.cores, FEWEST_CORES) * (1 + (now - then) / RECOVERY_SECONDS), 1
+            )
             self._clocks = now, used
             return self._seconds
+
+    def worked(self, seconds: float, used: float) -> None:
+        """Learn from a stretch of work: its length, and the processor time granted in it."""
+        with _lock:
+            if used < self.cores * seconds:
+                self.cores += (used / seconds - self.cores) * -math.expm1(-seconds / NOTICE_SECONDS)
 
 
 _allowance = Allowance()
@@ -70,10 +97,15 @@ def instalment(
     """Frames for the first few steps, and how many milliseconds to wait before asking again."""
     frames: dict[int, Frame] = {}
     budget = min(FIRST_SECONDS if first else INSTALMENT_SECONDS, _allowance.left() / 4)
-    start, size = time.thread_time(), 0
+    (began, used_before), start, size = clocks(), time.thread_time(), 0
     for step in steps:
         if time.thread_time() - start >= budget or size > INSTALMENT_BYTES:
             break
         frames[step] = frame_at(step)
         size += weight(frames[step])
-    return frames, 0 if _allowance.left() > 2 * INSTALMENT_SECONDS else BUSY_PAUSE_MS
+    now, used = clocks()
+    _allowance.worked(now - began, used - used_before)
+    return (
+        frames,
+        0 if _allowance.left() > 2 * INSTALMENT_SECONDS * _allowance.cores else BUSY_PAUSE_MS,
+    )
