@@ -10,6 +10,7 @@ from bayeslab.topics.practice.marking import Part, Pick, marked
 from bayeslab.topics.practice.page import KIND, SEED, new_seed, problem
 from bayeslab.topics.practice.problems import FAMILIES, Problem
 from bayeslab.ui import shell, widgets
+from bayeslab.ui.keys import bound
 from bayeslab.ui.share import share_menu
 from bayeslab.ui.visit import Visit
 
@@ -44,22 +45,22 @@ class Workbook:
             visit.change(chosen)
 
 
-def _box(attempt: Attempt, i: int, part: Part | Pick, name: str) -> None:
-    key = f"practice-{name}-{i}"
-    kept = attempt.answers.get(i, "")
+def _name(visit: Visit) -> str:
+    return f"{visit.settings[KIND]}-{visit.settings[SEED]}"
 
-    def entered() -> None:
-        attempt.answers[i] = st.session_state[key] or ""
 
+def _box(visit: Visit, attempt: Attempt, i: int, part: Part | Pick) -> None:
+    def entered(answer: str | None) -> None:
+        attempt.answers[i] = answer or ""
+
+    kept, name = attempt.answers.get(i, ""), f"{_name(visit)}-{i}"
     if isinstance(part, Pick):
-        widgets.hold(key, kept or None)
-        st.selectbox(part.label, FAMILIES, None, key=key, on_change=entered, width=280)
+        binding = bound(visit, "answer", name, kept or None, entered)
+        st.selectbox(part.label, FAMILIES, None, width=280, **binding)
     else:
-        widgets.hold(key, kept)
+        binding = bound(visit, "answer", name, kept, entered)
         example = "0.25, 25% or 1/4" if part.share else ""
-        st.text_input(
-            part.label, max_chars=40, key=key, on_change=entered, placeholder=example, width=240
-        )
+        st.text_input(part.label, max_chars=40, placeholder=example, width=240, **binding)
 
 
 def _feedback(task: Problem, attempt: Attempt) -> None:
@@ -83,9 +84,9 @@ def _feedback(task: Problem, attempt: Attempt) -> None:
 
 
 def exercise(visit: Visit) -> None:
-    task, name = problem(visit.settings), f"{visit.settings[KIND]}-{visit.settings[SEED]}"
+    task = problem(visit.settings)
     work: Workbook = st.session_state.setdefault("practice", Workbook())
-    attempt = work.attempts.setdefault(name, Attempt())
+    attempt = work.attempts.setdefault(_name(visit), Attempt())
     left, right = st.columns([2.4, 1], gap="large")
     with right:
         widgets.entry(visit, "main", KIND)
@@ -99,7 +100,7 @@ def exercise(visit: Visit) -> None:
         st.html(f'<p class="bl-answer">{markup.words(task.text)}</p>')
         with st.container(horizontal=True):
             for i, part in enumerate(task.parts):
-                _box(attempt, i, part, name)
+                _box(visit, attempt, i, part)
         with st.container(horizontal=True):
             st.button("Check", type="primary", on_click=attempt.pressed.add, args=("Check",))
             for label in ("Hint", "Show the solution"):

@@ -26,13 +26,6 @@ def remark(text: str) -> None:
     st.html(markup.note(text))
 
 
-def hold(key: str, value: object) -> str:
-    """Give the widget with this key a value, but only if it differs, lest a drag be interrupted."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return key
-
-
 def slider(
     visit: Visit, place: str, control: Number[Any], moved: Callable[[Number[Any]], None]
 ) -> Slider:
