@@ -113,6 +113,7 @@ async def _use_a_file(visitor: Visitor, group: Group, place: int) -> float | str
             await visitor.upload({f"export{n}.csv": group.content for n in range(group.copies)})
             if "Use these data" not in visitor.widgets:
                 return "refused"
+            visitor.sliders.clear()  # Another kind of data has others.
             await visitor.press("Use these data")
     except TimeoutError:
         return "waiting"

@@ -111,7 +111,7 @@ class Visitor:
         await self._act(WidgetState(id=button, trigger_value=True), fragment)
 
     async def upload(self, files: dict[str, bytes]) -> None:
-        """Pick these files together in the open dialog."""
+        """Pick these files together in the open dialog, and wait for what it makes of them."""
         state = WidgetState(id=self.widgets["files"][0])
         sending = []
         for name, content in files.items():
@@ -120,6 +120,10 @@ class Visitor:
             sending.append(asyncio.to_thread(self._put, file_id, name, content))
         await asyncio.gather(*sending)
         await self._act(state, self.widgets["files"][1])
+        # That may have been the run that asked to wait. Taking a file renews the box.
+        while self.widgets["files"][0] == state.id:
+            self._finished.clear()
+            await self._finished.wait()
 
     def _put(self, file_id: str, name: str, content: bytes) -> None:
         host = urlsplit(self.server).netloc

@@ -7,6 +7,9 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.uploads import export as large_export
+from tests.ui.test_upload_memory import cramped_server
+
 TRICKY = ["**b** $x$ :smile:", "<img src=x onerror=alert(1)>", "=1+2"]
 
 
@@ -237,3 +240,14 @@ def test_a_chart_saves_as_a_slide(visit):
     png = download(tab, "Save the chart as PNG").path().read_bytes()
     assert (int.from_bytes(png[16:20]), int.from_bytes(png[20:24])) == (1600, 900)
     assert "Posterior" in download(tab, "Save the chart as SVG").path().read_text()
+
+
+def test_a_newcomer_to_a_full_server_is_asked_to_wait_and_then_let_in(new_tab, port):
+    with cramped_server(port=port) as app:
+        first = upload(new_tab(f"{app.address}/ab_test"), first_csv=large_export(37_000))
+        second = new_tab(f"{app.address}/ab_test").press("Your data")
+        file = {"name": "second.csv", "mimeType": "text/csv", "buffer": large_export(37_001)}
+        second.page.locator("input[type=file]").set_input_files(file)
+        expect(second.page.get_by_role("alert")).to_contain_text("Please wait")
+        first.press("Forget my data")
+        expect(second.press("Use these data").words()).to_contain_text("37,001 rows")

@@ -72,10 +72,8 @@ def _dialog(visit: Visit) -> None:
         _from_table(visit, store, pasted=source == "Paste")
     anything = store.files or store.pasted or any(v.has_data for v in store.visits.values())
     if anything and st.button("Forget my data and go back to the sliders"):
-        store.clear()
+        store.forget()
         drop_streamlits_copies()
-        for each in store.visits.values():
-            each.forget_data()
         _close(visit)
 
 

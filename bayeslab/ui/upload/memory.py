@@ -20,7 +20,7 @@ import pyarrow as pa
 from bayeslab.data.reading.limits import MEGABYTE
 
 #: Packed data, beyond one file of the largest size allowed; and the more that small files may add.
-KEPT, KEPT_FOR_SMALL = 34 * MEGABYTE, 30 * MEGABYTE
+KEPT, KEPT_FOR_SMALL = 26 * MEGABYTE, 30 * MEGABYTE
 SMALL_FILE = 2 * MEGABYTE
 #: Work on unpacked data. Small jobs have a share of their own, so as not to wait for large ones.
 LARGE_JOBS, SMALL_JOBS = 230 * MEGABYTE, 40 * MEGABYTE
@@ -90,8 +90,8 @@ class Budget:
     def __init__(self) -> None:
         self._lock = threading.RLock()
         self._accounts: WeakSet[Account] = WeakSet()
-        # Bytes that were given up, and may still be waiting for the garbage collector.
-        self._garbage = 0
+        # The small jobs and the large ones that are waiting, in order of arrival.
+        self._queues: tuple[list[threading.Event], ...] = [], []
 
     def open_account(self) -> Account:
         with self._lock:
@@ -122,29 +122,54 @@ class Budget:
         self, account: Account, claim: Claim, waiting: Callable[[], object] = lambda: None
     ) -> None:
         """Make room for `claim` until this thread ends, calling `waiting` while there is none."""
-        while not self._admit(account, claim):
-            waiting()
-            time.sleep(POLL_SECONDS)
-
-    def _admit(self, account: Account, claim: Claim) -> bool:
         thread = threading.current_thread()
         if account.worker is thread and claim in account.working_on:
-            return True
+            return
+        while account.busy and account.worker is not thread:  # An earlier run has yet to stop.
+            waiting()
+            time.sleep(POLL_SECONDS)
+        # Only the first in a queue keeps looking for room, or the looking would fill a processor.
+        queue, turn = self._queues[claim.peak > SMALL_JOB], threading.Event()
         with self._lock:
-            if account.worker is not thread:
-                if account.busy:  # An earlier run of the same visitor has yet to stop.
+            queue.append(turn)
+            queue[0].set()
+            if not turn.is_set():
+                self._step_back(account)
+        try:
+            while not turn.wait(10 * POLL_SECONDS):
+                waiting()
+            while not self._admit(account, claim):
+                waiting()
+                time.sleep(POLL_SECONDS)
+        finally:
+            with self._lock:
+                queue.remove(turn)
+                if queue:
+                    queue[0].set()
+        if claim.peak > LARGE_JOBS / 2 and not claim.cache:
+            hand_back_memory()
+
+    def _step_back(self, account: Account) -> None:
+        """Two runs that each held on to their room while waiting for more would wait for ever."""
+        if account.worker is threading.current_thread():
+            account.worker = None
+
+    def _admit(self, account: Account, claim: Claim) -> bool:
+        with self._lock:
+            if account.worker is not threading.current_thread():
+                if account.busy:
                     return False
                 account.working_on.clear()
             held = claim in account.claims
             self.hold(account, claim)
-            account.worker = thread
+            account.worker = threading.current_thread()
             account.working_on.add(claim)
-            if account.claimed > LARGE_JOBS:
-                self.release(account, *(c for c in account.claims if c is not claim))
+            # A small job would otherwise count as a large one, and hold up its queue.
+            if account.claimed > (LARGE_JOBS if claim.peak > SMALL_JOB else SMALL_JOB):
+                self.release(account, *(other for other in account.claims if other is not claim))
             if self._make_room(account):
                 return True
-            # Two runs that each held on to their room while waiting for more would wait for ever.
-            account.worker = None
+            self._step_back(account)
             if not held:
                 account.claims.discard(claim)
             return False
@@ -156,14 +181,11 @@ class Budget:
             return False
         free = LARGE_JOBS + SMALL_JOBS - sum(each.weight for each in self._accounts)
         # A small job clears small ones first: a large table takes seconds to read again.
-        idle = [each for each in self._accounts if not each.busy]
+        idle = [each for each in self._accounts if free < 0 and not each.busy]
         for other in sorted(idle, key=lambda a: (not large and a.weight > SMALL_JOB, a.last_used)):
-            if free >= 0:
-                break
-            free += other.weight
-            self.release(other, *other.claims)
-        if self._garbage > free + SMALL_JOB * (not large):
-            self.collect()
+            if free < 0:
+                free += other.weight
+                self.release(other, *other.claims)
         return True
 
     def release(self, account: Account, *claims: Claim) -> None:
@@ -172,23 +194,22 @@ class Budget:
             for claim in claims:
                 account.working_on.discard(claim)
                 account.claims.discard(claim)
-                self._garbage += claim.at_rest * bool(claim.cache)
                 claim.cache.clear()
 
-    def release_idle(self, seconds: float) -> None:
+    def release_idle(self, seconds: float) -> bool:
+        """Whether there was anything to give up."""
         with self._lock:
-            for account in self._accounts:
-                if not account.busy and time.monotonic() - account.last_used > seconds:
-                    self.release(account, *account.claims)
-            if self._garbage:
-                self.collect()
+            since = time.monotonic() - seconds
+            idle = [a for a in self._accounts if a.claims and not a.busy and a.last_used < since]
+            for account in idle:
+                self.release(account, *account.claims)
+            return bool(idle)
 
-    def collect(self) -> None:
-        """Hand freed memory back to the system. Tables and visits are full of cycles."""
-        with self._lock:
-            self._garbage = 0
-            gc.collect()
-            pa.default_memory_pool().release_unused()
+
+def hand_back_memory() -> None:
+    """Free what refers only to itself, such as an ended visit, and tell the system."""
+    gc.collect()
+    pa.default_memory_pool().release_unused()
 
 
 def return_memory_promptly() -> None:
@@ -196,8 +217,9 @@ def return_memory_promptly() -> None:
     a new thread."""
     pa.set_memory_pool(pa.system_memory_pool())
     if platform.libc_ver()[0] == "glibc":
-        m_mmap_threshold = -3  # From malloc.h.
+        m_mmap_threshold, m_arena_max = -3, -8  # From malloc.h.
         ctypes.CDLL(None).mallopt(m_mmap_threshold, MEGABYTE // 2)
+        ctypes.CDLL(None).mallopt(m_arena_max, 2)
 
 
 BUDGET = Budget()

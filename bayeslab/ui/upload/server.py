@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
-from weakref import WeakValueDictionary
 
 import streamlit as st
 from starlette.exceptions import HTTPException
@@ -17,11 +16,19 @@ from starlette.requests import ClientDisconnect
 from starlette.routing import Route
 from starlette.types import Message, Receive, Scope, Send
 from streamlit import runtime
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
 
 from bayeslab.data.reading.limits import MAX_FILE_BYTES, MEGABYTE
 from bayeslab.ui.upload.kept import KeptFile
-from bayeslab.ui.upload.memory import BUDGET, POLL_SECONDS, Claim, return_memory_promptly
+from bayeslab.ui.upload.memory import (
+    BUDGET,
+    POLL_SECONDS,
+    Claim,
+    hand_back_memory,
+    return_memory_promptly,
+)
 from bayeslab.ui.upload.store import UploadStore
 
 #: A wait shorter than this is not worth a word.
@@ -35,8 +42,7 @@ CLOSED_WHEN_IDLE = (
     "What was open here was closed after an hour without use. Data that you put to use stay."
 )
 
-_stores: WeakValueDictionary[str, UploadStore] = WeakValueDictionary()
-_session_ids: set[str] = set()
+_stores: dict[str, UploadStore] = {}
 _starting = threading.Lock()
 _streamlits_handle = Route.handle
 
@@ -53,7 +59,7 @@ def visitors_store() -> UploadStore:
     # Under AppTest there is no server.
     if context and runtime.exists() and type(runtime.get_instance()) is runtime.Runtime:
         _stores[context.session_id] = store
-        _session_ids.add(context.session_id)
+        store.fragment = ThreadState.get().fragment_id or store.fragment
         with _starting:
             if Route.handle is _streamlits_handle:
                 return_memory_promptly()
@@ -102,7 +108,7 @@ class _Upload:
             while not BUDGET.can_keep(account, self.size, largest_upload()):
                 if not (self.wanted and runtime.get_instance().is_active_session(self.session_id)):
                     raise HTTPException(400, "The upload is no longer wanted.")
-                await asyncio.sleep(5 * POLL_SECONDS)
+                await asyncio.sleep(10 * POLL_SECONDS)
         account.expected += self.size
         try:
             await _streamlits_handle(route, self.scope, self.receive, self.send)
@@ -151,7 +157,10 @@ class _Upload:
             said = True
             self.store.waiting += 1
             if found := _sessions().get_active_session_info(self.session_id):
-                found.session.request_rerun(found.session._client_state)
+                # The dialog alone: in a full run the browser would forget the file in its box.
+                request = ClientState(fragment_id=self.store.fragment)
+                request.MergeFrom(found.session._client_state)
+                found.session.request_rerun(request)
 
         timer = asyncio.get_running_loop().call_later(NOTICE_SECONDS, say)
         try:
@@ -169,13 +178,16 @@ def _tidy() -> None:
     """Streamlit lets go of an expired visit only when another visitor leaves."""
     asyncio.get_running_loop().call_later(TIDY_SECONDS, _tidy)
     _sessions()._session_storage._cache.expire()
-    # It also keeps just the 128 disconnected visits last asked for. Asking keeps these among them.
-    ended = {each for each in list(_session_ids) if not _sessions().get_session_info(each)}
-    _session_ids.difference_update(ended)
+    # It also keeps just the 128 disconnected visits last asked for, so those with data come last.
+    visits = sorted(_stores.copy(), key=lambda each: bool(_stores[each].account.packed))
+    ended = [each for each in visits if not _sessions().get_session_info(each)]
+    for session_id in ended:
+        # Not left to the garbage collector: Streamlit's loop still refers to the last visit.
+        _stores.pop(session_id).forget()
+        runtime.get_instance().uploaded_file_mgr.remove_session_files(session_id)
     for store in list(_stores.values()):
         idle = time.monotonic() - store.last_shown > FILE_SECONDS
         if idle and not store.waiting and (store.files or store.pasted or store.arrived):
             store.clear(CLOSED_WHEN_IDLE)
-    BUDGET.release_idle(TABLES_SECONDS)
-    if ended:
-        BUDGET.collect()
+    if BUDGET.release_idle(TABLES_SECONDS) or ended:
+        hand_back_memory()

@@ -30,6 +30,8 @@ class UploadStore:
     arrived: dict[str, KeptFile | int] = field(default_factory=dict)
     # How many files are waiting for room on the server.
     waiting: int = 0
+    # Streamlit's id of the dialog, by which the server shows it again to say so.
+    fragment: str = ""
     # Whether the next file is another arm, and not a replacement.
     adding: bool = False
     # Why the last file or text is not open.
@@ -136,3 +138,9 @@ class UploadStore:
         self.new_boxes()
         self.renew()
         self.notice = notice
+
+    def forget(self) -> None:
+        """All of the visitor's data, here and on every page."""
+        self.clear()
+        for visit in self.visits.values():
+            visit.forget_data()

@@ -59,10 +59,7 @@ def _read(
 
     def afresh() -> Tables:
         store.parses += 1
-        # The room is for one reading at a time.
-        if any(store.claim.cache.values()):
-            store.claim.cache.clear()
-            BUDGET.collect()
+        store.claim.cache.clear()  # The room is for one reading at a time.
         return read(**options)
 
     with st.spinner("Reading the table"):
