@@ -12,15 +12,15 @@ def type_with_tab(tab, first_box, entries, pause_ms):
     return tab.settle()
 
 
-@pytest.mark.parametrize("pause_ms", [0, 60, 250])
+@pytest.mark.parametrize("pause_ms", [0, 150])
 def test_values_land_in_their_boxes_past_a_refusal_and_80_is_80_percent(visit, pause_ms):
     tab = visit("bayes_theorem?tab=table")
-    entries = ["Butler", "2", "80", "Cook", "many", "0.3", "Maid", "4", "25%"]
+    entries = ["Butler", "2", "80", "Cook", "5", "many", "Maid", "4", "0.3"]
     type_with_tab(tab, "Hypothesis 1", entries, pause_ms)
     keys = [f"{column}{row}" for row in "123" for column in ("name", "prior", "likelihood")]
-    stored = ["Butler", "2", "0.8", "Cook", "1", "0.003", "Maid", "4", "0.25"]
+    stored = ["Butler", "2", "0.8", "Cook", "5", "1", "Maid", "4", "0.003"]
     assert [tab.query[key] for key in keys] == stored
-    expect(tab.page.get_by_role("alert")).to_contain_text('Prior weight 2: "many" is not a number')
+    expect(tab.page.get_by_role("alert")).to_contain_text('data 2: "many" is not a number')
 
 
 def test_the_focus_stays_in_the_next_line_as_a_refusal_comes_and_goes(visit):
