@@ -145,7 +145,7 @@ CONTROLS = (
 #: Arms so named are the same units at two times.
 TIMES = _listed("before after pre post pretest posttest")
 #: What names the sort of each defect.
-DEFECT_CLASSES = _listed("defect fault type class category reason cause code")
+DEFECT_CLASSES = _listed("defect fault type class category reason cause result")
 TICKS = frozenset("xX✓✔")
 
 #: Cells that say "nothing here" in any column.

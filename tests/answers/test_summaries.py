@@ -205,6 +205,7 @@ def test_the_quicker_version_wins():
     ("data", "answers"),
     [
         (file("Defect type,Count / Scratch,5 / Dent,3 / No defect,392"), {}),
+        (file("Result,Count / Good,392 / Scratch,5 / Dent,3 / Total,400"), {}),
         (file("Lot,L1,L2 / Inspected,200,200 / Defective,5,3"), {}),
         (file("Week,Inspected,Defective / 1,200,5 / 1,200,3 / Week 1 total,400,8"), {}),
         (file("Lot,Result / a,5/200 / b,3/200"), {}),

@@ -82,7 +82,7 @@ class Survey:
         return survey, chosen
 
     def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> InputError | None:
-        lists_classes = fit(columns.unit or "", known.DEFECT_CLASSES) and not columns.size
+        lists_classes = not columns.size and fit(columns.unit or "", known.DEFECT_CLASSES)
         if self._purpose == "lots" and lists_classes and not (columns.others or "unit" in chosen):
             return InputError(
                 f"{quoted(columns.unit)} lists sorts of defect, but not how many items were good."

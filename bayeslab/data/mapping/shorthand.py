@@ -14,6 +14,7 @@ from bayeslab.data.mapping.outcomes import are_usual, names_the_bad, names_the_g
 from bayeslab.data.mapping.profile import Profile
 from bayeslab.data.reading.cells import keys_of, labels_of, rows_labelled
 from bayeslab.data.reading.table import REMARKS
+from bayeslab.data.reading.totals import total_rows
 from bayeslab.data.sample import Purpose
 from bayeslab.errors import InputError, quoted
 
@@ -24,9 +25,11 @@ _RESULTS = (*known.CONVERSIONS, *known.UNWANTED)
 
 
 def _with(table: pd.DataFrame, cells: Mapping[str, Any], remark: str) -> pd.DataFrame:
-    changed = table.copy(deep=False)
+    changed, totals = table.copy(deep=False), total_rows(table)
     for name, column in cells.items():
         changed[name] = column
+        if name in table and totals.any():  # A row of totals keeps the label that says so.
+            changed[name] = changed[name].astype("str").mask(totals, table[name].astype("str"))
     changed.attrs[REMARKS] = (*table.attrs.get(REMARKS, ()), remark)
     return changed
 
