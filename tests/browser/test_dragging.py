@@ -173,3 +173,12 @@ def test_the_page_updates_on_release_when_the_sliders_cannot_be_followed(visit):
     expect(tab.settle(dragging=True).words()).to_contain_text("After 35 clicks")
     tab.page.mouse.up()
     expect(tab.words()).to_contain_text(f"After {clicks} clicks")
+
+
+def test_no_frames_are_asked_for_behind_a_dialog(visit):
+    """A request sent together with a file or a press in the dialog would take its place."""
+    tab = all_frames_there(visit("conjugate_models")).press("Your data")
+    tab.slider("Visits").dispatch_event("pointerover")
+    assert tab.settle().stage().get_attribute("data-missing") != "0"
+    tab.page.keyboard.press("Escape")
+    all_frames_there(tab)

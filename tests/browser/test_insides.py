@@ -33,6 +33,7 @@ def screens(visit):
         yield tab.press(menu)
         tab.page.keyboard.press("Escape")
         tab.settle()
+    yield tab.press("Reset")
     yield tab.press("Share").press("Show a QR code")
     yield visit("summary")
     yield visit("bayes_theorem?present=true&hide=true", dark=True).press("Menu")

@@ -136,7 +136,9 @@ export class Stage {
     // Streamlit can cut a run short for the next one, so a request may never be answered.
     const wait = (this.pending ? this.pending.sent + RETRY_MS : this.notBefore) - performance.now();
     this.retry = setTimeout(() => this.requestFrames(), wait > 0 ? wait : RETRY_MS);
-    if (wait > 0) return;
+    // Streamlit sends changes that come together as one, for one fragment. A request could so take
+    // the place of a file or a press in a dialog, behind which no slider can be reached anyway.
+    if (wait > 0 || document.querySelector("[data-testid=stDialog]")) return;
     this.pending = { id: Math.random(), sent: performance.now() };
     this.send({ id: this.pending.id, context: this.data.context, slider, at, missing });
   }
