@@ -170,7 +170,7 @@ def _mixes() -> Iterator[tuple[Any, ...]]:
     tiny, one, twenty, book = (
         export(200),
         export(38_000),
-        _repeat_visits(760_000),
+        _repeat_visits(700_000),
         _workbook(215_000),
     )
     yield 20, Group(60, one, seconds=20)

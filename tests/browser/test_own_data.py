@@ -244,10 +244,10 @@ def test_a_chart_saves_as_a_slide(visit):
 
 def test_a_newcomer_to_a_full_server_is_asked_to_wait_and_then_let_in(new_tab, port):
     with cramped_server(port=port) as app:
-        first = upload(new_tab(f"{app.address}/ab_test"), first_csv=large_export(37_000))
+        first = upload(new_tab(f"{app.address}/ab_test"), first_csv=large_export(34_000))
         second = new_tab(f"{app.address}/ab_test").press("Your data")
-        file = {"name": "second.csv", "mimeType": "text/csv", "buffer": large_export(37_001)}
+        file = {"name": "second.csv", "mimeType": "text/csv", "buffer": large_export(34_001)}
         second.page.locator("input[type=file]").set_input_files(file)
         expect(second.page.get_by_role("alert")).to_contain_text("Please wait")
         first.press("Forget my data")
-        expect(second.press("Use these data").words()).to_contain_text("37,001 rows")
+        expect(second.press("Use these data").words()).to_contain_text("34,001 rows")

@@ -163,8 +163,8 @@ def test_a_newcomer_waits_at_a_full_server_and_nobody_loses_a_file(app):
             arrive(app.address, "ab_test") as second,
         ):
             await asyncio.gather(in_dialog(first), in_dialog(second))
-            await first.upload({"first.csv": export(37_000)})
-            sending = asyncio.create_task(second.upload({"second.csv": export(37_001)}))
+            await first.upload({"first.csv": export(34_000)})
+            sending = asyncio.create_task(second.upload({"second.csv": export(34_001)}))
             await told(second, "Please wait")
             await first.press("Use these data")
             assert "first.csv" in str(first.stage)
@@ -173,7 +173,7 @@ def test_a_newcomer_waits_at_a_full_server_and_nobody_loses_a_file(app):
             await first.press(FORGET)
             await sending
             await second.press("Use these data")
-            assert "37,001 rows" in str(second.stage)
+            assert "34,001 rows" in str(second.stage)
             await second.press("Your data")
             await second.press(FORGET)
             assert first.errors == second.errors == []
@@ -185,7 +185,7 @@ def test_a_newcomer_waits_at_a_full_server_and_nobody_loses_a_file(app):
     ("files", "refusal"),
     [
         ({f"{n}.csv": export(15_000) for n in range(10)}, "larger than the limit of 1 MB"),
-        ({"long.csv": b"x\n" + b"1\n" * 40_001}, "40,001 rows, and the limit is 40,000"),
+        ({"long.csv": b"x\n" + b"1\n" * 35_001}, "35,001 rows, and the limit is 35,000"),
     ],
     ids=["too large together", "too many rows"],
 )
@@ -223,9 +223,9 @@ def test_a_closed_tabs_data_are_freed_with_nobody_else_leaving():
         async with arrive(address, "ab_test") as second:
             async with arrive(address, "ab_test") as first:
                 await asyncio.gather(in_dialog(first), in_dialog(second))
-                await first.upload({"first.csv": export(37_000)})
+                await first.upload({"first.csv": export(34_000)})
                 await first.press("Use these data")
-                sending = asyncio.create_task(second.upload({"second.csv": export(37_001)}))
+                sending = asyncio.create_task(second.upload({"second.csv": export(34_001)}))
                 await told(second, "Please wait")
             await asyncio.wait_for(sending, 60)
             assert "Use these data" in second.widgets

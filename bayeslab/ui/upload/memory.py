@@ -90,7 +90,7 @@ class Budget:
     def __init__(self) -> None:
         self._lock = threading.RLock()
         self._accounts: WeakSet[Account] = WeakSet()
-        # The small jobs and the large ones that are waiting, in order of arrival.
+        # The small jobs and the large ones that are waiting.
         self._queues: tuple[list[threading.Event], ...] = [], []
 
     def open_account(self) -> Account:
@@ -131,7 +131,8 @@ class Budget:
         # Only the first in a queue keeps looking for room, or the looking would fill a processor.
         queue, turn = self._queues[claim.peak > SMALL_JOB], threading.Event()
         with self._lock:
-            queue.append(turn)
+            # What is unpacked already goes next, before it is cleared for those in the queue.
+            queue.insert(1 if claim.cache else len(queue), turn)
             queue[0].set()
             if not turn.is_set():
                 self._step_back(account)
@@ -218,7 +219,7 @@ def return_memory_promptly() -> None:
     pa.set_memory_pool(pa.system_memory_pool())
     if platform.libc_ver()[0] == "glibc":
         m_mmap_threshold, m_arena_max = -3, -8  # From malloc.h.
-        ctypes.CDLL(None).mallopt(m_mmap_threshold, MEGABYTE // 2)
+        ctypes.CDLL(None).mallopt(m_mmap_threshold, MEGABYTE // 8)
         ctypes.CDLL(None).mallopt(m_arena_max, 2)
 
 

@@ -28,7 +28,7 @@ MOST_PASTED = 1_000_000
 # Streamlit holds several copies of what is in a box, and the browser sends it with every click.
 _MOST_IN_THE_BOX = 20_000
 # The work on a table grows with its rows, so a server that takes smaller files takes fewer rows.
-_ROWS_PER_MEGABYTE = 40_000
+_ROWS_PER_MEGABYTE = 35_000
 _PASTED = "the pasted text"
 _PASTE_LIMIT = web.asset("scripts/paste_limit.js")
 
