@@ -73,14 +73,17 @@ class Sample:
     unwanted: bool = False
 
     def at(self, rows: Indices) -> "Sample":
-        """These rows, which may repeat. Each id, period and label must keep one."""
+        """These rows, which may repeat. Each id and label must keep one."""
 
         def picked(part: Any) -> Any:
             if isinstance(part, Labels | Ids):
                 return replace(part, codes=part.codes[rows])
             return part[rows] if isinstance(part, np.ndarray) else part
 
-        return Sample(**{name: picked(part) for name, part in vars(self).items()})
+        parts = {name: picked(part) for name, part in vars(self).items()}
+        if self.periods is not None:
+            parts["periods"] = np.unique(parts["periods"], return_inverse=True)[1]
+        return Sample(**parts)
 
     @property
     def period_noun(self) -> str:

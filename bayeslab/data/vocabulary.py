@@ -32,7 +32,7 @@ SUCCESSES = (
 )
 DEFECTS = _listed(
     "numerator defective defect nonconforming nonconformity rejected reject failure failed fail "
-    "faulty fault flaw scrap rework error bad nok ng d"
+    "faulty fault flaw scrap scrapped rework error bad nok ng d"
 )
 #: What a test wants less of.
 UNWANTED = (
@@ -54,7 +54,7 @@ TRIALS = (
     *_listed(
         "sample size n attempt visitor user session visit participant patient customer recipient "
         "delivered sent flip toss total item unit produced quantity qty click impression impr view "
-        "reach shown besucher visiteur"
+        "reach shown visited besucher visiteur"
     ),
 )
 #: Plural where the singular is a time of day or a date.
@@ -146,6 +146,12 @@ CONTROLS = (
 TIMES = _listed("before after pre post pretest posttest")
 #: What names the sort of each defect.
 DEFECT_CLASSES = _listed("defect fault type class category reason cause result")
+#: A column so named may hold stages of work, beside passes and defects.
+STATES = _listed("status state stage step")
+NO_DEFECT = frozenset(_listed("none nil no n/a na - 0"))
+#: Beside the arms' own columns, these are worked out from them.
+COMPARISONS = _listed("difference diff change lift uplift gain delta improvement total overall %")
+RUNNING = _listed("cumulative cum running ytd")
 TICKS = frozenset("xX✓✔")
 
 #: Cells that say "nothing here" in any column.

@@ -206,6 +206,19 @@ def test_the_quicker_version_wins():
     [
         (file("Defect type,Count / Scratch,5 / Dent,3 / No defect,392"), {}),
         (file("Result,Count / Good,392 / Scratch,5 / Dent,3 / Total,400"), {}),
+        (file("Type,Count / Good,392 / Scratch,5 / Dent,3 / Inspected,400"), {}),
+        (file("Lot,Inspected,Defects,Notes / 1,200,5,Total of 5 cracked / 2,200,3,"), {}),
+        (file("Lot,Spec,Inspected,Defects / 1,10 ± 0.1,200,5 / 2,10 ± 0.1,200,3"), {}),
+        (file("Month,Inspected,Defects / Jan,200,5 / Feb,200,3 / Q1,400,8"), {}),
+        (file("Day,Mon,Tue,Week / Inspected,200,200,400 / Defective,5,3,8"), {}),
+        (repeated("Site,Defect", x_=300, x_none=50, x_nil=42, x_dent=8), {}),
+        (repeated("Result", OK=300, Good=92, Dent=5, Scratch=3), {}),
+        (repeated("Status", Accepted=392, Waiting=30, Scrapped=8), {"third": "skip"}),
+        (repeated("Cap OK,Seal OK", Y_Y=392, N_Y=5, Y_N=2, N_N=1), {}),
+        (
+            repeated("Site,Scratch,Dent", a__=392, a_x_=5, a__x=2, a_x_x=1),
+            {"value": ("Scratch", "Dent")},
+        ),
         (file("Lot,L1,L2 / Inspected,200,200 / Defective,5,3"), {}),
         (file("Week,Inspected,Defective / 1,200,5 / 1,200,3 / Week 1 total,400,8"), {}),
         (file("Lot,Result / a,5/200 / b,3/200"), {}),
@@ -226,3 +239,30 @@ def test_an_inspectors_layouts_give_one_answer(data, answers):
 def test_sorts_of_defect_with_no_total_are_no_lots():
     with pytest.raises(InputError, match="not how many items were good"):
         ask("quality_control", file("Defect type,Count / Scratch,34 / Dent,21 / Burr,9"))
+
+
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        ("Metric,A,B,Difference / Visitors,5000,5100,100 / Orders,250,320,70", {}),
+        ("Metric,A,B,Total / Visitors,5000,5100,10100 / Orders,250,320,570", {}),
+        ("Outcome,A,B / Converted,250,320 / Not converted,4750,4780", {}),
+        ("Arm,Visitors,Orders / A,5000,250 / B,5100,320 / All,10100,570", {}),
+        (
+            "Week,Arm,Cumulative visitors,Cumulative orders / 1,A,2500,125 / 1,B,2550,160"
+            " / 2,A,2500,125 / 2,B,2550,160 / 3,A,4000,200 / 3,B,4080,256 / 4,A,5000,250"
+            " / 4,B,5100,320",
+            {"running_totals": True},
+        ),
+    ],
+)
+def test_what_is_worked_out_from_the_arms_is_no_arm(text, answers):
+    assert answered("ab_test", file(text), **answers).posteriors == [
+        Beta(251, 4751),
+        Beta(321, 4781),
+    ]
+
+
+def test_a_category_that_happens_to_be_half_is_no_total():
+    data = file("Colour,Votes,Percent / Red,50,25 / Blue,50,25 / Green,100,50")
+    assert "200 observations" in ask("conjugate_models", data).text

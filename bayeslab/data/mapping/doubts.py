@@ -59,24 +59,26 @@ def doubt(
 def frequency_table(
     everything: list[Profile], arms: Profile | None
 ) -> tuple[Profile, Profile] | None:
-    """Values that step evenly, with the counts that may say how often each came up."""
+    """Values that are listed in order, with the counts that may say how often each came up."""
     numeric = [c for c in everything if c.is_numeric and c is not arms]
-    numeric[1:] = [c for c in numeric[1:] if not (c.is_share or c.fit(("cumulative", "cum")))]
+    numeric[1:] = [c for c in numeric[1:] if not (c.is_share or c.fit(known.RUNNING))]
     if len(numeric) != 2 or any(column.holds_dates for column in everything):
         return None
     values, times = numeric
     counts = times.numbers.min() >= 0 < np.ptp(times.numbers) and not (times.numbers % 1).any()
-    if values.identifies or values.fit(known.PERIODS) or not counts:
+    if values.identifies or {*known.words(values.name)} & {*known.PERIODS} or not counts:
         return None
     in_one_arm = values.values[arms.labels.codes == 0] if arms else values.values
-    return (values, times) if _steps_evenly(in_one_arm) else None
+    return (values, times) if _are_listed(in_one_arm) else None
 
 
-def _steps_evenly(values: Floats) -> bool:
+def _are_listed(values: Floats) -> bool:
+    """A few observations can rise by chance, but hardly in even steps."""
     steps = np.diff(values[~np.isnan(values)])
     if not (2 if 0 in values else 3) <= len(steps) <= _MOST_VALUES or len({*np.sign(steps)}) > 1:
         return False
-    return bool(steps.all() and np.isclose(abs(steps), abs(steps).min()).mean() >= 0.6)
+    even = np.isclose(abs(steps), abs(steps).min()).mean() >= 0.6
+    return bool(steps.all() and (even or len(steps) >= 5))
 
 
 def whether_frequencies(values: Profile, times: Profile) -> Question:
@@ -101,8 +103,11 @@ def _asking(
 def _summed(columns: list[Profile]) -> dict[object, str]:
     """The option to add up the counts that are neither a size, the good ones nor a total."""
     whole = (*known.TRIALS, *known.EXPOSURES, *known.GOOD)
-    names = tuple(column.name for column in columns if column.is_count and not column.fit(whole))
+    parts = [c for c in columns if (c.is_count or c.outcomes) and not (c.fit(whole) or c.is_id)]
+    names = tuple(column.name for column in parts)
     label = " + ".join(names) if len(names) <= 4 else f"All {len(names)} added up"
+    if all(are_usual(column.outcomes) and not column.is_numeric for column in parts):
+        label = "Any of them"
     return {names: label} if len(names) > 1 else {}
 
 
@@ -133,7 +138,12 @@ def _which_defects(value: Profile, numbers: list[Profile], columns: Columns) -> 
 def _which_result(
     value: Profile, numbers: list[Profile], columns: Columns, purpose: Purpose
 ) -> Question | None:
-    if columns.others or value.is_share or _is_telling(value):
+    if (
+        columns.others
+        or (columns.positive and columns.size)
+        or value.is_share
+        or _is_telling(value)
+    ):
         return None
     is_sample_size = purpose == "lots" and value.fit(known.TRIALS) and not columns.size
     is_arm = purpose == "arms" and value.fit(known.GROUPS) and not value.is_numeric

@@ -1,6 +1,6 @@
 """The numbers of each kind of data, read from their columns and checked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -59,7 +59,8 @@ def _rates(source: Source, columns: Columns) -> Read:
         source.account.leave_out_empty(successes + others == 0, "trials")
         return Read(successes, successes + others)
     if not columns.size:
-        return Read(_outcomes(source, columns))
+        each = (replace(columns, value=name) for name in (columns.value, *columns.plus))
+        return Read(floats(np.max([_outcomes(source, one) for one in each], axis=0)))
     values, worded = numbers_of(source.cells(columns.value).iloc[:1000])
     if columns.positive or (worded.any() and np.isnan(values).all()):
         # Rows such as "B, yes, 61": an outcome, and how many had it.

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.groups import in_use
 from bayeslab.data.mapping.outcomes import are_usual
@@ -25,9 +26,13 @@ def each_rows_own(sample: Sample, columns: Columns) -> Sample:
     order = np.lexsort([sample.rows if sample.periods is None else sample.periods, *series])
     follows = np.all([np.diff(codes[order]) == 0 for codes in series] or [order[1:] >= 0], axis=0)
     steps = [np.diff(part[order]) for part in (sample.values, sample.sizes)]
-    rising = bool((steps[0][follows] >= 0).all() and (steps[1][follows] > 0).all())
+    rising = bool((steps[0][follows] >= 0).all() and (steps[1][follows] >= 0).all())
+    # A day with no traffic adds nothing, but lots of one size never do.
+    rising = rising and 2 * np.count_nonzero(steps[1][follows]) > follows.sum()
+    named = known.fit(columns.size, known.RUNNING) or "to date" in columns.size.lower()
     if columns.running_totals is None:
-        if rising and follows.sum() >= (_FEWEST_RISING - 1) * (1 + (~follows).sum()):
+        steps_taken = np.count_nonzero(steps[1][follows])
+        if rising and (named or steps_taken >= (_FEWEST_RISING - 1) * (1 + (~follows).sum())):
             raise Question(
                 f"{quoted(columns.value)} and {quoted(columns.size)} only ever rise. Are they"
                 " running totals?",
@@ -37,11 +42,13 @@ def each_rows_own(sample: Sample, columns: Columns) -> Sample:
         return sample
     values, sizes = sample.values.copy(), sample.sizes.copy()
     values[order[1:][follows]], sizes[order[1:][follows]] = (step[follows] for step in steps)
-    if not rising or (sample.kind == "rate" and (values > sizes).any()):
+    if (
+        not rising
+        or (values > (sizes if sample.kind == "rate" else np.where(sizes, np.inf, 0))).any()
+    ):
         raise InputError("These are not running totals: a step falls, or gains more than its size.")
-    return replace(
-        sample, values=values, sizes=sizes, account=f"{sample.account} Each is a running total."
-    )
+    account = f"{sample.account} Each is a running total."
+    return replace(sample, values=values, sizes=sizes, account=account).at(np.flatnonzero(sizes))
 
 
 def any_row(sample: Sample, columns: Columns) -> Sample:
@@ -63,13 +70,11 @@ def any_row(sample: Sample, columns: Columns) -> Sample:
     # A unit belongs to the day and the segment in which it was first seen.
     order = np.argsort(sample.rows if sample.periods is None else sample.periods, kind="stable")
     first = order[np.unique(units[order], return_index=True)[1]]
-    once = sample.at(first)
     return replace(
-        once,
+        sample.at(first),
         values=floats(np.bincount(units, sample.values) > 0),
         account=f"{sample.account} Each of the {len(first):,} {ids.noun} counts once.",
         ids=None,
-        periods=None if once.periods is None else pd.factorize(once.periods, True)[0],
         segments=in_use(sample.segments, first) if sample.segments else None,
     )
 

@@ -74,14 +74,16 @@ def _rate(found: Candidates) -> Measured:
         )
 
     usual = [column for column in found.values if are_usual(column.outcomes)]
-    outcome = max(usual, key=lambda c: (c.fit(wanted) > 0, len(c.outcomes)), default=None)
+    outcome = max(
+        usual, key=lambda c: (c.fit(wanted) > 0, len(c.outcomes), c.fit(wanted)), default=None
+    )
     tally = _tally(outcome, counts, found.arms) if outcome else None
     if outcome and tally:
         return Measured(
             Sign.UNMISTAKABLE, outcome, tally, positive="1" if outcome.is_numeric else None
         )
     sure = [(v, size) for v, size in pairs if v.fit(wanted) and size.fit(known.TRIALS)]
-    opposed = [(a, b) for a in values for b in counts if _are_opposite(a.name, b.name)]
+    opposed = [(a, b) for a in values for b in counts if are_opposite(a.name, b.name)]
     if sure and not (opposed and all(size.fit(("lot", "batch")) for _, size in sure)):
         return Measured(Sign.UNMISTAKABLE, *max(sure, key=merit))
     if opposed:
@@ -136,7 +138,7 @@ def is_out_of(value: Profile, size: Profile) -> bool:
     return bool(over <= (0.5 if obvious else 0.1) * len(value.numbers))
 
 
-def _are_opposite(first: str, second: str) -> bool:
+def are_opposite(first: str, second: str) -> bool:
     """Such as passed and failed, wins and losses, or converted and not converted."""
     for one, other in ((first, second), (second, first)):
         # "Not converted" is "conversions" denied: their words begin alike.

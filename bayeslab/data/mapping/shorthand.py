@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.data import vocabulary as known
-from bayeslab.data.mapping.outcomes import are_usual, names_the_bad, names_the_good
+from bayeslab.data.mapping.outcomes import are_usual, counted_label, names_the_bad, names_the_good
 from bayeslab.data.mapping.profile import Profile
 from bayeslab.data.reading.cells import keys_of, labels_of, rows_labelled
 from bayeslab.data.reading.table import REMARKS
@@ -21,6 +21,7 @@ from bayeslab.errors import InputError, quoted
 _NUMBER = r"-?\d+(?:\.\d+)?"
 _PLUS_OR_MINUS = rf"({_NUMBER})\s*(?:±|\+/?-)\s*({_NUMBER})"
 _OUT_OF = r"(\d+)\s*(?:/|of|out of)\s*(\d+)"
+_LABELS = (*known.DATES, *known.GROUPS)
 _RESULTS = (*known.CONVERSIONS, *known.UNWANTED)
 
 
@@ -45,30 +46,36 @@ def _two_numbers(table: pd.DataFrame, columns: list[Profile], _: Purpose) -> pd.
         found = cells.str.extract(f"^{pattern}$")
         return found.fillna({0: cells})  # A cell of another form stays, for its row to be named.
 
-    for column in columns:
+    worded = [c for c in columns if not (c.is_numeric or c.identifies or c.fit(_LABELS))]
+    # Beside another result, these are a tolerance or a dilution.
+    alone = all(c.is_id or c.fit(known.TRIALS) for c in columns if c.is_numeric)
+    means = [(c, found) for c in worded if (found := parts(c, _PLUS_OR_MINUS)) is not None]
+    means = [(column, found) for column, found in means if alone or column.fit(known.SDS)]
+    if len(means) > 1:
+        names = " and ".join(quoted(column.name) for column, _ in means[:2])
+        raise InputError(f"{names} both have cells with ±. Keep only the column to compare.")
+    for column, found in means:
         name = column.name
-        if column.is_numeric or column.fit(known.DATES + known.GROUPS) or column.identifies:
-            continue
-        if (found := parts(column, _PLUS_OR_MINUS)) is not None:
-            if not column.fit(known.SDS):
-                raise InputError(
-                    f"{quoted(name)} has cells with ±. Add “SD” or “SEM” to its name, to say which."
-                )
-            spread = "SEM" if known.is_standard_error(name) else "SD"
-            split = _with(table, {"Mean": found[0], spread: found[1]}, f"± gives the {spread}")
-            return split.drop(columns=list({name} - {"Mean", spread}))
+        if not column.fit(known.SDS):
+            raise InputError(f"{quoted(name)} has cells with ±. Add “SD” or “SEM” to its name.")
+        spread = "SEM" if known.is_standard_error(name) else "SD"
+        remark = f"{quoted(name)} gives the mean and the {spread}"
+        split = _with(table, {"Mean": found[0], spread: found[1]}, remark)
+        return split.drop(columns=list({name} - {"Mean", spread}))
+    for column in worded if alone else ():
         if (found := parts(column, _OUT_OF)) is not None:
-            cells = {name: found[0], "Total": found[1]}
-            return _with(table, cells, f"{quoted(name)} gives a count and its total")
+            cells = {column.name: found[0], "Total": found[1]}
+            return _with(table, cells, f"{quoted(column.name)} gives a count and its total")
     return None
 
 
-def _marks(table: pd.DataFrame, columns: list[Profile], _: Purpose) -> pd.DataFrame | None:
+def _marks(table: pd.DataFrame, columns: list[Profile], purpose: Purpose) -> pd.DataFrame | None:
     """A tick, or a date such as "purchased_at", for those who did, and nothing for the rest."""
     figures = [c for c in columns if (c.is_numeric or are_usual(c.outcomes)) and not c.is_id]
     gappy = [c for c in columns if 0 < c.cells.count() < len(c.cells)]
     marked = [c for c in gappy if set(c.cells.dropna()) <= known.TICKS]
-    if not any(c.fit(_RESULTS + known.MEASUREMENTS) and not c.holds_dates for c in figures):
+    has_result = any(c.fit(_RESULTS + known.MEASUREMENTS) and not c.holds_dates for c in figures)
+    if purpose != "lots" and not has_result:
         marked += [c for c in gappy if (c.fit(_RESULTS) or not figures) and c.holds_dates]
     for column in marked:
         cells = np.where(table[column.name].notna(), "yes", "no")
@@ -81,24 +88,34 @@ def _defect_names(
     table: pd.DataFrame, columns: list[Profile], purpose: Purpose
 ) -> pd.DataFrame | None:
     """Labels that name each defect, beside one such as "OK", or an empty cell, for the good."""
-    if purpose != "lots" or any(
-        are_usual(c.outcomes) or (c.is_count and c.fit(known.DEFECTS)) for c in columns
-    ):
+
+    def is_good(label: str) -> bool:
+        return names_the_good(label) or label.lower() in known.NO_DEFECT
+
+    def says_it_already(column: Profile) -> bool:
+        two = are_usual(column.outcomes) and not all(map(is_good, column.outcomes))
+        return two or (column.is_count and column.fit(known.DEFECTS) > 0)
+
+    if purpose != "lots" or any(map(says_it_already, columns)):
         return None
     for column in columns:
         if column.is_numeric or column.is_id or len(column.labels.names) > 50:
             continue
         labels = labels_of(table[column.name])
-        good = [names_the_good(name) or name.lower() in ("none", "-") for name in labels.names]
-        empty_is_good = names_the_bad(column.name) and 0.5 < (labels.codes < 0).mean() < 1
-        tallied = len(good) == len(table) and any(c.is_count for c in columns)
-        common = np.array([*good, False])[labels.codes].mean() > 0.3
-        if empty_is_good or (sum(good) == 1 and len(good) > 2 and (tallied or common)):
-            said = quoted(labels.names[good.index(True)]) if any(good) else "an empty cell"
-            cells = np.array([*(["fail", "pass"][each] for each in good), "pass"])[labels.codes]
-            outcomes = pd.Series(cells, table.index).where((labels.codes >= 0) | empty_is_good)
-            remark = f"under {quoted(column.name)}, all but {said} is a defect"
-            return _with(table, {column.name: outcomes}, remark)
+        empty_is_good = names_the_bad(column.name) and bool(labels.names)
+        good = np.array([*map(is_good, labels.names), empty_is_good])
+        tallied = len(labels.names) == len(table) and any(c.is_count for c in columns)
+        many = len(labels.names) + 2 * (empty_is_good and labels.codes.min() < 0) > 2
+        if many and good[labels.codes].mean() > (0 if tallied else 0.3):
+            # A status such as "shipped" keeps its name, to be asked about.
+            bad = [names_the_bad(name) or not column.fit(known.STATES) for name in labels.names]
+            names = np.where(good, "pass", np.where([*bad, False], "fail", [*labels.names, ""]))
+            cells = pd.Series(names[labels.codes], table.index).mask(lambda cell: cell == "")
+            defects = [
+                name for name, now in zip(labels.names, names, strict=False) if now == "fail"
+            ]
+            said = ", ".join(map(quoted, defects[:6])) + " and so on" * (len(defects) > 6)
+            return _with(table, {column.name: cells}, f"the defects are {said or 'none'}")
     return None
 
 
@@ -107,13 +124,19 @@ def _checklist(
 ) -> pd.DataFrame | None:
     """A pass or a fail for each of several checks. An item that fails any is defective."""
     good, bad = map(set, zip(*known.GOOD_BAD, strict=True))
-    checks = [c.name for c in columns if c.outcomes and {*keys_of(tuple(c.outcomes))} <= good | bad]
+    checks = [
+        column
+        for column in columns
+        if are_usual(column.outcomes)
+        and (names_the_good(column.name) or {*keys_of(tuple(column.outcomes))} <= good | bad)
+    ]
     if purpose != "lots" or len(checks) < 2:
         return None
-    failed = np.any([rows_labelled(labels_of(table[name]), tuple(bad)) for name in checks], axis=0)
-    outcomes = pd.Series(np.where(failed, "fail", "pass"), table.index)
-    cells = {"Result of all checks": outcomes.where(table[checks].notna().any(axis=1))}
-    return _with(table, cells, f"“Result of all checks” is a fail if any of the {len(checks)} is")
+    fails = {c.name: counted_label(c.outcomes, c.name, defects=True) for c in checks}
+    failed = np.any([rows_labelled(labels_of(table[k]), (v,)) for k, v in fails.items()], axis=0)
+    outcomes = pd.Series(np.where(failed, "yes", "no"), table.index)
+    cells = {"Defective in any": outcomes.where(table[list(fails)].notna().any(axis=1))}
+    return _with(table, cells, f"an item is defective if it fails any of the {len(checks)} checks")
 
 
 def _labels_once(table: pd.DataFrame, columns: list[Profile], _: Purpose) -> pd.DataFrame | None:
@@ -122,7 +145,9 @@ def _labels_once(table: pd.DataFrame, columns: list[Profile], _: Purpose) -> pd.
         cells = table[column.name]
         if (column.identifies or column.fit(known.GROUPS)) and pd.notna(cells.iloc[0]):
             given = cells.dropna()
-            if 1 < len(given) <= len(cells) / 2 and given.is_unique:
+            if not 1 < len(given) <= len(cells) / 2:
+                continue
+            if given.is_unique or not np.ptp(np.diff(np.flatnonzero(cells.notna()))):
                 remark = f"each {quoted(column.name)} holds for the rows below it"
                 return _with(table, {column.name: cells.ffill()}, remark)
     return None

@@ -13,6 +13,7 @@ import pandas as pd
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.outcomes import are_usual
 from bayeslab.data.mapping.profile import Profile
+from bayeslab.data.mapping.roles import are_opposite
 from bayeslab.data.reading.cells import column_of
 from bayeslab.data.reading.table import REMARKS
 from bayeslab.data.reading.totals import closing_rows, total_rows
@@ -59,16 +60,20 @@ def _figures_into_columns(
 ) -> pd.DataFrame | None:
     """A row for each figure, such as visitors and orders, and a column for each arm or lot."""
     first, *rest = columns
+    rest = [column for column in rest if not _is_comparison(column)]
     if first.is_numeric or len(rest) < 2 or len(table) > _MOST_FIGURES:
         return None
     names = first.labels.names
     sizes = [name for name in names if known.fit(name, known.TRIALS)]
     results = [name for name in names if known.fit(name, _RESULTS)]
-    if len(names) < len(table) or not (sizes and results and len({*sizes, *results}) > 1):
+    two_outcomes = len(names) == 2 and are_opposite(*names)
+    figures = two_outcomes or (sizes and results and len({*sizes, *results}) > 1)
+    if len(names) < len(table) or not figures:
         return None
     if not all(c.is_numeric and not c.fit((*known.TRIALS, *_RESULTS)) for c in rest):
         return None
-    turned = pd.DataFrame(table.iloc[:, 1:].to_numpy().T, np.arange(len(rest)) + 1, list(names))
+    cells = table[[column.name for column in rest]].to_numpy().T
+    turned = pd.DataFrame(cells, np.arange(len(rest)) + 1, list(names))
     turned.insert(0, "Lot" if purpose == "lots" else "Arm", [column.name for column in rest], True)
     return turned.infer_objects() if turned.columns.is_unique else None
 
@@ -77,6 +82,8 @@ def _arms_into_rows(
     table: pd.DataFrame, columns: list[Profile], purpose: Purpose
 ) -> pd.DataFrame | None:
     """Headers such as "old, new" or "visitors_A, orders_A, visitors_B, orders_B"."""
+    if purpose == "arms":
+        columns = [column for column in columns if not _is_comparison(column)]
     figures = _figures_by_arm(columns, _ARM_WORDS | set(known.SOURCES * (purpose == "lots")))
     if purpose == "arms" and len(figures) < 2 and (plain := _nothing_but_arms(columns)):
         figures = {"Value": {name: name for name in plain}}
@@ -112,6 +119,11 @@ def _arms_into_rows(
     return stacked
 
 
+def _is_comparison(column: Profile) -> bool:
+    """Such as "Lift (%)", and unlike "Total visitors"."""
+    return set(known.words(column.name) or "?") <= set(known.COMPARISONS)
+
+
 def _nothing_but_arms(columns: list[Profile]) -> list[str]:
     """Like columns of values whose names say nothing else, where no column could name the arm."""
     values = [c for c in columns if (c.is_numeric or are_usual(c.outcomes)) and not c.is_id]
@@ -133,7 +145,7 @@ def _nothing_but_arms(columns: list[Profile]) -> list[str]:
 def _are_names(arms: Collection[str]) -> bool:
     """ "c1" and "c2" are columns that nobody named, unlike "variant 1" and "variant 2"."""
     said = {word for name in arms for word in known.words(name)}
-    return len(arms) > 1 and (len(said) > 1 or said <= {*known.GROUPS, *known.SOURCES})
+    return len(arms) > 1 and (len(said) > 1 or said <= {*known.GROUPS, *known.SOURCES} - {"test"})
 
 
 def _figures_by_arm(columns: list[Profile], words: Set[str]) -> dict[str, dict[str, str]]:

@@ -11,11 +11,13 @@ from bayeslab.data.reading.text import Text, among, mask, matches
 from bayeslab.inference.numerics.arrays import Mask
 
 _WORD = r"(?:(?:grand|sub|overall)[- ]?)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|overall"
+_WORD += "|points possible"
 # "Total: Video" and "Total (all lots)" are totals; "Total Wine" and "Summer" are names.
 _TOTAL = rf"(?i:[*= ]*(?:{_WORD})(?:[*=. ]*|\s*[:(].*| - .*| (?:of|for|all) .*))"
-_MEAN = r"(?i:mean|average|avg|median):?"
+_MEAN = r"(?i:mean|average|avg|ave|median):?"
 _SPREAD = r"(?:st|std|standard)\.? ?(?:dev|deviation|err|error)?\.?|sd|sem?|variance|cv ?%?|range"
 _STATISTIC = rf"{_MEAN}|(?i:{_SPREAD}|min(?:imum)?|max(?:imum)?|highest|lowest|n|count):?"
+_WHOLE = r"(?i)all\b.*|both|combined|week|month|year|inspected|checked|tested"
 _LAST_ROWS = 12
 
 
@@ -32,8 +34,28 @@ def total_rows(table: pd.DataFrame) -> Mask:
         # On most rows, the same word is a value: "Budget type" can be Total or Daily.
         if 2 * found.sum() > len(table) and len(text.filter(found).unique()) == 1:
             continue
+        if found.any() and name != table.columns[0]:
+            found &= ~_have_own_ids(table.iloc[:, 0], found)
         totals |= found | _subtotals(text, str(name))
+    totals[-1:] |= _ends_in_its_sum(table[~totals] if totals.any() else table) and not totals[-1]
     return totals
+
+
+def _have_own_ids(first: pd.Series, labelled: Mask) -> Mask:
+    """A lot whose note reads "Total of 95 cracked" is a lot. Closing rows may be numbered too."""
+    closing = np.logical_and.accumulate(labelled[::-1])[::-1] & (first.dtype.kind in "if")
+    return np.asarray(first.notna() & ~first.duplicated(keep=False) & ~closing)
+
+
+def _ends_in_its_sum(table: pd.DataFrame) -> bool:
+    """By a name such as "All", or by two unrelated columns that both add up."""
+    if len(table) < 3:
+        return False
+    counts = [c.to_numpy() for _, c in table.select_dtypes("integer").items()]
+    summed = [c for c in counts if c[-1] == c[:-1].sum() > c[:-1].max()]
+    if summed and re.fullmatch(_WHOLE, str(table.iat[-1, 0])):
+        return True
+    return len(summed) > 1 and np.ptp([c / c[-1] for c in summed], axis=0).max() > 0.011
 
 
 def closing_rows(table: pd.DataFrame, value: str) -> Mask:
@@ -77,7 +99,9 @@ def _is_mean(cells: pd.Series, at: int) -> bool:
 
 
 def _subtotals(text: Text, name: str) -> Mask:
-    """Such as "North Total" below rows of "North", or "Week 1 total" under "Week"."""
+    """Such as "North Total" below rows of "North", "Week 1 total", or Q1 among months."""
+    if re.fullmatch("(?i)months?", name):
+        return matches(text, r"(?i:(?:q[1-4]|h[12]|ytd)(?: \d+)?)")
     ending = mask(pc.or_(pc.ends_with(text, " Total"), pc.ends_with(text, " total")))
     if ending.any():
         stems = pc.utf8_slice_codeunits(text.filter(ending), 0, -len(" Total"))
