@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from bayeslab.core.controls import Text
+from bayeslab.core.controls import Number, Text
 from bayeslab.core.groups import flatten
 from bayeslab.core.model import Model
 from bayeslab.core.page import PIN, Page
 from bayeslab.core.rows import Rows
-from bayeslab.core.settings import Changes, Control, Origin, Settings
+from bayeslab.core.settings import Changes, Control, ListOf, Origin, Settings
 from bayeslab.errors import InputError
 
 
@@ -66,9 +66,10 @@ def with_rows(page: Page, before: Settings, rows: Rows) -> Settings:
     data = _model(page, before).data
     totals = dict(rows.once(data.totals))
     if data.names and rows.sample.groups:
+        renamed = _new_names(data.names, before)
         for cell, name in zip(data.names.cells, rows.sample.groups.names, strict=False):
             assert isinstance(cell, Text)
-            totals[cell] = cell.fitted(name)
+            totals[cell] = renamed.get(name) or cell.fitted(name)
     for control, value in {**totals, **data.findings.anew(rows)}.items():
         try:
             control.from_link(control.to_link(value))
@@ -77,8 +78,21 @@ def with_rows(page: Page, before: Settings, rows: Rows) -> Settings:
     return _with_data(page, before, totals, rows)
 
 
+def _new_names(names: ListOf[str], s: Settings) -> dict[str, str]:
+    """What the page calls each arm or category of the present rows, by its name in the file."""
+    groups = s.upload.sample.groups if s.upload else None
+    pairs = zip(groups.names, names.cells, strict=False) if groups else ()
+    return {name: s[cell] for name, cell in pairs if cell in s.origins}
+
+
 def with_figures(page: Page, before: Settings, totals: Changes) -> Settings:
-    """With totals that the user typed."""
+    """With totals that the user typed. To change some of a file's is to edit them."""
+    same = {control for control, value in totals.items() if value == before[control]}
+    names = _model(page, before).data.names
+    length = names.length if names else None
+    figures = {c for c in same & before.whose("rows") if isinstance(c, Number) and c is not length}
+    if figures or (same == totals.keys() and same <= before.whose("rows")):
+        return edited(page, before, {c: value for c, value in totals.items() if c not in same})
     return _with_data(page, before, totals, None)
 
 

@@ -29,7 +29,7 @@ class Action:
     label: str
     changes: Callable[[Settings], Changes]
     when: Callable[[Settings], bool] = lambda _: True
-    # What to say afterwards, where the change is out of sight.
+    # What to say afterwards, where the change is out of sight. It can then be undone.
     done: str = ""
 
 

@@ -64,9 +64,11 @@ class _Screen:
 
     def act(self, action: Action) -> None:
         try:
-            self.visit.change(action.changes(self.visit.settings))
+            changes = action.changes(self.visit.settings)
             if action.done:
+                self.visit.begin(self.visit.settings, "that")
                 st.toast(action.done, duration="long")
+            self.visit.change(changes)
         except InputError as error:
             self.visit.refused[action.label] = "", str(error)
 
@@ -101,7 +103,9 @@ class _Screen:
 
 def undo_button(visit: Visit) -> None:
     if visit.earlier:
-        st.button(visit.earlier[0], key="undo", on_click=visit.undo, type="tertiary")
+        st.button(f"Undo {visit.earlier[-1][0]}", key="undo", on_click=visit.undo)
+    if visit.later:
+        st.button("Redo", key="redo", on_click=visit.redo)
 
 
 def _tabs(screen: _Screen) -> None:

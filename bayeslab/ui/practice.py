@@ -95,7 +95,7 @@ def exercise(visit: Visit) -> None:
             share_menu(visit)
             st.button("Reset", on_click=work.reset, args=(visit,))
             if work.before_reset:
-                st.button("Undo reset", on_click=work.undo, args=(visit,), type="tertiary")
+                st.button("Undo reset", on_click=work.undo, args=(visit,))
     with left:
         st.html(f'<p class="bl-answer">{markup.words(task.text)}</p>')
         with st.container(horizontal=True):

@@ -13,6 +13,8 @@ from bayeslab.core.frames import Frame
 from bayeslab.core.page import HIDE, PRESENT, Example, Page
 from bayeslab.core.settings import Changes, Control, Settings
 
+_MOST_UNDONE = 10
+
 
 @dataclass
 class Visit:
@@ -20,8 +22,11 @@ class Visit:
     settings: Settings
     # The settings as last typed or linked, round which the sliders are laid out.
     anchors: Settings
-    # What Undo is called, and the settings that it brings back.
-    earlier: tuple[str, Settings] | None = None
+    # The steps that can be undone, each with the settings before it; and what Undo last replaced.
+    earlier: list[tuple[str, Settings]] = field(default_factory=list)
+    later: Settings | None = None
+    # Holds what is entered beside new data, until they are used.
+    draft: "Visit | None" = None
     # What has been typed under "Summary figures" and is not yet in use, by control.
     figures: dict[str, str] = field(default_factory=dict)
     link_problems: list[str] = field(default_factory=list)
@@ -71,18 +76,22 @@ class Visit:
     def begin(self, settings: Settings, step: str = "") -> None:
         """Start from other settings. With the name of the `step`, it can be undone."""
         # Looking through several examples must not push the user's own work out of reach.
-        if step and (self.settings.origins or not (self.earlier and self.earlier[1].origins)):
-            self.earlier = f"Undo {step}", self.settings
+        if step and (self.settings.origins or not self.earlier):
+            self.earlier = [*self.earlier[1 - _MOST_UNDONE :], (step, self.settings)]
+        self.later = None
         self.settings = self.anchors = settings.changed(self.page.consequences(settings, settings))
         self.refused, self.link_problems, self.figures = {}, [], {}
         self.drawn = False
 
     def undo(self) -> None:
         if self.earlier:
-            (label, settings), left = self.earlier, self.settings
-            self.begin(settings.changed({PRESENT: left[PRESENT]}))
-            redo = "Undo" if label == "Redo" else "Redo"
-            self.earlier = (redo, left) if left.origins else None
+            left, (_, settings) = self.settings, self.earlier.pop()
+            self.begin(settings.changed({PRESENT: self.presenting}))
+            self.later = left if left.origins else None
+
+    def redo(self) -> None:
+        if self.later:
+            self.begin(self.later.changed({PRESENT: self.presenting}), "redo")
 
     def reset(self) -> None:
         self.on_reset()
@@ -107,23 +116,25 @@ class Visit:
 
     def open_dialog(self, name: str = "") -> None:
         """With no name, close it."""
-        self.dialog = name
+        self.dialog, self.draft = name, None
 
     def take_data(self, settings: Settings) -> None:
-        self.begin(settings)
-        self.earlier = None
+        # Rows that are replaced leave memory, and so cannot be brought back.
+        self.begin(settings, "new data" if self.settings.origins else "")
+        self.earlier = [step for step in self.earlier if step[1].upload in (None, settings.upload)]
         self.scroll("top")
 
     @property
     def has_data(self) -> bool:
         """Whether anything of a user's table is on the page, or could be brought back."""
-        kept = [self.settings, *([self.earlier[1]] if self.earlier else [])]
+        kept = [self.settings, self.later or self.settings, *(each for _, each in self.earlier)]
         return any(each.upload or each.whose("rows") for each in kept)
 
     def forget_data(self) -> None:
         """The rows and all that came from them: totals, names, findings and a pinned curve."""
         if self.has_data:
             self.take_data(editing.without_data(self.page, self.settings))
+            self.earlier = []
 
     def link(self) -> str:
         """The address to share. Whoever opens it is not the presenter."""

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bayeslab.core import markup
 from bayeslab.core.controls import Choice, Number, Switch
 from bayeslab.core.groups import lines
-from bayeslab.core.settings import Control, Member, Settings
+from bayeslab.core.settings import Control, Member
 from bayeslab.errors import InputError
 from bayeslab.ui.keys import bound, present_key
 from bayeslab.ui.stage import Slider
@@ -49,9 +49,9 @@ def slider(
     return Slider(binding["key"], control, stops)
 
 
-def entry(visit: Visit, place: str, control: Control[Any], shown: Settings | None = None) -> None:
-    """A menu, a switch or a box to type in. `shown` are settings that are yet to be the visit's."""
-    settings = shown or visit.settings
+def entry(visit: Visit, place: str, control: Control[Any]) -> None:
+    """A menu, a switch or a box to type in."""
+    settings = visit.settings
     value, title = settings[control], control.title(settings)
     shared: dict[str, Any] = {"help": control.help or None}
     if isinstance(control, Choice | Switch):
@@ -71,10 +71,11 @@ def entry(visit: Visit, place: str, control: Control[Any], shown: Settings | Non
 
     box = control.spelled(settings) if isinstance(control, Number) else control
     text = box.to_box(value) if isinstance(box, Number) else value
-    # The user's own spelling stays, since a new box would not have the focus.
+    # The same value is respelled in place, "80" as "80%", since a new box would lack the focus.
     with suppress(InputError, KeyError):
-        left = st.session_state[present_key(visit, f"{place}-box", control.key)]
-        text = left if box.from_box(left) == value else text
+        key = present_key(visit, f"{place}-box", control.key)
+        if st.session_state[key] != text and box.from_box(st.session_state[key]) == value:
+            st.session_state[key] = text
     text = visit.refused.get(control.key, (text,))[0]
 
     def typed(entered: str) -> None:
@@ -86,9 +87,7 @@ def entry(visit: Visit, place: str, control: Control[Any], shown: Settings | Non
     st.text_input(title, text, **bound(visit, f"{place}-box", control.key, text, typed), **shared)
 
 
-def entries(
-    visit: Visit, place: str, members: Sequence[Member], shown: Settings | None = None
-) -> None:
+def entries(visit: Visit, place: str, members: Sequence[Member]) -> None:
     """Boxes for these controls, each once, with a message under any entry that cannot be used."""
     seen: set[str] = set()
     rows = list(lines(members, visit.settings))
@@ -102,7 +101,7 @@ def entries(
             else nullcontext()
         ):
             for control in fresh:
-                entry(visit, place, control, shown)
+                entry(visit, place, control)
         # The place is always kept. If a message moved the next line, its boxes would be made anew,
         # and lose the focus and what is being typed.
         if fresh:
@@ -117,12 +116,13 @@ def menu(visit: Visit, label: str, key: str, **options: Any) -> Any:
     def toggled() -> None:
         visit.drawn = False  # This can come with a request for frames, which runs no menu.
 
-    return st.popover(label, key=f"{visit.page.address}-{key}", on_change=toggled, **options)
+    name = f"{visit.page.address}-{key}-{visit.editions['menu', key]}"
+    return st.popover(label, key=name, on_change=toggled, **options)
 
 
 def closing(visit: Visit, key: str) -> Callable[[], None]:
-    """A callback that closes that menu."""
-    return lambda: st.session_state.update({f"{visit.page.address}-{key}": False})
+    """A callback that closes that menu. A new one replaces it, as the browser would reopen it."""
+    return lambda: visit.editions.update([("menu", key)])
 
 
 def drawer(name: str) -> DeltaGenerator:

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from bayeslab import Beta, InputError, ask
-from tests.answers.files import answered, file, repeated
+from tests.answers.files import TEST, answered, file, repeated
 
 
 def same(first, second):
@@ -266,3 +266,9 @@ def test_what_is_worked_out_from_the_arms_is_no_arm(text, answers):
 def test_a_category_that_happens_to_be_half_is_no_total():
     data = file("Colour,Votes,Percent / Red,50,25 / Blue,50,25 / Green,100,50")
     assert "200 observations" in ask("conjugate_models", data).text
+
+
+def test_a_file_added_to_a_file_of_arms_is_one_more_arm():
+    files = {"both.csv": TEST, "third.csv": file("visitors,conversions / 5000,500")}
+    posteriors = answered("ab_test", files, group="variant").posteriors
+    assert posteriors == [Beta(481, 4521), Beta(631, 4371), Beta(501, 4501)]

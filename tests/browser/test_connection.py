@@ -106,6 +106,9 @@ def test_reset_and_examples_can_be_undone(visit):
     tab = visit("sequential_updates?source=entered&step=0")
     tab.page.keyboard.type("hht")
     tab.settle().page.get_by_role("button", name="Reset", exact=True).click()
-    tab.settle().press("Examples").press("A mystery coin").press("Undo reset")
+    tab.settle().press("Examples").press("A mystery coin").slider("Prior worth, in flips").press(
+        "End"
+    )
+    tab.settle().press("Examples").press("Buyers on").press("Undo example").press("Undo reset")
     expect(tab.words()).to_contain_text("2 heads in 3 flips")
     assert tab.query["entered"] == "HHT"

@@ -251,3 +251,29 @@ def test_a_newcomer_to_a_full_server_is_asked_to_wait_and_then_let_in(new_tab, p
         expect(second.page.get_by_role("alert")).to_contain_text("Please wait")
         first.press("Forget my data")
         expect(second.press("Use these data").words()).to_contain_text("34,001 rows")
+
+
+def test_what_is_set_beside_a_file_comes_with_it_and_goes_with_it(visit):
+    def lower_is_better(tab):
+        tab.page.get_by_role("dialog").get_by_text("Lower is better").click()
+        return tab.settle()
+
+    test = "arm,visitors,orders\nold,5000,480\nnew,5000,630"
+    tab = lower_is_better(upload(visit("ab_test"), a_csv=test))
+    tab.page.keyboard.press("Escape")
+    expect(tab.settle().words()).to_contain_text("converts better")
+    lower_is_better(tab.press("Your data")).press("Use these data")
+    expect(tab.words()).to_contain_text("Keep old")
+    upload(tab, b_csv=test.replace("630", "640")).page.get_by_text("new: 640").wait_for()
+    expect(tab.settle().press("Use these data").words()).to_contain_text("Choose new")
+
+
+def test_summary_figures_are_named_as_on_the_page_and_fit_a_phone(visit):
+    tab = visit("ab_test", size=(390, 844)).press("Your data")
+    tab.page.get_by_text("Summary figures", exact=True).click()
+    expect(tab.settle().page.get_by_role("textbox", name="B: visitors")).to_be_in_viewport(ratio=1)
+    tab = visit("quality_control").press("Your data")
+    tab.page.get_by_text("Summary figures", exact=True).click()
+    tab.settle().type("Defects", "0").type("Items", "300").type("Limit on the defect rate", "2%")
+    # Under a flat prior the chance is 0.98 to the power of 301.
+    expect(tab.press("Use these data").words()).to_contain_text("0.23% chance")

@@ -130,6 +130,24 @@ def test_a_new_name_keeps_the_rows_and_another_metric_and_back_loses_nothing():
     assert screen.type(metric="rate").settings.values == before.values
 
 
+def test_correcting_one_of_a_files_figures_keeps_its_direction_and_allowance():
+    screen = Screen("ab_test")
+    before = screen.settings = screen.answer(SWINGING.replace(b"orders", b"errors"))._settings
+    same = {key: before.by_key()[key] for key in ("arms", "a_successes", "a_trials", "b_trials")}
+    screen.figures(**same, b_successes=181, a_name="x", b_name="Blue")
+    assert {c.key for c in screen.settings.differences(before)} == {"b_successes", "b_name"}
+    assert screen.settings.by_key()["lower"]
+
+
+def test_a_new_name_outlasts_a_second_reading_of_the_file():
+    screen = Screen("ab_test")
+    screen.settings = screen.answer(SWINGING)._settings
+    again = screen.type(b_name="Navy").settings
+    for _ in range(2):
+        again = editing.with_rows(screen.page, again, again.upload)
+    assert again.by_key()["b_name"] == "Navy"
+
+
 def test_a_link_says_that_the_rows_are_gone_and_keeps_their_allowance_through_a_change_of_metric():
     first = ask("ab_test", SWINGING)
     screen = Screen("ab_test")

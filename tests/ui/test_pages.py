@@ -43,7 +43,7 @@ def press(app, label):
 )
 def test_an_example_from_the_menu_shows_its_scene(page, example):
     app = opened(page.address)
-    app.session_state[f"{page.address}-examples"] = True
+    app.session_state[f"{page.address}-examples-0"] = True
     press(ran(app), example.title)
     assert shown(app) == markup.above(scene_from(page.address, page.settings_for(example)))
     assert len(app.select_slider) >= 2
@@ -103,7 +103,7 @@ def test_a_random_walk_raises_nothing(seed):
             slider.set_value(draws.choice(control.stops(visit.anchors, visit.settings)))
         elif move == 4:
             app.session_state[
-                f"{address}-{draws.choice(['main-exact', 'prior', 'share', 'teach'])}"
+                f"{address}-{draws.choice(['main-exact', 'prior', 'share', 'teach'])}-0"
             ] = True
             if boxes := list(ran(app).text_input):
                 draws.choice(boxes).set_value(draws.choice(["0", "1e9", "3 ppm", "x", "50%", "2"]))

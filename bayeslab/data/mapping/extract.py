@@ -102,11 +102,7 @@ def _unless_they_differ(sample: Sample, sources: Labels, name: str) -> None:
     """A good production line must not carry a bad one under the limit."""
     lots = Units(sample.values, sample.sizes, sources.codes, np.zeros_like(sources.codes))
     if groups_differ(lots, sample.kind):
-        defects, sizes = (lots.by_cell(part)[:, 0] for part in (lots.totals, lots.sizes))
-        options: dict[object, str] = {
-            label: f"{label}: {found:,.0f} in {size:,.0f}"
-            for label, found, size in zip(sources.names, defects, sizes, strict=True)
-        }
+        options: dict[object, str] = {label: label for label in sources.names}
         raise Question(
             f"The defect rate differs by {quoted(name)}. Which one do you want to judge?",
             "filter_values",

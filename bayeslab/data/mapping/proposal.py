@@ -27,7 +27,7 @@ from bayeslab.data.reading.cells import as_typed, column_of, keys_of, labels_of
 from bayeslab.data.reading.totals import total_rows
 from bayeslab.data.sample import Purpose
 from bayeslab.data.vocabulary import fit
-from bayeslab.errors import InputError, quoted
+from bayeslab.errors import InputError, Question, quoted
 from bayeslab.inference.kinds import Kind
 
 # An unfamiliar id, such as "country_id", with fewer different values is no sample of units.
@@ -82,6 +82,13 @@ class Survey:
         return survey, chosen
 
     def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> InputError | None:
+        if self._purpose == "arms" and self.arms and not (self._grouped or "group" in chosen):
+            message = f"{quoted(self.arms.name)} divides the first table. Where are the arms?"
+            options: dict[object, str] = {
+                self.arms.name: "In that column",
+                None: "One in each table",
+            }
+            return Question(message, "group", options)
         lists_classes = not columns.size and fit(columns.unit or "", known.DEFECT_CLASSES)
         if self._purpose == "lots" and lists_classes and not (columns.others or "unit" in chosen):
             return InputError(

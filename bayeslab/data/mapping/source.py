@@ -42,7 +42,7 @@ class Source:
         parts = [self._column(key, name) for key in self._tables]
         if typed:
             tables = zip(self._tables.values(), parts, strict=True)
-            parts = [as_typed(table, part.name) for table, part in tables]
+            parts = [as_typed(t, part.name) if part.name in t else part for t, part in tables]
         if len(parts) == 1:
             return parts[0]
         if not all(map(pd.api.types.is_numeric_dtype, parts)):
@@ -168,6 +168,8 @@ class Source:
         try:
             return column_of(table, name)
         except InputError as error:
+            if several and name == self._columns.group:  # A file with no arms in it is one.
+                return pd.Series(key, table.index, "str", name)
             raise InputError(f"{quoted(key)}: {error}" if several else str(error)) from None
 
     def _leave_out_coded(self, cells: pd.Series) -> None:

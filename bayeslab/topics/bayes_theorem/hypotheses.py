@@ -5,7 +5,7 @@ import numpy as np
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, categories
 from bayeslab.core.controls import Text, amount, count, share
-from bayeslab.core.formats import PERCENT, listed, number, percent
+from bayeslab.core.formats import PERCENT, exact_percent, listed, number, percent
 from bayeslab.core.groups import list_of, table
 from bayeslab.core.scene import Fact, Scene, Table, strong
 from bayeslab.core.settings import Changes, Settings
@@ -57,7 +57,13 @@ def compare(s: Settings) -> Scene:
     for place, value in zip(places, posteriors, strict=True):
         chart.label(percent(value), place + 0.2, value, styles.POSTERIOR)
     body = [
-        [name, percent(prior), number(likelihood), number(prior * likelihood), percent(posterior)]
+        [
+            name,
+            percent(prior),
+            exact_percent(likelihood),
+            number(prior * likelihood),
+            percent(posterior),
+        ]
         for name, prior, likelihood, posterior in zip(
             names, priors, likelihoods, posteriors, strict=True
         )

@@ -9,11 +9,12 @@ from bayeslab.core.data_form import DataForm
 from bayeslab.core.display import prior_in_words
 from bayeslab.core.rows import Rows
 from bayeslab.core.scene import strong
-from bayeslab.core.settings import Settings
+from bayeslab.core.settings import Origin, Settings
 from bayeslab.data.mapping.columns import ROLES
 from bayeslab.errors import InputError, Question
 from bayeslab.ui import widgets
 from bayeslab.ui.upload import columns
+from bayeslab.ui.upload.asked import ask_and_confirm
 from bayeslab.ui.upload.figures import summary_figures
 from bayeslab.ui.upload.kept import KeptRows
 from bayeslab.ui.upload.questions import show_questions
@@ -151,10 +152,9 @@ def _offer(visit: Visit, store: UploadStore, rows: Rows, settings: Settings) -> 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if arms and data.purpose == "arms":
             columns.choose(store, "control", st.selectbox, "The control", arms.names[0], arms.names)
-        for control in data.asks:
-            with st.container(width=200):
-                widgets.entries(visit, "data", [control], shown=settings)
-        if st.button("Use these data", type="primary"):
-            visit.take_data(replace(settings, upload=KeptRows(rows, store.account)))
+        # A direction or a split describes one test. A limit is the user's, whatever the lot.
+        whose: Origin = "rows" if data.purpose == "arms" else "user"
+        if confirmed := ask_and_confirm(visit, data, settings, whose):
+            visit.take_data(replace(confirmed, upload=KeptRows(rows, store.account)))
             store.put_to_use()
             _close(visit)

@@ -97,8 +97,7 @@ def pasted_table(store: UploadStore) -> Tables:
         _refuse_long_text()
     if store.notice:
         widgets.message(store.notice)
-    if not (in_box.strip() and store.pasted):
-        st.button("Read it")
+    st.button("Read it")  # A press anywhere hands the text over, and a phone has no Ctrl+Enter.
     if not (pasted := store.pasted):
         return {}
     if not in_box:
