@@ -118,7 +118,7 @@ def test_hide_leaves_only_what_was_given_even_with_a_pin(page, example):
             "1 flip",
         ),
         ("bayes_theorem", {"tab": "table"}, "opened door 3"),
-        ("bayes_theorem", {"tab": "table"}, "Door 2 | 33.3% | 1 | Door 3"),
+        ("bayes_theorem", {"tab": "table"}, "Door 2 | 33.3% | 100% | Door 3"),
         ("bayes_theorem", {"tab": "chain", "second": "negative"}, "Test 2: Negative"),
         ("ab_test", {"tab": "gap"}, "48 conversions in 500 visitors; 63 conversions in 500"),
         ("conjugate_models", {"tab": "predict"}, "35 clicks in 100 visits"),
