@@ -88,10 +88,12 @@ class Visit:
             left, (_, settings) = self.settings, self.earlier.pop()
             self.begin(settings.changed({PRESENT: self.presenting}))
             self.later = left if left.origins else None
+            self.scroll("top")
 
     def redo(self) -> None:
         if self.later:
             self.begin(self.later.changed({PRESENT: self.presenting}), "redo")
+            self.scroll("top")
 
     def reset(self) -> None:
         self.on_reset()
