@@ -148,6 +148,7 @@ TIMES = _listed("before after pre post pretest posttest")
 DEFECT_CLASSES = _listed("defect fault type class category reason cause result")
 #: A column so named may hold stages of work, beside passes and defects.
 STATES = _listed("status state stage step")
+FUNNELS = _listed("funnel step stage")
 NO_DEFECT = frozenset(_listed("none nil no n/a na - 0"))
 #: Beside the arms' own columns, these are worked out from them.
 COMPARISONS = _listed("difference diff change lift uplift gain delta improvement total overall %")

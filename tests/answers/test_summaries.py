@@ -246,6 +246,10 @@ def test_sorts_of_defect_with_no_total_are_no_lots():
     [
         ("Metric,A,B,Difference / Visitors,5000,5100,100 / Orders,250,320,70", {}),
         ("Metric,A,B,Total / Visitors,5000,5100,10100 / Orders,250,320,570", {}),
+        (
+            "Step,A,B / Landing page,5000,5100 / Cart,900,1050 / Thank you page,250,320",
+            {"value": "Thank you page", "size": "Landing page"},
+        ),
         ("Outcome,A,B / Converted,250,320 / Not converted,4750,4780", {}),
         ("Arm,Visitors,Orders / A,5000,250 / B,5100,320 / All,10100,570", {}),
         (

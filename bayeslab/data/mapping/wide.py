@@ -67,7 +67,8 @@ def _figures_into_columns(
     sizes = [name for name in names if known.fit(name, known.TRIALS)]
     results = [name for name in names if known.fit(name, _RESULTS)]
     two_outcomes = len(names) == 2 and are_opposite(*names)
-    figures = two_outcomes or (sizes and results and len({*sizes, *results}) > 1)
+    is_funnel = purpose == "arms" and first.fit(known.FUNNELS)
+    figures = two_outcomes or is_funnel or (sizes and results and len({*sizes, *results}) > 1)
     if len(names) < len(table) or not figures:
         return None
     if not all(c.is_numeric and not c.fit((*known.TRIALS, *_RESULTS)) for c in rest):
