@@ -107,13 +107,13 @@ class Settings:
         return replace(self, values={**self.values, **held})
 
     def set_by(self, origin: Origin, changes: Changes) -> "Settings":
-        """As `changed`, which leaves the origins as they are."""
+        """Change these values, and record whose they are. `changed` leaves origins alone."""
         origins = {**self.origins, **dict.fromkeys(changes, origin)}
         own = {control: whose for control, whose in origins.items() if whose != "example"}
         return replace(self.changed(changes), origins=own)
 
-    def whose(self, origin: Origin) -> set[Control[Any]]:
-        return {c for c in self.values if self.origins.get(c, "example") == origin}
+    def whose(self, origin: Literal["user", "rows"]) -> set[Control[Any]]:
+        return {control for control, whose in self.origins.items() if whose == origin}
 
     def only(self, controls: Iterable[Control[Any]]) -> dict[Control[Any], Any]:
         return {control: self[control] for control in controls}

@@ -123,6 +123,8 @@ def _checklist(
     table: pd.DataFrame, columns: list[Profile], purpose: Purpose
 ) -> pd.DataFrame | None:
     """A pass or a fail for each of several checks. An item that fails any is defective."""
+    if purpose != "lots":
+        return None
     good, bad = map(set, zip(*known.GOOD_BAD, strict=True))
     checks = [
         column
@@ -130,7 +132,7 @@ def _checklist(
         if are_usual(column.outcomes)
         and (names_the_good(column.name) or {*keys_of(tuple(column.outcomes))} <= good | bad)
     ]
-    if purpose != "lots" or len(checks) < 2:
+    if len(checks) < 2:
         return None
     fails = {c.name: counted_label(c.outcomes, c.name, defects=True) for c in checks}
     failed = np.any([rows_labelled(labels_of(table[k]), (v,)) for k, v in fails.items()], axis=0)

@@ -10,8 +10,10 @@ from bayeslab.data.reading.cells import numbers_of, text_of
 from bayeslab.data.reading.text import Text, among, mask, matches
 from bayeslab.inference.numerics.arrays import Mask
 
-_WORD = r"(?:(?:grand|sub|overall)[- ]?)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|overall"
-_WORD += "|points possible"
+_WORD = (
+    r"(?:(?:grand|sub|overall)[- ]?)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|overall"
+    r"|points possible"
+)
 # "Total: Video" and "Total (all lots)" are totals; "Total Wine" and "Summer" are names.
 _TOTAL = rf"(?i:[*= ]*(?:{_WORD})(?:[*=. ]*|\s*[:(].*| - .*| (?:of|for|all) .*))"
 _MEAN = r"(?i:mean|average|avg|ave|median):?"
