@@ -50,11 +50,30 @@ class Axis:
         small = self.unit.style == "ppm" or max(-self.low, self.high) < 5e-4
         return 1e6 if small else 100.0
 
+    @property
+    def suffix(self) -> str:
+        return {1: "", 100: "%"}.get(round(self.scale), " ppm")
+
+    @property
+    def ends_at_certainty(self) -> bool:
+        """Whether this is 0% to 100%, with perhaps some room above for labels but not for ticks."""
+        return self.scale == 100 and self.low == 0 and 1 < self.high < 1.25
+
+    def along(self, values: ArrayLike) -> Floats:
+        """Where values lie, from 0 at the axis's start to 1 at its end."""
+        x, low, high = floats(values), self.low, self.high
+        if self.kind == "log":
+            x, low, high = np.log(np.maximum(x, 1e-300)), math.log(low), math.log(high)
+        with np.errstate(over="ignore"):
+            return np.clip((x - low) / (high - low or 1), -100, 100)
+
     def layout(self) -> dict[str, Any]:
         ends = [self.low * self.scale, self.high * self.scale]
         axis: dict[str, Any] = {"title": {"text": _text(self.title)}, "range": ends}
-        if self.scale > 1:
-            axis["ticksuffix"] = "%" if self.scale == 100 else " ppm"
+        if self.suffix:
+            axis["ticksuffix"] = self.suffix
+        if self.ends_at_certainty:
+            axis["dtick"] = 25
         if self.kind == "log":
             axis |= {"type": "log", "range": [math.log10(end) for end in ends], "dtick": 1}
         elif self.kind == "whole" and self.high - self.low < 8:
@@ -178,7 +197,7 @@ class Chart:
         self.traces.append(Trace("bars", name, floats(x), floats(y), style, width, fade))
 
     def label(self, text: str, x: float, y: float, style: Style) -> None:
-        """Words just above a point. The browser nudges them apart, as only it knows their size."""
+        """Words just above a point. Whatever draws the chart nudges them apart."""
         self.labels.append(Label(x, y, text, style))
 
     def upright(self, text: str, x: float, style: Style, top: float | None = None) -> None:

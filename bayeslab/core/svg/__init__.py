@@ -1,0 +1,1 @@
+"""A chart as a small SVG that needs no script: `picture.svg` and `picture.thumbnail`."""
