@@ -1,8 +1,10 @@
 """A scene's words as HTML, for the screen and the report alike. All text is escaped here."""
 
 import re
+from functools import cache
 from html import escape
 
+from bayeslab.core.formulas import as_html, mathml
 from bayeslab.core.scene import STRONG_END, STRONG_START, Fact, Scene, Table, plain
 
 _STRONG = re.compile(f"{STRONG_START}([^{STRONG_START}{STRONG_END}]*){STRONG_END}")
@@ -10,7 +12,24 @@ _SYMBOLS = {"circle": "●", "square": "■", "diamond": "◆", "x": "✖"}
 
 
 def words(text: str) -> str:
-    return plain(_STRONG.sub(r"<strong>\1</strong>", escape(text)))
+    return plain(_STRONG.sub(r"<strong>\1</strong>", as_html(text)))
+
+
+@cache
+def prose(markdown: str) -> str:
+    """One of the app's own explanations, with `$...$` for a formula. Never a user's text."""
+    # Imported here, as no chart needs to wait for them.
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    reader = MarkdownIt("commonmark").enable("table")
+    reader.use(
+        dollarmath_plugin,
+        allow_space=False,
+        allow_digits=False,
+        renderer=lambda latex, _: mathml(latex),
+    )
+    return f'<div class="bl-prose">{reader.render(markdown)}</div>'
 
 
 def alert(text: str) -> str:

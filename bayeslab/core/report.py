@@ -58,8 +58,7 @@ def results_csv(page: Page, s: Settings) -> bytes:
 
 
 def report_html(page: Page, s: Settings, link: str) -> str:
-    # Only a report needs these two, and Plotly is slow to import.
-    from markdown_it import MarkdownIt
+    # Only a report needs Plotly, which is slow to import.
     from plotly.offline import get_plotlyjs
 
     sections, figures, scenes = [], [], _scenes(page, s)
@@ -80,7 +79,7 @@ def report_html(page: Page, s: Settings, link: str) -> str:
     sections.insert(
         1, f"<section>{markup.table(_inputs(scenes, s))}<p>{escape(prior)}</p></section>"
     )
-    method = MarkdownIt("commonmark").enable("table").render(read_text(page.address))
+    method = markup.prose(read_text(page.address))
     data = frames.to_json(figures).replace("<", "\\u003c")
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bayeslab.core.charts import Chart
+from bayeslab.core.formulas import spelled
 from bayeslab.core.settings import Settings
 from bayeslab.core.styles import Style
 
-# Text is plain, so a user's label needs no escaping. Two unprintable characters mark emphasis.
+# Text is plain, so a user's label needs no escaping. Two unprintable characters mark emphasis, and
+# `formulas.formula` puts a formula in it.
 STRONG_START, STRONG_END = "\x02", "\x03"
 
 
@@ -21,7 +23,7 @@ def strong(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    return text.replace(STRONG_START, "").replace(STRONG_END, "")
+    return spelled(text).replace(STRONG_START, "").replace(STRONG_END, "")
 
 
 @dataclass(frozen=True)

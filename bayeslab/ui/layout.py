@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from bayeslab.core import markup
 from bayeslab.core.controls import Number
 from bayeslab.core.groups import flatten
 from bayeslab.core.page import HIDE, PIN, Action, Page, Panel, read_text
@@ -75,7 +76,8 @@ class _Screen:
     def panel(self, name: str, panel: Panel, buttons: Callable[[], None] | None = None) -> None:
         visit = self.visit
         if panel.view is None:
-            st.markdown("\n".join(read_text(visit.page.address, part) for part in ("idea", "try")))
+            text = "\n".join(read_text(visit.page.address, part) for part in ("idea", "try"))
+            widgets.typeset(markup.prose(text))
             return
         if panel.live:
             self.stages.append(name)

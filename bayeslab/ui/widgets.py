@@ -26,6 +26,12 @@ def remark(text: str) -> None:
     st.html(markup.note(text))
 
 
+def typeset(html: str) -> None:
+    """HTML from `markup` that may hold a formula, which `st.html` would drop."""
+    # On one line it is a single block of HTML, in which nothing is read as Markdown.
+    st.markdown(f"<div>{' '.join(html.splitlines())}</div>", unsafe_allow_html=True)
+
+
 def slider(
     visit: Visit, place: str, control: Number[Any], moved: Callable[[Number[Any]], None]
 ) -> Slider:
