@@ -117,6 +117,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     from streamlit import net_util
     from streamlit.web import cli
 
+    from bayeslab.ui import static_files
+
+    static_files.compress_from_now_on()
     # When a page from elsewhere asks to connect, Streamlit looks up this computer's addresses
     # through outside hosts before it refuses. No option turns that off. Unlike an assignment,
     # this patch raises an error if Streamlit no longer has these names.

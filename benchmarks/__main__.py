@@ -2,11 +2,20 @@
 
 import argparse
 
-from benchmarks import calibration, classroom, computation, moments, quota, sliders, uploads
+from benchmarks import (
+    arrival,
+    calibration,
+    classroom,
+    computation,
+    moments,
+    quota,
+    sliders,
+    uploads,
+)
 
 PARTS = {
     part.__name__.rpartition(".")[2]: part
-    for part in (calibration, computation, uploads, classroom, moments, quota, sliders)
+    for part in (arrival, calibration, computation, uploads, classroom, moments, quota, sliders)
 }
 
 parser = argparse.ArgumentParser("python run.py bench", description=__doc__)

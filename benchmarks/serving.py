@@ -16,6 +16,7 @@ import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 APP = Path(__file__).resolve().parent.parent / "app.py"
+BAYESLAB = (sys.executable, "-m", "bayeslab.cli")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 

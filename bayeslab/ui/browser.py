@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -10,7 +9,7 @@ import streamlit as st
 from bayeslab import web
 from bayeslab.core import styles
 from bayeslab.topics.contents import CONTENTS, HOME
-from bayeslab.ui import address
+from bayeslab.ui import address, static_files
 from bayeslab.ui.visit import Visit
 
 _SHELL = (
@@ -26,13 +25,6 @@ def _styles(presenting: bool) -> str:
     return f"<style>{web.asset(*names)}</style>"
 
 
-@cache
-def _plotly_file() -> str:
-    """The copy of plotly.js that Streamlit serves for its own charts."""
-    (file,) = (Path(st.__file__).parent / "static/static/js").glob("PlotlyChart.*.js")
-    return file.name
-
-
 def _component(name: str, script: str) -> Callable[..., Any]:
     return st.components.v2.component(f"bayeslab_{name}", js=script, isolate_styles=False)
 
@@ -43,8 +35,10 @@ def style(presenting: bool) -> None:
 
 def start(visit: Visit) -> None:
     """Load the scripts, and scroll to where the visit says if that is new."""
+    static_files.compress_from_now_on()
     data = {
-        "plotly": _plotly_file(),
+        # The copy of plotly.js that Streamlit serves for its own charts.
+        "plotly": static_files.script("PlotlyChart").name,
         "onDark": styles.ON_DARK,
         "jump": [*visit.jump, visit.page.address],
         "presenting": visit.presenting,
