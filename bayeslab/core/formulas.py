@@ -10,7 +10,7 @@ sentence. A CSV shows it as "(2 + 35) / 110 = 33.6%". Charts take no formulas.
   HTML, and the LaTeX is converted only once.
 - `\prior{}`, `\likelihood{}` and `\posterior{}` give their colours. Words go in `\text{}`, a name
   such as Beta in `\operatorname{}`, and the conditional bar is `\mid`.
-- Fractions are full size; `\tfrac` is small. A line may break after a sign such as = or + that is
+- Fractions are full size; `\tfrac` is small. A line may break after a comma or a sign that is
   outside all braces, and what still does not fit scrolls.
 - `\left(` and `\right)` are as tall as one fraction.
 
@@ -30,8 +30,10 @@ from math_core import LatexToMathML
 from bayeslab.core.formats import brief
 from bayeslab.core.styles import LIKELIHOOD, ON_DARK, POSTERIOR, PRIOR
 
-# A formula travels within a string, between marks that no user's text can imitate.
-_START, _BETWEEN, _END = f"\x0e{secrets.randbits(64)}\x0e", "\x1f", "\x0f"
+# A formula travels within a string, between marks that no user's text can imitate: the
+# first is four private-use characters, drawn at random.
+_START = "".join(chr(0xF0000 + secrets.randbelow(0xFFF0)) for _ in range(4))
+_BETWEEN, _END = "\x1f", "\x0f"
 _FORMULA = re.compile(f"{_START}([^{_END}]*){_END}")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f]")
 _SLOT = re.compile(r"#(\d+)")
@@ -103,7 +105,7 @@ def _template(latex: str) -> tuple[str, ...]:
     rows = [Element("mrow")]
     for node in tree:
         rows[-1].append(node)
-        if _is_sign(node):
+        if _is_sign(node) or node.text == ",":
             rows.append(Element("mrow"))
     whole = Element("math", displaystyle="true")
     whole.extend(rows)

@@ -11,7 +11,6 @@ from bayeslab.core.rounding import tidy
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.gamma import Gamma
-from bayeslab.inference.numerics.validation import ordered
 from bayeslab.inference.observations import VAGUE, Events, Observations, Waits
 from bayeslab.models import allowance
 from bayeslab.models.priors import HUGE, by_range, vague_switch, worth_of
@@ -58,7 +57,6 @@ def _end(key: str, label: str) -> Number[float]:
 
 
 def _from_waits(low: float, high: float, _: Settings) -> Gamma:
-    ordered(low, high)
     return Gamma.from_range(1 / high, 1 / low, level=SURE)
 
 

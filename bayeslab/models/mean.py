@@ -17,7 +17,6 @@ from bayeslab.core.settings import Changes, Settings
 from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
 from bayeslab.inference.numerics.arrays import Floats
-from bayeslab.inference.numerics.validation import ordered
 from bayeslab.inference.observations import (
     Belief,
     Observations,
@@ -111,7 +110,6 @@ def _mean_form(
     """`make` builds the prior from its centre and scale, and `scale` reads the latter back."""
 
     def from_range(low: float, high: float, s: Settings) -> Belief:
-        ordered(low, high)
         reach = make(0, 1, s).marginal.interval(SURE)[1]
         return make((low + high) / 2, (high - low) / 2 / reach, s)
 

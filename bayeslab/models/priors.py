@@ -6,6 +6,7 @@ from bayeslab.core import spacing
 from bayeslab.core.controls import Number, Switch, amount, share
 from bayeslab.core.prior_form import SURE, Statement
 from bayeslab.core.settings import Label, Settings
+from bayeslab.errors import InputError
 from bayeslab.inference.observations import Belief
 
 HUGE = 1e12
@@ -17,7 +18,14 @@ def by_range(
     what: str = "it",
 ) -> Statement:
     boxes = box("low", f"I am {SURE:.0%} sure that {what} is between"), box("high", "and")
-    return Statement("A range", boxes, lambda prior, _: prior.marginal.interval(SURE), build)
+
+    def in_order(low: float, high: float, s: Settings) -> Belief:
+        if low >= high:
+            start, end = map(boxes[0].spelled(s).show, (low, high))
+            raise InputError(f"The low end, {start}, must be below the high end, {end}.")
+        return build(low, high, s)
+
+    return Statement("A range", boxes, lambda prior, _: prior.marginal.interval(SURE), in_order)
 
 
 def guess_of(key: str, label: str, default: float, top: float = 1.0) -> Number[float]:

@@ -6,7 +6,8 @@ Each conjugate family shows its own rule. Any other belief gets the general one.
 from collections.abc import Sequence
 from functools import singledispatch
 
-from bayeslab.core.formats import brief, counted, number, percent
+from bayeslab.core.formats import counted, number, percent
+from bayeslab.core.formulas import formula
 from bayeslab.core.wording import Wording, notation
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.dirichlet import Dirichlet
@@ -21,6 +22,7 @@ from bayeslab.inference.observations import (
     Readings,
     Tallies,
     Trials,
+    Waits,
 )
 
 Steps = Sequence[tuple[str, str]]
@@ -38,69 +40,77 @@ def discount(seen: Observations, words: Wording) -> Steps:
     return [
         (
             "Divide the data's weight by the variance seen over the variance expected",
-            f"{brief(seen.size)} / {brief(seen.variation)}: they count as"
+            formula(r"\frac{#1}{#2}", seen.size, seen.variation) + ": they count as"
             f" {counted(float(f'{seen.size / seen.variation:.4g}'), noun)}",
         )
     ]
 
 
-def _power(base: str, exponent: float) -> str:
-    return f"{base}^{brief(exponent).replace(',', '')}"
+def _named(part: str, belief: Belief) -> str:
+    """A belief's notation, in the colour of the prior or of the posterior."""
+    return formula(rf"\{part}{{#1}}", notation(belief))
+
+
+def _added(family: str, pairs: Sequence[tuple[float, float]], posterior: Belief) -> str:
+    """A family whose every parameter is the prior's plus the data's."""
+    sums = (rf"\prior{{#{2 * i + 2}}} + \likelihood{{#{2 * i + 3}}}" for i in range(len(pairs)))
+    latex = rf"\text{{{family}}}({', '.join(sums)}) = \posterior{{#1}}"
+    return formula(latex, notation(posterior), *(x for pair in pairs for x in pair))
+
+
+def _weighted_mean(prior: tuple[float, float], data: tuple[float, float], mean: str) -> str:
+    """Each pair is a total and the size that it is out of."""
+    latex = r"\frac{\prior{#1} + \likelihood{#3}}{\prior{#2} + \likelihood{#4}} = \posterior{#5}"
+    return formula(latex, *prior, *data, mean)
 
 
 @singledispatch
 def _rule(posterior: object, prior: Belief, seen: Observations, words: Wording) -> Steps:
     return [
-        ("Prior", notation(prior)),
+        ("Prior", _named("prior", prior)),
         ("Data", words.evidence(seen)),
-        ("Prior times likelihood, scaled", notation(posterior)),
+        ("Prior times likelihood, scaled", _named("posterior", posterior)),
     ]
 
 
 @_rule.register
 def _rate(posterior: Beta, prior: Beta, seen: Trials, words: Wording) -> Steps:
     successes, trials = seen.successes / seen.variation, seen.trials / seen.variation
-    failures = trials - successes
+    failures, mean = trials - successes, words.unit.show(posterior.mean)
+    weight = percent(trials / posterior.worth)
     return [
-        ("Prior", f"{notation(prior)}, worth {counted(prior.worth, words.sizes)}"),
-        ("Likelihood", f"{_power('rate', successes)} × {_power('(1 − rate)', failures)}"),
+        ("Prior", f"{_named('prior', prior)}, worth {counted(prior.worth, words.sizes)}"),
         (
-            "Add the successes to α and the failures to β",
-            f"Beta({brief(prior.alpha)} + {brief(successes)}, {brief(prior.beta)} +"
-            f" {brief(failures)}) = {notation(posterior)}",
+            f"Likelihood of a rate {formula('θ')}",
+            formula(r"\likelihood{\theta^{#1} (1 - \theta)^{#2}}", successes, failures),
         ),
         (
-            "Posterior mean, α / (α + β)",
-            f"{brief(posterior.alpha)} / {brief(posterior.worth)} ="
-            f" {words.unit.show(posterior.mean)}",
+            f"Add the {words.events} to {formula('α')}, and the rest to {formula('β')}",
+            _added("Beta", [(prior.alpha, successes), (prior.beta, failures)], posterior),
         ),
+        ("Posterior mean", _weighted_mean((prior.alpha, prior.worth), (successes, trials), mean)),
         (
             "Weight of the data in that mean",
-            f"{brief(trials)} / {brief(posterior.worth)} = {percent(trials / posterior.worth)}",
+            formula(r"\frac{\likelihood{#1}}{#2} = #3", trials, posterior.worth, weight),
         ),
     ]
 
 
 @_rule.register
-def _events(posterior: Gamma, prior: Belief, seen: Events, words: Wording) -> Steps:
-    shape, rate = (
-        (brief(0.5 / seen.variation), "0")
-        if prior is VAGUE
-        else (brief(prior.shape), brief(prior.rate))
-    )
-    events, exposure = seen.events / seen.variation, brief(seen.exposure / seen.variation)
+def _events(posterior: Gamma, prior: Belief, seen: Events | Waits, words: Wording) -> Steps:
+    before = (0.5 / seen.variation, 0.0) if prior is VAGUE else (prior.shape, prior.rate)
+    data = seen.events / seen.variation, seen.exposure / seen.variation
     return [
-        ("Prior, Gamma(shape, rate)", f"Gamma({shape}, {rate})"),
-        ("Likelihood", f"{_power('λ', events)} × exp(−{exposure} λ)"),
+        ("Prior, by its shape and rate", formula(r"\prior{\text{Gamma}(#1, #2)}", *before)),
         (
-            "Add the events to the shape and the time to the rate",
-            f"Gamma({shape} + {brief(events)}, {rate} + {exposure}) = {notation(posterior)}",
+            f"Likelihood of a rate {formula('λ')}",
+            formula(r"\likelihood{\lambda^{#1} \, e^{-#2 \lambda}}", *data),
         ),
         (
-            "Posterior mean, shape / rate",
-            f"{brief(posterior.shape)} / {brief(posterior.rate)} ="
-            f" {words.unit.show(posterior.mean)}",
+            f"Add the {words.events} to the shape, and the {words.sizes} to the rate",
+            _added("Gamma", list(zip(before, data, strict=True)), posterior),
         ),
+        ("Posterior mean", _weighted_mean(before, data, words.unit.show(posterior.mean))),
     ]
 
 
@@ -108,48 +118,67 @@ def _events(posterior: Gamma, prior: Belief, seen: Events, words: Wording) -> St
 def _known_noise(posterior: Normal, prior: Belief, seen: Readings, _: Wording) -> Steps:
     vague = prior is VAGUE
     pull = 0.0 if vague else (posterior.sd / prior.sd) ** 2
+    of_prior = r"\prior{0}" if vague else r"\prior{\frac{1}{#1^2}}"
+    precision, mean = number(posterior.sd**-2, digits=4), number(posterior.mean, posterior.sd)
     return [
-        ("Precision of the prior, 1 / sd²", "0 (vague)" if vague else f"1 / {brief(prior.sd)}²"),
         (
-            "Precision of the data, n / noise²",
-            f"{brief(seen.count / seen.variation)} / {brief(seen.noise or 0)}²",
+            "Add the precisions of the prior and the data",
+            formula(
+                of_prior + r" + \likelihood{\frac{#2}{#3^2}} = \posterior{#4}",
+                *(0 if vague else prior.sd, seen.count / seen.variation, seen.noise or 0),
+                precision,
+            ),
         ),
-        ("Precisions add", f"{number(posterior.sd**-2, digits=4)}, so sd = {number(posterior.sd)}"),
+        (
+            "Standard deviation",
+            formula(r"\frac{1}{\sqrt{#1}} = \posterior{#2}", precision, number(posterior.sd)),
+        ),
         (
             "Each pulls the mean by its share of the precision",
-            ("" if vague else f"{percent(pull)} × {brief(prior.mean)} + ")
-            + f"{percent(1 - pull)} × {brief(seen.mean)} = {number(posterior.mean, posterior.sd)}",
+            formula(
+                ("" if vague else r"\prior{#1 \times #2} + ")
+                + r"\likelihood{#3 \times #4} = \posterior{#5}",
+                *(percent(pull), 0 if vague else prior.mean, percent(1 - pull), seen.mean, mean),
+            ),
         ),
-        ("Posterior", notation(posterior)),
+        ("Posterior", _named("posterior", posterior)),
     ]
 
 
 @_rule.register
 def _unknown_noise(after: NormalInverseGamma, prior: Belief, seen: Readings, _: Wording) -> Steps:
     before = NormalInverseGamma.reference() if prior is VAGUE else prior
-    worth = brief(seen.count / seen.variation)
+    worth, plus = seen.count / seen.variation, r"\prior{#1} + \likelihood{#2} = \posterior{#3}"
     return [
-        ("Readings that the belief is worth", f"{brief(before.count)} + {worth}"),
+        ("Readings that the belief is worth", formula(plus, before.count, worth, after.count)),
         (
             "Centre: the weighted mean",
-            f"({brief(before.count)} × {brief(before.centre)} + {worth} × {brief(seen.mean)}) /"
-            f" {brief(after.count)} = {brief(after.centre)}",
+            formula(
+                r"\frac{\prior{#1 \times #2} + \likelihood{#3 \times #4}}{#5} = \posterior{#6}",
+                *(before.count, before.centre, worth, seen.mean, after.count, after.centre),
+            ),
         ),
-        ("Noise: add n / 2 to the shape", f"{brief(before.shape)} + {seen.count:,} / 2"),
+        (
+            "Noise: add half the readings to the shape",
+            formula(r"\prior{#1} + \likelihood{\frac{#2}{2}}", before.shape, seen.count),
+        ),
         (
             "Noise: add half the squared deviations to the scale",
-            f"{brief(before.scale)} + {brief(after.scale - before.scale)} = {brief(after.scale)}",
+            formula(plus, before.scale, after.scale - before.scale, after.scale),
         ),
-        ("Posterior of the mean", notation(after)),
+        ("Posterior of the mean", _named("posterior", after)),
     ]
 
 
 @_rule.register
 def _shares(posterior: Dirichlet, prior: Dirichlet, seen: Tallies, _: Wording) -> Steps:
     counts = [n / seen.variation for n in seen.counts]
-    sums = ", ".join(f"{brief(a)} + {brief(n)}" for a, n in zip(prior.alphas, counts, strict=True))
+    powers = (rf"\likelihood{{\theta_{{{i}}}^{{#{i}}}}}" for i in range(1, len(counts) + 1))
     return [
-        ("Prior", notation(prior)),
-        ("Likelihood", " × ".join(_power(f"share{i}", n) for i, n in enumerate(counts, 1))),
-        ("Add each count to its α", f"Dirichlet({sums}) = {notation(posterior)}"),
+        ("Prior", _named("prior", prior)),
+        (f"Likelihood of the shares {formula('θ')}", formula(r" \times ".join(powers), *counts)),
+        (
+            f"Add each count to its {formula('α')}",
+            _added("Dirichlet", list(zip(prior.alphas, counts, strict=True)), posterior),
+        ),
     ]

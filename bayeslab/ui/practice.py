@@ -74,9 +74,10 @@ def _feedback(task: Problem, attempt: Attempt) -> None:
         lines = (f"<p>{'✓' if right else '✗'} {markup.words(text)}</p>" for right, text in results)
         st.html(f'<div role="status" class="bl-marks">{"".join(lines)}</div>')
     if "Hint" in attempt.pressed:
-        widgets.message(f"Hint: {task.hint}")
+        widgets.typeset(f'<div role="status">{markup.alert(f"Hint: {task.hint}")}</div>')
     if "Show the solution" in attempt.pressed:
-        st.html(f"<ol>{''.join(f'<li>{markup.words(step)}</li>' for step in task.solution)}</ol>")
+        steps = "".join(f"<li>{markup.words(step)}</li>" for step in task.solution)
+        widgets.typeset(f'<ol class="bl-solution">{steps}</ol>')
     # The page shows the answer, so the way there opens only after a try.
     if results or attempt.pressed:
         label = "Open this problem on its page →"

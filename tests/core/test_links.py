@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from bayeslab.core import links
 from bayeslab.core.display import as_shown, scene_of
+from bayeslab.core.scene import plain
 from bayeslab.errors import InputError
 from bayeslab.topics.practice import page as practice
 from bayeslab.topics.sequential_updates import flips as sequence
@@ -31,7 +32,7 @@ def opened(link):
 def test_a_stored_link_still_shows_its_numbers(stored):
     page, found = opened(stored["link"])
     if page is practice.PAGE:
-        text = " ".join([practice.problem(found).text, *practice.problem(found).solution])
+        text = plain(" ".join([practice.problem(found).text, *practice.problem(found).solution]))
     else:
         panels = [p for p in (page.main, page.open_tab(found)) if p.view]
         text = " ".join(text_of(scene_of(p.view, found)) for p in panels)

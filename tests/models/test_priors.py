@@ -1,6 +1,7 @@
 import pytest
 from scipy import stats
 
+from bayeslab.errors import InputError
 from bayeslab.topics.conjugate_models import choice
 from bayeslab.topics.quality_control.rule import ITEMS
 from tests.catalogue import settings_at
@@ -23,3 +24,9 @@ def test_a_range_for_waits_is_about_the_mean_wait():
     assert stats.invgamma(prior.shape, scale=prior.rate).interval(0.9) == pytest.approx((50, 200))
     stated = settings.changed(model.prior_form.changes(prior, settings))
     assert "the mean wait is 50.0 to 200 hours" in model.prior_in_words(stated)
+
+
+def test_a_range_the_wrong_way_round_is_refused_in_the_terms_typed():
+    ranged = next(way for way in ITEMS.prior_form.statements if way.title == "A range")
+    with pytest.raises(InputError, match="The low end, 30%, must be below the high end, 10%"):
+        ranged.build(0.3, 0.1, settings_at("quality_control"))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from bayeslab.core import links
+from bayeslab.core.scene import plain
 from bayeslab.topics.practice.marking import marked
 from bayeslab.topics.practice.page import new_seed
 from bayeslab.topics.practice.problems import KINDS, Numbers
@@ -104,7 +105,7 @@ def test_new_numbers_never_let_the_mle_pass():
 def test_the_solution_gives_numbers_that_are_marked_right(kind):
     for seed in range(200):
         task = problem(kind, seed)
-        given = re.findall(r"\d+(?:\.\d+)?", " ".join(task.solution))
+        given = re.findall(r"\d+(?:\.\d+)?", plain(" ".join(task.solution)))
         for part in task.parts:
             assert any(marked(part, number)[0] for number in given), (part, task.solution)
 

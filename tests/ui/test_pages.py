@@ -64,8 +64,8 @@ def test_a_slider_changes_the_answer_and_the_link_and_reset_undoes_it(address):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_practice_problem_shows_its_solution_only_when_asked(kind):
     app = opened("practice", problem=kind, seed="7")
-    assert not any("<ol>" in html.proto.body for html in app.get("html"))
-    assert any("<ol>" in html.proto.body for html in press(app, "Show the solution").get("html"))
+    assert not any("<ol" in text.value for text in app.markdown)
+    assert any("<ol" in text.value for text in press(app, "Show the solution").markdown)
 
 
 def test_the_summary_ends_with_where_to_go_next():

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from bayeslab.core.formats import brief, exact_percent, listed, number
+from bayeslab.core.formats import exact_percent, listed, number
+from bayeslab.core.formulas import formula
 from bayeslab.inference.arms import compare
 from bayeslab.inference.classical import confidence_interval
 from bayeslab.inference.distributions.beta import Beta
@@ -50,6 +51,10 @@ def _n(x: float) -> str:
     return number(x, digits=3)
 
 
+def _divided(top: float | str, bottom: float | str, answer: Part) -> str:
+    return formula(r"\frac{#1}{#2} = #3", top, bottom, answer.written)
+
+
 def _query(**values: float | str) -> dict[str, str]:
     """A link in format 1, which every release reads."""
     return {"v": "1"} | {k: v if isinstance(v, str) else f"{v:.9g}" for k, v in values.items()}
@@ -62,6 +67,7 @@ def _spam(numbers: Numbers) -> Problem:
         numbers.pick(0.1, 0.02, 0.05, 0.15, 0.2),
     )
     beliefs = bayes_rule([prior, 1 - prior], [[hit, false]])
+    both, word = _n(prior * hit), _n(beliefs.evidence)
     part = Part(
         "The chance that it is spam",
         beliefs.posteriors[0],
@@ -73,12 +79,15 @@ def _spam(numbers: Numbers) -> Problem:
         [part],
         "Imagine 1,000 emails. How many have the word, and how many of those are spam?",
         [
-            f"Spam with the word: {prior} × {hit} = {_n(prior * hit)}.",
-            (
-                f"All email with the word: {_n(prior * hit)} + {_n(1 - prior)} × {false} ="
-                f" {_n(beliefs.evidence)}."
+            "Spam with the word: "
+            + formula(r"\prior{#1} \times \likelihood{#2} = #3.", prior, hit, both),
+            "All email with the word: "
+            + formula(r"#1 + #2 \times #3 = #4.", both, _n(1 - prior), false, word),
+            "Divide: "
+            + formula(
+                r"\posterior{P(\text{spam} \mid \text{word})} = \frac{#1}{#2} = #3.",
+                *(both, word, part.written),
             ),
-            f"Divide: {_n(prior * hit)} / {_n(beliefs.evidence)} = {part.written}.",
         ],
         "bayes_theorem",
         _query(story="spam", prevalence=prior, sensitivity=hit, false_positive=false),
@@ -129,12 +138,13 @@ def _peaks(numbers: Numbers) -> Problem:
         f"You see {successes} successes in {trials} trials. Find the MLE, and the MAP under each"
         " prior.",
         [mle, *peaks],
-        "Add the successes to α and the failures to β. The peak is at (α − 1) / (α + β − 2).",
+        "Add the successes to α and the failures to β. The peak is at "
+        + formula(r"\frac{\alpha - 1}{\alpha + \beta - 2}."),
         [
-            f"MLE: {successes} / {trials} = {mle.written}.",
+            f"MLE: {_divided(successes, trials, mle)}.",
             *(
-                f"{prior.notation()} becomes {p.notation()}: {brief(p.alpha - 1)} /"
-                f" {brief(p.worth - 2)} = {peak.written}."
+                f"{prior.notation()} becomes {p.notation()}: "
+                f"{_divided(p.alpha - 1, p.worth - 2, peak)}."
                 for prior, p, peak in zip(priors, posteriors, peaks, strict=True)
             ),
             "The flat prior gives the MLE. Each other prior pulls the peak its own way.",
@@ -159,7 +169,7 @@ def _days(numbers: Numbers) -> Problem:
                 f"In all, {sum(buyers)} buy and {30 - sum(buyers)} do not, so Beta(1, 1) becomes"
                 f" {posterior.notation()}."
             ),
-            f"Its mean is {brief(posterior.alpha)} / 32 = {mean.written}.",
+            f"Its mean is {_divided(posterior.alpha, 32, mean)}.",
             f"Cutting 2.5% from each tail leaves {low.written} to {high.written}.",
         ],
         "sequential_updates",
@@ -179,14 +189,13 @@ def _wald(numbers: Numbers) -> Problem:
     return Problem(
         f"A coin lands heads {heads} times in {trials} flips.",
         [low, high, mean],
-        "Wald: the share ± 1.96 × √(share × (1 − share) / n). Heads / flips ignores the prior:"
-        " a flat one adds one head and one tail.",
+        "For a share p of n flips, Wald is "
+        + formula(r"p \pm 1.96 \sqrt{\frac{p (1 - p)}{n}}.")
+        + " That share ignores the prior: a flat one adds one head and one tail.",
         [
-            (
-                f"{_n(rate)} ± 1.96 × √({_n(rate)} × {_n(1 - rate)} / {trials}) gives"
-                f" {low.written} to {high.written}."
-            ),
-            f"The posterior mean is {heads + 1} / {trials + 2} = {mean.written}.",
+            formula(r"#1 \pm 1.96 \sqrt{\frac{#1 \times #2}{#3}}", _n(rate), _n(1 - rate), trials)
+            + f" gives {low.written} to {high.written}.",
+            f"The posterior mean is {_divided(heads + 1, trials + 2, mean)}.",
         ],
         "frequentist_vs_bayesian",
         _query(successes=heads, trials=trials),
@@ -212,10 +221,11 @@ def _worth(numbers: Numbers) -> Problem:
         ],
         f"Treat the prior as {worth} flips that you have already seen.",
         [
-            f"α = {guess} × {worth} and β is the rest, so the prior is {prior.notation()}.",
+            formula(r"\alpha = #1 \times #2", guess, worth)
+            + f" and β is the rest, so the prior is {prior.notation()}.",
             (
-                f"The posterior is {posterior.notation()}, with mean {brief(posterior.alpha)} /"
-                f" {worth + 10} = {mean.written}."
+                f"The posterior is {posterior.notation()}, with mean "
+                f"{_divided(posterior.alpha, worth + 10, mean)}."
             ),
         ],
         "prior_gallery",
@@ -233,11 +243,11 @@ def _calls(numbers: Numbers) -> Problem:
         f"Your prior for calls an hour is Gamma({shape}, 1). You count {calls} calls in {hours}"
         " hours.",
         [mean],
-        "Calls / hours ignores the prior. Add the calls to its shape and the hours to its rate."
-        " The mean is shape / rate.",
+        "The calls an hour that you saw ignore the prior. Add the calls to its shape and the hours"
+        " to its rate. The mean is " + formula(r"\frac{\text{shape}}{\text{rate}}."),
         [
-            f"The posterior is {posterior.notation()}, with mean {shape + calls} / {hours + 1} ="
-            f" {mean.written}."
+            f"The posterior is {posterior.notation()}, with mean "
+            f"{_divided(shape + calls, hours + 1, mean)}."
         ],
         "conjugate_models",
         _query(
@@ -262,8 +272,9 @@ def _ab(numbers: Numbers) -> Problem:
         f"A converts {a} of {visitors} visitors, and B {b} of {visitors}. Both start from a flat"
         " prior.",
         [mean, best],
-        "Conversions / visitors ignores the prior: the mean is (conversions + 1) / (visitors + 2)."
-        " The chance is an integral: read it off the page.",
+        "The share who converted ignores the prior: the mean is "
+        + formula(r"\frac{\text{conversions} + \prior{1}}{\text{visitors} + \prior{2}}.")
+        + " The chance is an integral: read it off the page.",
         [
             f"A is {arms[0].notation()} and B is {arms[1].notation()}, with mean {mean.written}.",
             f"Summing over every pair of rates in which B's is higher gives {best.written}.",
@@ -281,16 +292,11 @@ def _clean(numbers: Numbers) -> Problem:
     return Problem(
         f"You inspect {items} items and find no defect. Start from a flat prior.",
         [mean, over],
-        "For Beta(1, β), the chance of being over x is (1 − x) to the power β.",
+        "For Beta(1, β), the chance of being over x is " + formula(r"(1 - x)^\beta."),
         [
-            (
-                f"The posterior is {posterior.notation()}, with mean 1 / {items + 2} ="
-                f" {mean.written}."
-            ),
-            (
-                f"The chance is {_n(1 - limit)}^{items + 1} = {over.written}. A clean sample proves"
-                " less than it seems to."
-            ),
+            f"The posterior is {posterior.notation()}, with mean {_divided(1, items + 2, mean)}.",
+            f"The chance is {formula('#1^{#2} = #3', _n(1 - limit), items + 1, over.written)}."
+            " A clean sample proves less than it seems to.",
         ],
         "quality_control",
         _query(successes=0, trials=items, limit=limit, guess=0.5, worth=2),
