@@ -17,6 +17,7 @@ from bayeslab.core.page import Page
 from bayeslab.core.report import report_html
 from bayeslab.core.scene import Scene, plain
 from bayeslab.core.settings import Settings
+from bayeslab.core.svg.picture import figure
 from bayeslab.errors import InputError, quoted
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.topics.contents import CONTENTS, HOME, page_at
@@ -68,11 +69,9 @@ class Answer:
         return f"<Answer: {self.text}>"
 
     def _repr_html_(self) -> str:
-        charts = (
-            figure.to_html(full_html=False, include_plotlyjs=at == 0, default_height=380)
-            for at, figure in enumerate(self.figures)
+        return "".join(
+            markup.above(scene) + "".join(map(figure, scene.charts)) for scene in self._scenes
         )
-        return "".join([*map(markup.above, self._scenes), *charts])
 
 
 def ask(

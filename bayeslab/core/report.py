@@ -1,18 +1,19 @@
-"""The downloads: a self-contained HTML report and a CSV, both made from the scenes on screen."""
+"""The downloads: an HTML report with no script and a CSV, both made from the scenes on screen."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
 from html import escape
 
-from bayeslab.core import frames, markup
+from bayeslab.core import markup
 from bayeslab.core.controls import Number
 from bayeslab.core.display import prior_in_words, scene_of
 from bayeslab.core.groups import flatten
 from bayeslab.core.page import Page, Panel, read_text
 from bayeslab.core.scene import Scene, Table, plain
 from bayeslab.core.settings import Settings
+from bayeslab.core.svg.picture import figure
 from bayeslab.data.export import to_csv
-from bayeslab.web import asset, script
+from bayeslab.web import asset
 
 
 def _scenes(page: Page, s: Settings) -> list[tuple[Panel, Scene]]:
@@ -58,18 +59,9 @@ def results_csv(page: Page, s: Settings) -> bytes:
 
 
 def report_html(page: Page, s: Settings, link: str) -> str:
-    # Only a report needs Plotly, which is slow to import.
-    from plotly.offline import get_plotlyjs
-
-    sections, figures, scenes = [], [], _scenes(page, s)
+    sections, scenes = [], _scenes(page, s)
     for panel, scene in scenes:
-        charts = "".join(
-            '<figure class="bl-chart'
-            f' bl-{chart.size}"><figcaption>{escape(chart.title)}</figcaption><div class="bl-plot"'
-            f' role="img" aria-label="{escape(plain(chart.about))}"></div></figure>'
-            for chart in scene.charts
-        )
-        figures += [chart.figure() for chart in scene.charts]
+        charts = "".join(map(figure, scene.charts))
         sections.append(
             f"<section><h2>{escape(panel.title)}</h2>{markup.above(scene)}"
             f'<div class="bl-charts">{charts}</div>{markup.below(scene)}</section>'
@@ -80,7 +72,6 @@ def report_html(page: Page, s: Settings, link: str) -> str:
         1, f"<section>{markup.table(_inputs(scenes, s))}<p>{escape(prior)}</p></section>"
     )
     method = markup.prose(read_text(page.address))
-    data = frames.to_json(figures).replace("<", "\\u003c")
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -91,7 +82,4 @@ def report_html(page: Page, s: Settings, link: str) -> str:
 {"".join(sections)}
 <section><h2>Method</h2>{method}</section>
 <section><h2>Open this in BayesLab</h2>{markup.note(page.link_caveat(s))}
-<p><a href="{escape(link)}">{escape(link)}</a></p></section></main>
-<script>{get_plotlyjs()}</script>
-<script type="application/json" id="figures">{data}</script>
-<script type="module">{script("report.js")}</script></body></html>"""
+<p><a href="{escape(link)}">{escape(link)}</a></p></section></main></body></html>"""

@@ -20,9 +20,6 @@ def _sources(name: str) -> dict[str, str]:
 
 
 def script(name: str) -> str:
-    """One script that carries a module and its imports, and loads them as `loadedModule`.
-
-    They travel as text because a saved report has no server to fetch them from.
-    """
+    """One script that carries a module and its imports, and loads them as `loadedModule`."""
     sources = json.dumps(_sources(name)).replace("</", r"<\/")
     return f"{asset('scripts/loader.js')}\nconst loadedModule = loadModules({sources});\n"

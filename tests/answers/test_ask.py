@@ -36,7 +36,7 @@ def test_the_answer_comes_as_words_figures_and_a_report():
     assert ["sucesses" in alert for alert in answer.alerts] == [True]
     assert [len(figure.data) > 2 for figure in answer.figures] == [True, True]
     assert answer.text.partition(",")[0] in answer.html()
-    assert "Plotly.newPlot" in answer._repr_html_()
+    assert answer._repr_html_().count('<svg role="img"') == 2
     assert (ask("bayes_theorem").verdict, ask("bayes_theorem").posteriors) == (None, [])
 
 
@@ -44,7 +44,7 @@ def test_the_answer_comes_as_words_figures_and_a_report():
 def test_every_page_has_a_report(address):
     report = ask(address).html()
     assert "bl-answer" in report
-    assert re.search("<h2>Method</h2><(p|ul)>", report)
+    assert re.search("<h2>Method</h2><div[^>]*><(p|ul)>", report)
 
 
 @pytest.mark.parametrize(

@@ -90,8 +90,9 @@ def test_the_keyboard_reaches_a_charts_numbers_and_its_sliders(visit):
                 "document.activeElement.ariaLabel || document.activeElement.innerText"
             )
         )
-        if reached[-1] == "Numbers":
-            tab.page.keyboard.press("Enter")
+        if reached[-1] == "Numbers and downloads":
+            for key in ("Enter", "Escape", "Enter", "ArrowUp", "ArrowDown", "Enter"):
+                tab.page.keyboard.press(key)
     assert {"Clicks", "Prior failures (β)", "Your data", "Reset", "The idea"} <= set(reached)
     expect(
         tab.page.locator(".bl-numbers").get_by_role("cell", name="Posterior").first

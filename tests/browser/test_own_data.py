@@ -218,27 +218,27 @@ def test_labels_stay_text_on_screen_in_the_report_and_in_the_csv(visit, browser,
     assert not [cell for cell in cells if cell.startswith(("=", "+", "@"))]
 
     download(tab, "report").save_as(tmp_path / "report.html")
-    offline = browser.new_context(offline=True)
+    offline = browser.new_context(offline=True, java_script_enabled=False)
     report, requests = offline.new_page(), []
     report.on("request", lambda request: requests.append(request.url))
     report.goto((tmp_path / "report.html").as_uri())
     expect(report.locator(".bl-answer").first).to_have_text(
         tab.page.locator(".bl-answer").first.inner_text()
     )
-    expect(report.locator(".bl-plot img[src^='data:image/svg']")).to_have_count(
-        report.locator(".bl-plot").count()
-    )
-    assert report.locator(".bl-plot").count() >= 3
+    assert report.get_by_role("img").count() >= 3
+    for name in TRICKY:
+        expect(report.get_by_role("img").first.get_by_text(name, exact=True)).to_be_visible()
     assert report.locator("img[src=x]").count() == 0
-    assert [url for url in requests if not url.startswith(("file:", "data:", "blob:"))] == []
+    assert [url for url in requests if not url.startswith(("file:", "data:"))] == []
     assert report.pdf().startswith(b"%PDF")
     offline.close()
 
 
 def test_a_chart_saves_as_a_slide(visit):
     tab = visit("conjugate_models", dark=True)
-    png = download(tab, "Save the chart as PNG").path().read_bytes()
+    png = download(tab.press("Numbers and downloads"), "Save the chart as PNG").path().read_bytes()
     assert (int.from_bytes(png[16:20]), int.from_bytes(png[20:24])) == (1600, 900)
+    tab.press("Numbers and downloads")
     assert "Posterior" in download(tab, "Save the chart as SVG").path().read_text()
 
 

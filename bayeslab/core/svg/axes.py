@@ -72,7 +72,7 @@ def left_margin(axis: Axis, height: float) -> Margin:
         for at, _ in ticks:
             y = f"{100 * (1 - at):.4g}%"
             parts.append(f'<line x2="100%" y1="{y}" y2="{y}" {_RULE}=".22"/>')
-    parts += [element(text, 0, at, -_GAP, 4, ' text-anchor="end"') for at, text in ticks]
+    parts += [element(text, 0, at, -_GAP, 3, ' text-anchor="end"') for at, text in ticks]
     pixels = max((width_of(text) + _GAP for _, text in ticks), default=0)
     for line in reversed(_title(axis, height)):
         turned = element(line, 0, 1, 0, -pixels - 8, ' transform="rotate(-90)"')
@@ -95,7 +95,7 @@ def _side_by_side(ticks: Ticks, width: float) -> bool:
 
 
 def _level(text: str, at: float, line: int = 0) -> str:
-    return element(text, at, 0, 0, (line + 1) * LINE_HEIGHT + 2)
+    return element(text, at, 0, 0, (line + 1) * LINE_HEIGHT + 3)
 
 
 def _numbers_below(axis: Axis, width: float) -> Margin:

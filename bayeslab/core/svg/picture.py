@@ -4,6 +4,8 @@ A picture has no size of its own: it fills its box, while its words and lines ke
 one drawing serves a phone and a printed page. Its colours follow the page's `color-scheme`.
 """
 
+from html import escape
+
 from bayeslab.core.charts import Chart
 from bayeslab.core.scene import plain
 from bayeslab.core.svg.axes import bottom_margin, left_margin, overhang
@@ -12,6 +14,7 @@ from bayeslab.core.svg.shapes import shapes
 from bayeslab.core.svg.text import FONT_SIZE, escaped
 
 _TOP_MARGIN = 8
+_LEAST_SIZES = {"full": (320, 290), "half": (320, 250), "card": (200, 140)}
 _FONT = f"font:{FONT_SIZE}px 'Source Sans',Arial,Helvetica,sans-serif"
 
 
@@ -41,4 +44,13 @@ def thumbnail(chart: Chart, weight: float = 0.7) -> str:
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" width="100%" height="100%" fill="currentColor"'
         f' aria-hidden="true">{shapes(chart, 400, weight)}</svg>'
+    )
+
+
+def figure(chart: Chart) -> str:
+    """The picture under its title, as HTML."""
+    width, height = _LEAST_SIZES[chart.size]
+    return (
+        f'<figure class="bl-chart bl-{chart.size}"><figcaption>{escape(chart.title)}</figcaption>'
+        f'<div style="height:{height}px;max-width:780px">{svg(chart, width, height)}</div></figure>'
     )

@@ -1,5 +1,6 @@
 // One chart on screen: its picture, zoom, table of numbers and saved images.
 
+import { chartMenu } from "./chart_menu.js";
 import { button, element, unescaped } from "./dom.js";
 import { decoded, styled } from "./figure.js";
 import { patch, structureOf } from "./patch.js";
@@ -17,9 +18,11 @@ export class ChartView {
     const tools = element("div", "bl-tools", this.root);
     this.resetZoom = button(tools, "Reset zoom", () => this.setZoom(null));
     this.resetZoom.hidden = true;
-    this.tableButton = button(tools, "Numbers", () => this.showTable(this.table.hidden));
-    button(tools, "PNG", () => this.save("png")).ariaLabel = "Save the chart as PNG";
-    button(tools, "SVG", () => this.save("svg")).ariaLabel = "Save the chart as SVG";
+    this.tableButton = chartMenu(tools, {
+      "Show the numbers": () => this.showTable(this.table.hidden),
+      "Save the chart as PNG": () => this.save("png"),
+      "Save the chart as SVG": () => this.save("svg"),
+    })[0];
     this.table = element("div", "bl-table bl-numbers", this.root);
     this.table.tabIndex = 0;
     this.showTable(false);
@@ -106,7 +109,7 @@ export class ChartView {
 
   showTable(open) {
     this.table.hidden = !open;
-    this.tableButton.ariaExpanded = String(open);
+    this.tableButton.textContent = `${open ? "Hide" : "Show"} the numbers`;
     this.table.replaceChildren();
     if (!open || !this.drawn) return;
     const { data, layout } = this.drawn.figure;

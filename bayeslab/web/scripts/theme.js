@@ -1,8 +1,7 @@
-// A chart's colours, font size and line widths: on screen, on a slide and in print.
+// A chart's colours, font size and line widths: on screen and on a slide.
 
 export const FONT_FAMILY = '"Source Sans", "Segoe UI", Helvetica, Arial, sans-serif';
-export const PRINT = { text: "#1c2430", grid: "#e3e7ed", background: "#ffffff", fontSize: 13, lineScale: 1 };
-export const SLIDE = { ...PRINT, fontSize: 28, lineScale: 2 };
+export const SLIDE = { text: "#1c2430", grid: "#e3e7ed", background: "#ffffff", fontSize: 28, lineScale: 2 };
 
 // Python names each colour as it is on a light theme. This gives its partner on a dark one.
 export const darkColours = {};
@@ -31,7 +30,7 @@ export function themeAt(place) {
   return {
     dark,
     text: style.getPropertyValue("--st-text-color").trim(),
-    grid: dark ? "#333b49" : PRINT.grid,
+    grid: dark ? "#333b49" : SLIDE.grid,
     background: "rgba(0,0,0,0)",
     fontSize,
     lineScale: fontSize >= 20 ? 1.8 : 1,
