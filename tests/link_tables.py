@@ -3,7 +3,6 @@
 import re
 
 from bayeslab.core.controls import Choice, Number, Switch
-from bayeslab.core.page import HIDE, PIN, PRESENT
 from bayeslab.topics.contents import CONTENTS, HOME
 from tests.catalogue import LINKABLE, ROOT
 
@@ -40,7 +39,7 @@ def _section(page):
         "|---|---|---|---|",
     ]
     for cells in lists.values():
-        if (control := cells[0]) not in (page.tab, HIDE, PIN, PRESENT):
+        if (control := cells[0]) not in page.viewing:
             keys = " to ".join(dict.fromkeys(f"`{cell.key}`" for cell in (cells[0], cells[-1])))
             default = page.defaults[control]
             row = (

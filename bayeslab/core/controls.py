@@ -14,6 +14,7 @@ from bayeslab.errors import InputError, quoted
 
 N = TypeVar("N", int, float)
 MOST_TRIALS = 2 * 10**9
+_BOX_WIDTH = 13
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +89,13 @@ class Number(Control[N]):
         if "×" in text:
             return f"{100 * value:.12g}%" if self.percent else f"{value:.12g}"
         return text if self.whole else text.replace(",", "")
+
+    def in_box(self, value: float) -> str:
+        """The same for a narrow box: a long fraction, such as a file's mean, is rounded."""
+        text = self.to_box(value)
+        digits = max(5, len(f"{abs(value):.0f}") + 2)
+        long = not self.whole and len(text) > _BOX_WIDTH
+        return self.to_box(float(f"{value:.{digits}g}")) if long else text
 
     def stops(self, anchors: Settings, settings: Settings) -> list[N]:
         """The slider's positions, which always include the present value."""

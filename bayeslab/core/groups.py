@@ -28,7 +28,7 @@ def list_of(length: Number[int], cell: Callable[[int], Control[T]]) -> ListOf[T]
     return ListOf(length, [cell(row) for row in range(int(length.high))])
 
 
-def table(length: Number[int], *columns: Member) -> Group:
+def rows(length: Number[int], *columns: Member) -> list[Group]:
     """A line for each row in use. A column is a list, or a group of lists that apply at times."""
 
     def cell(column: Member, row: int) -> Member:
@@ -40,7 +40,12 @@ def table(length: Number[int], *columns: Member) -> Group:
     def line(row: int) -> Group:
         return Group([cell(c, row) for c in columns], lambda s: row < s[length], row=True)
 
-    return Group([length, *map(line, range(int(length.high)))])
+    return [line(row) for row in range(int(length.high))]
+
+
+def table(length: Number[int], *columns: Member) -> Group:
+    """The rows, under a box for their number."""
+    return Group([length, *rows(length, *columns)])
 
 
 def is_(control: Control[T], *values: T) -> Callable[[Settings], bool]:

@@ -32,6 +32,11 @@ def write(page: Page, settings: Settings) -> dict[str, str]:
     return query
 
 
+def is_bare(query: Mapping[str, str]) -> bool:
+    """Whether an address says nothing to the page."""
+    return all(key.startswith(_FOREIGN) for key in query)
+
+
 def read(page: Page, query: Mapping[str, str]) -> tuple[Settings, list[str]]:
     """The settings in a link, and a message for each part of it that cannot be used."""
     changes, problems = {}, []

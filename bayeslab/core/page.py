@@ -14,7 +14,10 @@ from bayeslab.core.settings import Changes, Control, Member, Settings
 
 PRESENT = Switch("present", "Presenter mode", False)
 HIDE = Switch("hide", "Hide the result", False)
+TEXTBOOK = Switch("textbook", "Textbook terms", False)
 PIN = Text("pin", "Pinned settings", "", longest=20_000)
+# These go with the visitor from page to page.
+KEPT_ACROSS_PAGES = (PRESENT, TEXTBOOK)
 
 
 def read_text(address: str, name: str = "idea") -> str:
@@ -35,21 +38,23 @@ class Action:
 
 @dataclass(frozen=True)
 class Panel:
-    """A view and its controls: the first screen of a page, or one of its tabs."""
+    """A view and its controls. A page shows one at a time, chosen in the row above the chart."""
 
     key: str
     title: str
-    # With no view, the panel shows the page's explanation.
     view: View | None = None
-    # Sliders and menus beside the chart, five at a time at most.
+    # Sliders and menus beside the chart, five at a time at most. With none, and no `table`, a
+    # live panel has those of the page's first.
     controls: Sequence[Member] = ()
-    # Further settings, which open with the exact values.
+    # Further settings, in a menu.
     more: Sequence[Member] = ()
     # Boxes that are always open, beside the chart.
     table: Sequence[Member] = ()
     actions: Sequence[Action] = ()
     when: Callable[[Settings], bool] = lambda _: True
-    # What presenter mode asks, where that is not the page's question.
+    # The entry in the row that it shares with other panels, if it has none of its own.
+    under: str = ""
+    # What it asks, where that is not the page's question.
     question: str = ""
     in_report: bool = False
     # A tab that owes nothing to the first screen is downloaded without it.
@@ -64,7 +69,12 @@ class Panel:
         return [*self.controls, *self.more, *self.table]
 
 
-IDEA = Panel("idea", "The idea", live=False)
+@dataclass(frozen=True, eq=False)
+class _Tab(Choice):
+    former: Mapping[str, str]
+
+    def from_link(self, text: str) -> str:
+        return super().from_link(self.former.get(text, text))
 
 
 @dataclass(frozen=True)
@@ -85,8 +95,12 @@ class Page:
     question: str
     main: Panel
     tabs: Sequence[Panel] = ()
-    # The first is the page's default.
+    # The first gives the value of whatever a link leaves out.
     examples: Sequence[Example] = (Example("Default"),)
+    # How the page opens with no link, where that differs from the first example.
+    opening: Changes = field(default_factory=dict)
+    # Tabs that stored links name and that are gone, each with the one that shows the same now.
+    former_tabs: Mapping[str, str] = field(default_factory=dict)
     # Settings that examples, buttons and uploads change, and that have no widget.
     unseen: Sequence[Member] = ()
     models: Mapping[str, Model] = field(default_factory=dict)
@@ -98,8 +112,8 @@ class Page:
 
     @cached_property
     def tab(self) -> Choice:
-        options = {panel.key: panel.title for panel in (*self.tabs, self.main)}
-        return Choice("tab", "Tab", next(iter(options)), options)
+        options = {panel.key: panel.title for panel in (self.main, *self.tabs)}
+        return _Tab("tab", "Tab", self.main.key, options, {"idea": "main", **self.former_tabs})
 
     @cached_property
     def controls(self) -> Mapping[str, Control[Any]]:
@@ -116,7 +130,7 @@ class Page:
     @property
     def viewing(self) -> list[Control[Any]]:
         """How the page is looked at, which is no part of the problem and has no origin."""
-        return [self.tab, HIDE, PIN, PRESENT]
+        return [self.tab, HIDE, PIN, *KEPT_ACROSS_PAGES]
 
     def model(self, settings: Settings) -> Model | None:
         if self.model_menu is None:
@@ -127,13 +141,21 @@ class Page:
         return [panel for panel in self.tabs if panel.when(settings)]
 
     def open_tab(self, settings: Settings) -> Panel:
-        tabs = self.open_tabs(settings) or [self.main]
-        return next((panel for panel in tabs if panel.key == settings[self.tab]), tabs[0])
+        """The panel on screen."""
+        chosen = (panel for panel in self.open_tabs(settings) if panel.key == settings[self.tab])
+        return next(chosen, self.main)
 
-    def presented(self, settings: Settings) -> Panel:
-        """What presenter mode shows: the open tab if it is a demonstration, else the main chart."""
-        tab = self.open_tab(settings)
-        return tab if tab.key == settings[self.tab] and tab.live else self.main
+    def row(self, settings: Settings) -> dict[str, list[Panel]]:
+        """The entries above the chart, each with its panels."""
+        entries: dict[str, list[Panel]] = {}
+        for panel in (self.main, *self.open_tabs(settings)):
+            entries.setdefault(panel.under or panel.title, []).append(panel)
+        return entries
+
+    def beside(self, panel: Panel) -> Sequence[Member]:
+        """The sliders and menus that stand beside a panel's chart."""
+        borrows = panel.live and not (panel.controls or panel.table)
+        return self.main.controls if borrows else panel.controls
 
     def link_caveat(self, settings: Settings) -> str:
         model = self.model(settings)
@@ -157,3 +179,8 @@ class Page:
     @cached_property
     def defaults(self) -> Settings:
         return self.settings_for(self.examples[0])
+
+    @cached_property
+    def start(self) -> Settings:
+        """What the bare address shows, and Reset returns to."""
+        return self.defaults.changed(self.opening)

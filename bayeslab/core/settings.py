@@ -21,6 +21,8 @@ class Control(Member, ABC, Generic[T]):
     label: "Label"
     default: T
     help: str = field(default="", kw_only=True)
+    # Its label in a row, under the name of the arm that the full label repeats.
+    short: str = field(default="", kw_only=True)
 
     def title(self, settings: "Settings") -> str:
         return self.label if isinstance(self.label, str) else self.label(settings)

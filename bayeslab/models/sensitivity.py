@@ -117,5 +117,5 @@ def prior_matters(
     return Scene(answer, charts=charts, tables=[table], notes=[model.prior_in_words(s)])
 
 
-def prior_tab(view: View) -> Panel:
-    return Panel("prior", "Does the prior matter?", view, in_report=True)
+def prior_tab(view: View, under: str = "") -> Panel:
+    return Panel("prior", "Does the prior matter?", view, under=under, in_report=True)

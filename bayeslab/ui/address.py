@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from bayeslab.core import links
-from bayeslab.core.page import PRESENT, Page
+from bayeslab.core.page import KEPT_ACROSS_PAGES, Page
 from bayeslab.core.settings import Settings
 from bayeslab.ui.visit import Visit
 
@@ -39,25 +39,23 @@ def _hash(query: Query) -> int:
 def arrive(page: Page) -> Visit:
     """This visitor's state on the page, from the link where that is new and else from memory."""
     state, bar = st.session_state, _bar()
-    visit: Visit = state.setdefault(
-        f"visit/{page.address}", Visit(page, page.defaults, page.defaults)
-    )
+    visit: Visit = state.setdefault(f"visit/{page.address}", Visit(page, page.start, page.start))
     last: Visit | None = state.get("visit")
     visit.page, state["visit"] = page, visit
     if last is visit:
         return visit
-    visit.dialog, visit.jump = "", ("top", visit.jump[1])
+    visit.dialog = ""
     query = st.query_params.to_dict()
     # Back brings a query of ours, which what was entered since then has outdated. In a quick
     # change of page, a query can also be the last page's.
-    if query and bar.seen.setdefault(_hash(query), page.address) == page.address:
+    if not links.is_bare(query) and bar.seen.setdefault(_hash(query), page.address) == page.address:
         _open(visit, query)
     else:
         query = {}
-    stands_for = visit.settings if query else page.defaults
+    stands_for = visit.settings if query else page.start
     bar.query, bar.settings, bar.since = query, replace(stands_for, upload=None), time.time()
-    if last is not None and PRESENT.key not in query:
-        visit.change({PRESENT: last.presenting})
+    if last is not None:
+        visit.change(last.settings.only(c for c in KEPT_ACROSS_PAGES if c.key not in query))
     return visit
 
 
@@ -67,8 +65,6 @@ def _open(visit: Visit, query: Query) -> None:
     rows = visit.settings.upload if settings.whose("rows") else None
     visit.begin(replace(settings, upload=rows), "link" if visit.settings.origins else "")
     visit.link_problems = problems
-    if page.open_tab(settings).key != page.open_tab(page.defaults).key:
-        visit.scroll("tabs")
 
 
 def write(visit: Visit) -> dict[str, object]:

@@ -21,7 +21,13 @@ _PART = web.asset("scripts/part.js")
 
 @cache
 def _styles(presenting: bool) -> str:
-    names = ["scene.css", "app.css", "waiting.css", *(["presenter.css"] if presenting else [])]
+    names = [
+        "scene.css",
+        "app.css",
+        "controls.css",
+        "waiting.css",
+        *(["presenter.css"] if presenting else []),
+    ]
     return f"<style>{web.asset(*names)}</style>"
 
 
@@ -34,14 +40,13 @@ def style(presenting: bool) -> None:
 
 
 def start(visit: Visit) -> None:
-    """Load the scripts, and scroll to where the visit says if that is new."""
+    """Load the scripts, and scroll to the top if the visit has newly asked for that."""
     static_files.compress_from_now_on()
     data = {
         # The copy of plotly.js that Streamlit serves for its own charts.
         "plotly": static_files.script("PlotlyChart").name,
         "onDark": styles.ON_DARK,
-        "jump": [*visit.jump, visit.page.address],
-        "presenting": visit.presenting,
+        "scrolls": [visit.scrolls, visit.page.address],
         "pages": [HOME, *(entry.address for entry in CONTENTS)],
         "address": address.write(visit),
     }

@@ -1,6 +1,5 @@
 """Buttons for a live class: a real coin, and play, pause and step."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -9,17 +8,14 @@ from bayeslab.core.page import Panel
 from bayeslab.errors import InputError
 from bayeslab.topics.sequential_updates import flips as sequence
 from bayeslab.ui import browser, widgets
-from bayeslab.ui.keys import present_key
 from bayeslab.ui.visit import Visit
 
 
-def coin_buttons(visit: Visit, panel: Panel) -> Callable[[], None] | None:
+def coin_buttons(visit: Visit, panel: Panel) -> None:
     if sequence.takes_presses(visit.settings):
-        return partial(_coin, visit)
-    if sequence.STEP in panel.controls:
-        slider = present_key(visit, "main", sequence.STEP.key)
-        return partial(browser.part, "player", "player", {"slider": slider})
-    return None
+        _coin(visit)
+    elif sequence.STEP in visit.page.beside(panel):
+        browser.part("player", "player", {"slider": f"figure-{sequence.STEP.key}"})
 
 
 def _coin(visit: Visit) -> None:

@@ -1,11 +1,10 @@
-"""The small menus beside a chart: exact values, examples, and the presenter's."""
+"""The small menus beside a chart: further settings, examples, and the presenter's."""
 
 from collections.abc import Callable
 
 import streamlit as st
 
 from bayeslab.core import links
-from bayeslab.core.controls import Number
 from bayeslab.core.display import can_pin
 from bayeslab.core.groups import flatten
 from bayeslab.core.page import HIDE, PIN, PRESENT, Example, Panel
@@ -15,19 +14,21 @@ from bayeslab.ui.share import qr_button
 from bayeslab.ui.visit import Visit
 
 
-def exact_values(visit: Visit, name: str, panel: Panel, beside: Callable[[], None] | None) -> None:
-    numbers = [c for c in flatten(panel.controls, visit.settings) if isinstance(c, Number)]
-    members = [*numbers, *panel.more]
-    is_open = False
-    if members:
-        with (menu := widgets.menu(visit, "Exact values", f"{name}-exact")):
-            if is_open := bool(menu.open):
-                with widgets.drawer(name):
-                    widgets.entries(visit, name, members)
-    if beside:
-        beside()
+def more_settings(visit: Visit, panel: Panel) -> None:
+    """The settings that bear on a view and are not on screen beside it."""
+    page, settings = visit.page, visit.settings
+    on_screen = flatten([*page.beside(panel), *panel.table], settings)
+    members = [*panel.more, *([] if panel.standalone or not panel.uses_data else page.main.more)]
+    further = [control for control in flatten(members, settings) if control not in on_screen]
+    if not further:
+        return
+    with (menu := widgets.menu(visit, "More", "more")):
+        if menu.open:
+            with widgets.drawer("more"):
+                widgets.entries(visit, "more", members, without=on_screen)
+            return
     # Clicking away both enters a value and closes the menu, so its message must outlive the menu.
-    for control in [] if is_open else flatten(members, visit.settings):
+    for control in further:
         if control.key in visit.refused:
             widgets.message(visit.refused[control.key][1])
 
@@ -68,8 +69,7 @@ def class_buttons(visit: Visit, then: Callable[[], None] = lambda: None) -> None
         on_click=toggle_hide,
         type="primary" if settings[HIDE] else "secondary",
     )
-    on_screen = visit.page.presented(settings) if visit.presenting else visit.page.main
-    if settings[PIN] or can_pin(on_screen, settings):
+    if settings[PIN] or can_pin(visit.page.open_tab(settings), settings):
         st.button("Unpin" if settings[PIN] else "Pin", key="pin", on_click=toggle_pin)
 
 
@@ -101,8 +101,7 @@ def presenter_menu(visit: Visit) -> None:
         with charts.container(gap=None):
             st.markdown("**Show**")
             for panel in (page.main, *page.open_tabs(visit.settings)):
-                if panel.live:
-                    st.button(panel.title, on_click=present, args=(panel,), type="tertiary")
+                st.button(panel.title, on_click=present, args=(panel,), type="tertiary")
         with examples.container(gap=None):
             st.markdown("**Examples**")
             example_buttons(visit, list(page.examples), close)

@@ -43,13 +43,26 @@ def set_up(visit: Visit) -> None:
     browser.start(visit)
 
 
-def heading(title: str, question: str = "") -> None:
+def _place(address: str) -> str:
+    """Where a page stands in the teaching order, as a row of dots and in words."""
+    addresses = [entry.address for entry in CONTENTS]
+    if address not in addresses:
+        return ""
+    at = addresses.index(address) + 1
+    dots = '<i class="bl-passed"></i>' * at + "<i></i>" * (len(addresses) - at)
+    return f'<p class="bl-place"><span>{dots}</span>{at} of {len(addresses)}</p>'
+
+
+def heading(title: str, question: str = "", address: str = "") -> None:
     asked = f'<p class="bl-question">{escape(question)}</p>' if question else ""
-    st.html(f'<div class="bl-title"><h1>{escape(title)}</h1>{asked}</div>')
+    st.html(f'<div class="bl-title"><h1>{escape(title)}</h1>{_place(address)}{asked}</div>')
 
 
-def link_onward(address: str) -> None:
-    """A link to the next page in teaching order."""
-    addresses = [HOME, *(entry.address for entry in CONTENTS)]
-    for entry in CONTENTS[addresses.index(address) :][:1]:
-        st.page_link(page_file(entry.address), label=f"Next: {entry.title} →")
+def neighbours(address: str) -> None:
+    """Links to the pages before and after, in teaching order."""
+    at = [entry.address for entry in CONTENTS].index(address)
+    with st.container(horizontal=True, gap="large"):
+        for entry in CONTENTS[:at][-1:]:
+            st.page_link(page_file(entry.address), label=f"← {entry.title}")
+        for entry in CONTENTS[at + 1 :][:1]:
+            st.page_link(page_file(entry.address), label=f"Next: {entry.title} →")

@@ -17,6 +17,8 @@ from bayeslab.core.settings import Changes, Settings
 from bayeslab.ui import address, browser, sweeps
 from bayeslab.ui.visit import Visit
 
+STAGE = "stage"
+
 
 @dataclass(frozen=True)
 class Slider:
@@ -83,9 +85,9 @@ class Showing:
         return [], 0
 
 
-def stage(visit: Visit, name: str, panel: Panel, sliders: Sequence[Slider]) -> None:
-    """A fragment that a slider can rerun alone, by its name."""
-    key = f"stage-{visit.page.address}-{name}"
+def stage(visit: Visit, panel: Panel, sliders: Sequence[Slider]) -> None:
+    """A fragment that a slider can rerun alone."""
+    key = f"stage-{visit.page.address}"
     requests: list[Any] = []
     alone = False
 
@@ -93,7 +95,7 @@ def stage(visit: Visit, name: str, panel: Panel, sliders: Sequence[Slider]) -> N
         # A full run loses this request, and then the browser asks again.
         requests[:] = [st.session_state.get(key, {}).get("want")]
 
-    @st.fragment(key=name)
+    @st.fragment(key=STAGE)
     def show() -> None:
         # Run alone, this can carry another widget's change, for which the sliders are not ready.
         if alone and not visit.drawn:
@@ -101,12 +103,12 @@ def stage(visit: Visit, name: str, panel: Panel, sliders: Sequence[Slider]) -> N
         showing = Showing(visit.page, panel, visit.settings, sliders)
         position = showing.position
         now = (showing.context, position)
-        if name not in visit.shown or visit.shown[name][0] != now:
-            visit.shown[name] = now, showing.frame(position)
+        if visit.shown is None or visit.shown[0] != now:
+            visit.shown = now, showing.frame(position)
         request = requests.pop() if requests else None
         swept, pause = showing.frames_for(request)
-        data = frames.bundle([(position, visit.shown[name][1]), *swept]) | {
-            "name": name,
+        data = frames.bundle([(position, visit.shown[1]), *swept]) | {
+            "name": panel.key,
             "address": address.write(visit),
             "context": showing.context,
             "at": position,

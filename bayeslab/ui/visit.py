@@ -10,7 +10,7 @@ import streamlit as st
 
 from bayeslab.core import editing, links
 from bayeslab.core.frames import Frame
-from bayeslab.core.page import HIDE, PRESENT, Example, Page
+from bayeslab.core.page import HIDE, KEPT_ACROSS_PAGES, PRESENT, Example, Page
 from bayeslab.core.settings import Changes, Control, Settings
 
 _MOST_UNDONE = 10
@@ -32,10 +32,10 @@ class Visit:
     link_problems: list[str] = field(default_factory=list)
     # For each box whose entry cannot be used: the entry, and why not.
     refused: dict[str, tuple[str, str]] = field(default_factory=dict)
-    # Each stage's latest frame, and the settings that it shows.
-    shown: dict[str, tuple[object, Frame]] = field(default_factory=dict)
-    # What should scroll into view, the "top" or the "tabs", and a count that tells a new request.
-    jump: tuple[str, int] = ("top", 0)
+    # The stage's latest frame, and the settings that it shows.
+    shown: tuple[object, Frame] | None = None
+    # How often the page has been asked to scroll back to its answer.
+    scrolls: int = 0
     # The dialog that is open. Streamlit alone would close it at any full run.
     dialog: str = ""
     # Tells this visit's widgets and coin presses from those that the browser had before a restart.
@@ -53,6 +53,10 @@ class Visit:
     @property
     def presenting(self) -> bool:
         return self.settings[PRESENT]
+
+    @property
+    def _kept(self) -> Changes:
+        return self.settings.only(KEPT_ACROSS_PAGES)
 
     def slide(self, control: Control[Any], value: Any) -> None:
         self.settings = editing.slid(self.page, self.settings, control, value)
@@ -86,35 +90,29 @@ class Visit:
     def undo(self) -> None:
         if self.earlier:
             left, (_, settings) = self.settings, self.earlier.pop()
-            self.begin(settings.changed({PRESENT: self.presenting}))
+            self.begin(settings.changed(self._kept))
             self.later = left if left.origins else None
-            self.scroll("top")
+            self.scrolls += 1
 
     def redo(self) -> None:
         if self.later:
-            self.begin(self.later.changed({PRESENT: self.presenting}), "redo")
-            self.scroll("top")
+            self.begin(self.later.changed(self._kept), "redo")
+            self.scrolls += 1
 
     def reset(self) -> None:
         self.on_reset()
-        self._start_from(self.page.examples[0], "reset", hidden=False)
-
-    def scroll(self, to: str) -> None:
-        self.jump = to, self.jump[1] + 1
+        self.begin(self.page.start.changed(self._kept), "reset")
+        self.scrolls += 1
 
     def choose(self, example: Example) -> None:
-        if not example.is_prior:
-            self._start_from(example, "example", hidden=self.settings[HIDE])
-            return
-        tab: Changes = {self.page.tab: example.tab} if example.tab else {}
-        self.begin(editing.edited(self.page, self.settings, {**example.changes, **tab}), "example")
-        self.scroll("tabs" if example.tab else "top")
-
-    def _start_from(self, example: Example, step: str, *, hidden: bool) -> None:
-        tab = example.tab or ("main" if self.presenting else self.page.tab.default)
-        kept: Changes = {PRESENT: self.presenting, HIDE: hidden, self.page.tab: tab}
-        self.begin(self.page.settings_for(example).changed(kept), step)
-        self.scroll("tabs" if example.tab else "top")
+        page = self.page
+        if example.is_prior:
+            tab: Changes = {page.tab: example.tab} if example.tab else {}
+            settings = editing.edited(page, self.settings, {**example.changes, **tab})
+        else:
+            settings = page.settings_for(example).changed({**self._kept, HIDE: self.settings[HIDE]})
+        self.begin(settings, "example")
+        self.scrolls += 1
 
     def open_dialog(self, name: str = "") -> None:
         """With no name, close it."""
@@ -124,7 +122,7 @@ class Visit:
         # Rows that are replaced leave memory, and so cannot be brought back.
         self.begin(settings, "new data" if self.settings.origins else "")
         self.earlier = [step for step in self.earlier if step[1].upload in (None, settings.upload)]
-        self.scroll("top")
+        self.scrolls += 1
 
     @property
     def has_data(self) -> bool:

@@ -1,5 +1,6 @@
 """Widgets made from controls. The visit holds the values; a widget only shows and changes one."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from typing import Any
@@ -13,8 +14,13 @@ from bayeslab.core.groups import lines
 from bayeslab.core.settings import Control, Member
 from bayeslab.errors import InputError
 from bayeslab.ui.keys import bound, present_key
-from bayeslab.ui.stage import Slider
 from bayeslab.ui.visit import Visit
+
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>$~#|&]")
+# An escape does not stop an emoji, a link, a dash or a list. An invisible character here does.
+_PATTERNS = re.compile(
+    r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?=@)|(?<=[-<>~])(?=[-=>])|^(?=[-+]|\d+[.)])", re.I
+)
 
 
 def message(*texts: str) -> None:
@@ -32,39 +38,22 @@ def typeset(html: str) -> None:
     st.markdown(f"<div>{' '.join(html.splitlines())}</div>", unsafe_allow_html=True)
 
 
-def slider(
-    visit: Visit, place: str, control: Number[Any], moved: Callable[[Number[Any]], None]
-) -> Slider:
-    settings = visit.settings
-    stops = control.stops(visit.anchors, settings)
-
-    def released(value: float) -> None:
-        visit.slide(control, value)
-        moved(control)
-
-    binding = bound(visit, place, control.key, settings[control], released)
-    labels = control.spelled(settings).labels(tuple(stops))
-    st.select_slider(
-        control.title(settings),
-        stops,
-        settings[control],
-        format_func=lambda stop: labels.get(stop, ""),
-        help=control.help or None,
-        **binding,
-    )
-    return Slider(binding["key"], control, stops)
+def label(text: str) -> str:
+    """For a widget, which reads its label as Markdown. A label can hold a user's words."""
+    return _MARKDOWN.sub(r"\\\g<0>", _PATTERNS.sub("\u2060", text))
 
 
-def entry(visit: Visit, place: str, control: Control[Any]) -> None:
+def entry(visit: Visit, place: str, control: Control[Any], *, labelled: bool = True) -> None:
     """A menu, a switch or a box to type in."""
     settings = visit.settings
     value, title = settings[control], control.title(settings)
     shared: dict[str, Any] = {"help": control.help or None}
+    shared["label_visibility"] = "visible" if labelled else "collapsed"
     if isinstance(control, Choice | Switch):
         shared |= bound(visit, place, control.key, value, lambda now: visit.change({control: now}))
         if isinstance(control, Choice):
             st.selectbox(
-                title,
+                label(title),
                 list(control.options),
                 list(control.options).index(value),
                 format_func=control.show,
@@ -72,11 +61,11 @@ def entry(visit: Visit, place: str, control: Control[Any]) -> None:
                 **shared,
             )
         else:
-            st.toggle(title, bool(value), **shared)
+            st.toggle(label(title), bool(value), **shared)
         return
 
     box = control.spelled(settings) if isinstance(control, Number) else control
-    text = box.to_box(value) if isinstance(box, Number) else value
+    text = box.in_box(value) if isinstance(box, Number) else value
     # The same value is respelled in place, "80" as "80%", since a new box would lack the focus.
     with suppress(InputError, KeyError):
         key = present_key(visit, f"{place}-box", control.key)
@@ -90,12 +79,16 @@ def entry(visit: Visit, place: str, control: Control[Any]) -> None:
         except InputError as error:
             visit.refused[control.key] = entered, f"{title}: {error}"
 
-    st.text_input(title, text, **bound(visit, f"{place}-box", control.key, text, typed), **shared)
+    st.text_input(
+        label(title), text, **bound(visit, f"{place}-box", control.key, text, typed), **shared
+    )
 
 
-def entries(visit: Visit, place: str, members: Sequence[Member]) -> None:
+def entries(
+    visit: Visit, place: str, members: Sequence[Member], without: Sequence[Control[Any]] = ()
+) -> None:
     """Boxes for these controls, each once, with a message under any entry that cannot be used."""
-    seen: set[str] = set()
+    seen = {control.key for control in without}
     rows = list(lines(members, visit.settings))
     in_rows = {control.key for line in rows if len(line) > 1 for control in line}
     for line in rows:
@@ -108,12 +101,16 @@ def entries(visit: Visit, place: str, members: Sequence[Member]) -> None:
         ):
             for control in fresh:
                 entry(visit, place, control)
-        # The place is always kept. If a message moved the next line, its boxes would be made anew,
-        # and lose the focus and what is being typed.
         if fresh:
-            with st.empty():
-                if refusals := [visit.refused[c.key][1] for c in fresh if c.key in visit.refused]:
-                    message(*refusals)
+            refusals(visit, fresh)
+
+
+def refusals(visit: Visit, controls: Sequence[Control[Any]]) -> None:
+    # The place is always kept. If a message moved the next line, its boxes would be made anew, and
+    # lose the focus and what is being typed.
+    with st.empty():
+        if texts := [visit.refused[c.key][1] for c in controls if c.key in visit.refused]:
+            message(*texts)
 
 
 def menu(visit: Visit, label: str, key: str, **options: Any) -> Any:

@@ -14,7 +14,7 @@ expect.set_options(timeout=500 * PATIENCE_SECONDS)
 PHONE = {"size": (390, 844), "touch": True}
 CURVES = ".js-plotly-plot .trace path"
 
-PICTURE = """(curves) => [...document.querySelectorAll('[data-name=main] :is(' + curves + ')')]
+PICTURE = """(curves) => [...document.querySelectorAll('.bl-stage :is(' + curves + ')')]
   .map(shape => shape.getAttribute('d') + shape.getAttribute('transform')).join()"""
 
 
@@ -114,12 +114,12 @@ class Tab:
         self.app.locator("[data-test-connection-state=CONNECTED]").wait_for()
         return self.settle()
 
-    def stage(self, name="main"):
-        return self.app.locator(f".bl-stage[data-name={name}]")
+    def stage(self):
+        return self.app.locator(".bl-stage")
 
-    def words(self, name="main"):
+    def words(self):
         """The answer, its numbers, and any alert or note."""
-        return self.stage(name).locator(".bl-above")
+        return self.stage().locator(".bl-above")
 
     def picture(self):
         """The shapes of the main charts, of which there must be some."""
@@ -139,8 +139,13 @@ class Tab:
         self.app.get_by_role("tab", name=name).click()
         return self.settle()
 
+    def panel(self, name):
+        """One of those that share the open entry of the row."""
+        self.app.locator(".st-key-lead-in").get_by_text(name, exact=True).click()
+        return self.settle()
+
     def type(self, label, text):
-        box = self.app.get_by_role("textbox", name=label, exact=True).last
+        box = self.box(label)
         box.fill(text)
         box.press("Enter")
         return self.settle()
@@ -149,6 +154,9 @@ class Tab:
         self.app.get_by_role("combobox", name=label).last.click()
         self.app.get_by_role("option", name=option, exact=True).click()
         return self.settle()
+
+    def box(self, label):
+        return self.app.get_by_role("textbox", name=label, exact=True).last
 
     def slider(self, label):
         return self.app.locator(f'input[type=range][aria-label="{label}"]').first

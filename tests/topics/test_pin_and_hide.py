@@ -26,7 +26,7 @@ UNNAMED = {
     "bayes_theorem/main": "the crowd",
     "bayes_theorem/tree": "the branches",
     "conjugate_models/triangle": "the triangle",
-    "prior_gallery/cards": "the priors",
+    "prior_gallery/six": "the priors",
     "prior_gallery/people": "the two priors",
     "quality_control/history": "the lots",
     "sequential_updates/snapshots": "the prior",
@@ -48,7 +48,7 @@ def pinned(page, settings):
 
 def presented(address, **query):
     page, settings = PAGES[address], settings_at(address, **query)
-    return shown(page, page.presented(settings), settings)
+    return shown(page, page.open_tab(settings), settings)
 
 
 def nudged(panel, settings):

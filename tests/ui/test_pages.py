@@ -8,9 +8,10 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from bayeslab.core import markup
+from bayeslab.core.display import as_shown
 from bayeslab.topics.practice.problems import KINDS
 from bayeslab.ui import sweeps
-from tests.catalogue import EXAMPLES, PAGES, ROOT, scene_from
+from tests.catalogue import EXAMPLES, PAGES, ROOT
 
 
 def opened(address, **query):
@@ -27,8 +28,8 @@ def ran(app):
 
 
 def shown(app):
-    """The words above the main chart."""
-    stage = next(e.proto for e in app.get("bidi_component") if e.proto.id.endswith("-main"))
+    """The words above the chart."""
+    stage = next(e.proto for e in app.get("bidi_component") if "-stage-" in e.proto.id)
     data = json.loads(stage.bytes)
     return data["pool"][data["frames"][0][1][0][0]]
 
@@ -45,8 +46,9 @@ def test_an_example_from_the_menu_shows_its_scene(page, example):
     app = opened(page.address)
     app.session_state[f"{page.address}-examples-0"] = True
     press(ran(app), example.title)
-    assert shown(app) == markup.above(scene_from(page.address, page.settings_for(example)))
-    assert len(app.select_slider) >= 2
+    settings = page.settings_for(example)
+    assert shown(app) == markup.above(as_shown(page, page.open_tab(settings), settings)(settings))
+    assert len(app.text_input) >= 2
 
 
 @pytest.mark.parametrize("address", PAGES)
@@ -103,7 +105,7 @@ def test_a_random_walk_raises_nothing(seed):
             slider.set_value(draws.choice(control.stops(visit.anchors, visit.settings)))
         elif move == 4:
             app.session_state[
-                f"{address}-{draws.choice(['main-exact', 'prior', 'share', 'teach'])}-0"
+                f"{address}-{draws.choice(['more', 'prior', 'share', 'teach'])}-0"
             ] = True
             if boxes := list(ran(app).text_input):
                 draws.choice(boxes).set_value(draws.choice(["0", "1e9", "3 ppm", "x", "50%", "2"]))

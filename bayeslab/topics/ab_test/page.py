@@ -1,7 +1,7 @@
 """Is B better than A, and is it time to stop?"""
 
 from bayeslab.core.groups import is_, only
-from bayeslab.core.page import IDEA, Action, Example, Page, Panel
+from bayeslab.core.page import Action, Example, Page, Panel
 from bayeslab.core.settings import Changes
 from bayeslab.models.events import COUNT_PRIOR, RATE_GUESS
 from bayeslab.models.intervals import INTERVAL_SETTINGS
@@ -60,11 +60,10 @@ PAGE = Page(
         "main",
         "The result",
         result.headline,
-        setup.SLIDERS,
+        [METRIC, *setup.ARM_ROWS],
         [
-            METRIC,
+            ARMS,
             LOWER,
-            *setup.TABLE,
             *setup.ALLOWANCES,
             *RULE,
             SPLIT,
@@ -74,10 +73,13 @@ PAGE = Page(
         ],
     ),
     [
-        IDEA,
-        working_tab(result.steps),
         Panel(
-            "gap", "By how much?", contrasts.gaps, in_report=True, question="How much better is it?"
+            "gap",
+            "By how much?",
+            contrasts.gaps,
+            in_report=True,
+            question="How much better is it?",
+            under="The result",
         ),
         Panel(
             "decide",
@@ -88,8 +90,6 @@ PAGE = Page(
             in_report=True,
             question="Which arm should you choose?",
         ),
-        Panel("checks", "Checks", checks.overview, table=[SPLIT], in_report=True),
-        Panel("time", "Over time", timing.over_time, when=timing.has_dates, in_report=True),
         Panel(
             "plan",
             "How many more?",
@@ -118,8 +118,19 @@ PAGE = Page(
             actions=[Action("Run again", next_seed)],
             question="What if you check every day?",
             uses_data=False,
+            under="Plan a new test",
         ),
-        prior_tab(result.prior_matters),
+        Panel("checks", "Checks", checks.overview, table=[SPLIT], in_report=True),
+        Panel(
+            "time",
+            "Over time",
+            timing.over_time,
+            when=timing.has_dates,
+            in_report=True,
+            under="Checks",
+        ),
+        prior_tab(result.prior_matters, under="Checks"),
+        working_tab(result.steps),
     ],
     [
         Example("48 of 500 against 63 of 500", START),

@@ -191,7 +191,7 @@ def each_arm(s: Settings) -> Scene:
     needed = (
         "the orders a month" if setup.kind(s) == "measurement" else "your traffic and its value"
     )
-    hint = "" if stake else f"To see the loss in money, give {needed} under Exact values."
+    hint = "" if stake else f"To see the loss in money, give {needed} under More."
     return Scene(
         answer,
         charts=[chart] if len(names) > 2 else [],

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from string import ascii_uppercase
 from typing import Any
 
 from bayeslab.core import spacing
 from bayeslab.core.controls import Choice, Number, Switch, Text, amount, count, share
-from bayeslab.core.groups import is_, list_of, only, table
+from bayeslab.core.formats import capital
+from bayeslab.core.groups import is_, list_of, only, rows
 from bayeslab.core.settings import Control, ListOf, Member, Settings
 from bayeslab.errors import InputError, quoted
 from bayeslab.inference.arms.comparison import MOST_ARMS
@@ -90,7 +92,11 @@ LONGEST_NAME = 40
 def _for_each_arm(
     key: str, label: str, make: Callable[[str, str, int], Control[Any]]
 ) -> ListOf[Any]:
-    return list_of(ARMS, lambda i: make(f"{LETTERS[i].lower()}_{key}", f"{LETTERS[i]}: {label}", i))
+    def cell(i: int) -> Control[Any]:
+        control = make(f"{LETTERS[i].lower()}_{key}", f"{LETTERS[i]}: {label}", i)
+        return replace(control, short=capital(label))
+
+    return list_of(ARMS, cell)
 
 
 def _visitors(anchor: float) -> list[float]:
@@ -158,8 +164,8 @@ def by_metric(pick: Callable[[Kind], list[Any]]) -> list[Member]:
     return [only(is_(METRIC, key), *pick(kind)) for key, kind in KINDS.items()]
 
 
-SLIDERS = by_metric(lambda kind: [column[arm] for arm in (0, 1) for column in FIGURES[kind][:2]])
-TABLE = [table(ARMS, NAMES, *by_metric(FIGURES.__getitem__))]
+ARM_ROWS = rows(ARMS, NAMES, *by_metric(FIGURES.__getitem__))
+TABLE: list[Member] = [ARMS, *ARM_ROWS]
 ALLOWANCES = [
     only(lambda s: set(s[VARIATIONS]) != {1}, VARIATIONS),
     only(lambda s: any(s[ADJUSTMENTS]), ADJUSTMENTS),

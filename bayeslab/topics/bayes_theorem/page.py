@@ -1,6 +1,6 @@
 """Bayes' theorem, for a test and for a table of hypotheses."""
 
-from bayeslab.core.page import IDEA, Example, Page, Panel
+from bayeslab.core.page import Example, Page, Panel
 from bayeslab.models.updating import working_tab
 from bayeslab.topics.bayes_theorem import hypotheses, screening
 from bayeslab.topics.bayes_theorem.screening import (
@@ -19,9 +19,6 @@ PAGE = Page(
     "The test came back positive. How much should that move you?",
     Panel("main", "One test", screening.one_test, TEST),
     [
-        IDEA,
-        working_tab(screening.steps),
-        Panel("tree", "As a tree", screening.tree, TEST, in_report=True),
         Panel(
             "chain",
             "More tests",
@@ -43,6 +40,8 @@ PAGE = Page(
             table=hypotheses.TABLE,
             question="Which hypothesis do the data favour?",
         ),
+        Panel("tree", "As a tree", screening.tree, TEST, in_report=True),
+        working_tab(screening.steps),
     ],
     [
         Example("A medical test"),

@@ -1,7 +1,7 @@
 """Six models whose posterior has the same form as their prior."""
 
 from bayeslab.core.groups import is_, only
-from bayeslab.core.page import IDEA, Example, Page, Panel
+from bayeslab.core.page import Example, Page, Panel
 from bayeslab.core.settings import Changes
 from bayeslab.inference.observations import Events, Readings
 from bayeslab.models import sensitivity
@@ -47,6 +47,7 @@ from bayeslab.topics.conjugate_models.choice import (
 )
 
 CONTROLS = [
+    MODEL,
     only(
         when("beta"),
         SUCCESSES,
@@ -59,7 +60,6 @@ CONTROLS = [
     only(when("poisson"), EVENTS, EXPOSURE, COUNT_PRIOR.sliders),
     only(when("exponential"), WAITS, WAITED, WAIT_PRIOR.sliders),
     only(when("dirichlet"), *categories.SLIDERS),
-    MODEL,
 ]
 MORE = [
     only(when("beta"), ALPHA, BETA, SECOND),
@@ -92,8 +92,6 @@ PAGE = Page(
     "What should you believe about a rate, a mean or a share after seeing the data?",
     Panel("main", "The update", either(update.update, categories.update), CONTROLS, MORE),
     [
-        IDEA,
-        working_tab(either(update.working, categories.steps)),
         Panel(
             "predict",
             "Predict",
@@ -131,6 +129,7 @@ PAGE = Page(
             question="Does the model fit the data?",
         ),
         sensitivity.prior_tab(either(sensitivity.prior_matters, categories.prior_matters)),
+        working_tab(either(update.working, categories.steps)),
     ],
     [
         Example("Click rate: 35 of 100", CLICKS),

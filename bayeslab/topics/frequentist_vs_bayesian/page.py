@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bayeslab.core.page import IDEA, Action, Example, Page, Panel
+from bayeslab.core.page import Action, Example, Page, Panel
 from bayeslab.core.settings import Member
 from bayeslab.models.allowance import EXTRA_VARIANCE
 from bayeslab.models.intervals import INTERVAL_SETTINGS, LEVEL
@@ -28,8 +28,6 @@ PAGE = Page(
         [EXTRA_VARIANCE, *INTERVAL_SETTINGS],
     ),
     [
-        IDEA,
-        working_tab(intervals.working),
         Panel(
             "repeat",
             "Repeat it 100 times",
@@ -57,6 +55,7 @@ PAGE = Page(
             question="Is the coin fair?",
         ),
         prior_tab(partial(prior_matters, BY_GUESS)),
+        working_tab(intervals.working),
     ],
     [
         Example("7 heads in 10"),

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bayeslab.core.page import IDEA, Example, Page, Panel
+from bayeslab.core.page import Example, Page, Panel
 from bayeslab.core.settings import Changes
 from bayeslab.models.allowance import EXTRA_VARIANCE
 from bayeslab.models.intervals import INTERVAL_SETTINGS
@@ -28,9 +28,6 @@ PAGE = Page(
         [EXTRA_VARIANCE, *INTERVAL_SETTINGS],
     ),
     [
-        IDEA,
-        working_tab(estimates.working),
-        Panel("compare", "Compare", estimates.comparison, live=False),
         Panel(
             "converge",
             "With more data",
@@ -47,15 +44,6 @@ PAGE = Page(
             uses_data=False,
         ),
         Panel(
-            "optimiser",
-            "By optimiser",
-            penalties.optimiser,
-            [PRIOR_MEAN, PRIOR_SD],
-            [SEED],
-            question="Can a computer find the peak?",
-            uses_data=False,
-        ),
-        Panel(
             "penalty",
             "Ridge and lasso",
             penalties.regularisation,
@@ -63,8 +51,21 @@ PAGE = Page(
             [SEED],
             question="What has a prior to do with a penalty?",
             uses_data=False,
+            under="In machine learning",
+        ),
+        Panel(
+            "optimiser",
+            "By optimiser",
+            penalties.optimiser,
+            [PRIOR_MEAN, PRIOR_SD],
+            [SEED],
+            question="Can a computer find the peak?",
+            uses_data=False,
+            under="In machine learning",
         ),
         prior_tab(partial(prior_matters, BY_SHAPES)),
+        working_tab(estimates.working),
+        Panel("compare", "Compare", estimates.comparison, live=False, under="The working"),
     ],
     [
         Example("7 heads in 10, mild prior", MILD),

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bayeslab.core.page import IDEA, Example, Page, Panel
+from bayeslab.core.page import Example, Page, Panel
 from bayeslab.core.settings import Member
 from bayeslab.core.wording import notation
 from bayeslab.models.allowance import EXTRA_VARIANCE
@@ -37,9 +37,7 @@ PAGE = Page(
         [EXTRA_VARIANCE, *INTERVAL_SETTINGS],
     ),
     [
-        Panel("cards", "Six priors", gallery.cards, live=False),
-        IDEA,
-        working_tab(partial(working_scene, BY_SHAPES)),
+        Panel("six", "Six priors", gallery.cards, live=False),
         Panel(
             "compare",
             "Same data",
@@ -47,7 +45,9 @@ PAGE = Page(
             [SUCCESSES, TRIALS],
             in_report=True,
             question="What do five priors make of the same data?",
+            under="Same data",
         ),
+        prior_tab(partial(prior_matters, BY_SHAPES), under="Same data"),
         Panel(
             "likelihood",
             "Likelihood",
@@ -62,6 +62,7 @@ PAGE = Page(
             [*COIN, DOUBTER, BELIEVER, FIRMNESS],
             question="How much data ends a disagreement?",
             uses_data=False,
+            under="Stubborn priors",
         ),
         Panel(
             "humps",
@@ -70,6 +71,7 @@ PAGE = Page(
             [*COIN, FAIR_WEIGHT, TRICK_RATE],
             question="A fair coin or a trick coin?",
             uses_data=False,
+            under="Stubborn priors",
         ),
         Panel(
             "closed",
@@ -78,8 +80,9 @@ PAGE = Page(
             [*COIN, CEILING],
             question="What if the prior rules out the truth?",
             uses_data=False,
+            under="Stubborn priors",
         ),
-        prior_tab(partial(prior_matters, BY_SHAPES)),
+        working_tab(partial(working_scene, BY_SHAPES)),
     ],
     [
         Example("7 heads in 10, from a low prior", {ALPHA: 3.0, BETA: 7.0}),
@@ -98,6 +101,7 @@ PAGE = Page(
             real=True,
         ),
     ],
+    former_tabs={"cards": "main"},
     unseen=[STORY],
     models={"rate": BY_SHAPES},
 )

@@ -1,7 +1,7 @@
 """Accept the lot, reject it, or inspect more."""
 
 from bayeslab.core.groups import is_, only
-from bayeslab.core.page import IDEA, Action, Example, Page, Panel
+from bayeslab.core.page import Action, Example, Page, Panel
 from bayeslab.core.settings import Changes
 from bayeslab.models.events import COUNT_PRIOR, EVENTS, EXPOSURE, RATE_GUESS, RATE_WORTH
 from bayeslab.models.intervals import INTERVAL_SETTINGS
@@ -38,6 +38,7 @@ from bayeslab.topics.quality_control.sampling import (
 
 items, units = (is_(MEASURE, measure) for measure in MEASURE.options)
 SLIDERS = [
+    MEASURE,
     only(items, SUCCESSES, TRIALS, LIMIT, GUESS, WORTH),
     only(units, EVENTS, EXPOSURE, UNIT_LIMIT, COUNT_PRIOR.sliders),
 ]
@@ -75,15 +76,12 @@ PAGE = Page(
             ALARM,
             *RULE,
             LOT_SIZE,
-            MEASURE,
             only(items, SHOWN_AS),
             only(units, *COUNT_PRIOR.switches),
             *INTERVAL_SETTINGS,
         ],
     ),
     [
-        IDEA,
-        working_tab(judgement.working),
         Panel(
             "next",
             "What next?",
@@ -99,6 +97,7 @@ PAGE = Page(
             further.any_limit,
             [ALARM],
             question="Which limits does the lot meet?",
+            under="What next?",
         ),
         Panel(
             "rest",
@@ -106,6 +105,7 @@ PAGE = Page(
             further.rest_of_the_lot,
             [LOT_SIZE],
             question="What is in the uninspected rest?",
+            under="What next?",
         ),
         Panel(
             "history",
@@ -117,7 +117,7 @@ PAGE = Page(
                     "Use as the next lot's prior",
                     history.start_next_lot,
                     history.has_history,
-                    "The prior is set. Enter the new lot's counts at the top of the page.",
+                    "The prior is set. Enter the new lot's counts under The verdict.",
                 )
             ],
             in_report=True,
@@ -135,6 +135,7 @@ PAGE = Page(
             uses_data=False,
         ),
         prior_tab(judgement.prior_matters),
+        working_tab(judgement.working),
     ],
     [
         Example("8 defects in 100", START),

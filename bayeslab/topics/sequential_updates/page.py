@@ -3,7 +3,7 @@
 from functools import partial
 
 from bayeslab.core.groups import is_, only
-from bayeslab.core.page import IDEA, Action, Example, Page, Panel
+from bayeslab.core.page import Action, Example, Page, Panel
 from bayeslab.models.allowance import EXTRA_VARIANCE
 from bayeslab.models.intervals import INTERVAL_SETTINGS
 from bayeslab.models.rate import GUESS, WORTH
@@ -54,10 +54,8 @@ PAGE = Page(
         ],
     ),
     [
-        IDEA,
-        working_tab(beliefs.table_of_steps),
-        Panel("snapshots", "Snapshots", beliefs.snapshots),
         Panel("time", "Over time", beliefs.over_time, in_report=True),
+        Panel("snapshots", "Snapshots", beliefs.snapshots),
         Panel(
             "grid",
             "On a grid",
@@ -66,6 +64,7 @@ PAGE = Page(
             question="Can a grid match the formula?",
         ),
         prior_tab(partial(prior_matters, MODEL)),
+        working_tab(beliefs.table_of_steps),
     ],
     [
         Example("Twenty flips of a 70% coin"),

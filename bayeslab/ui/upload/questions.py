@@ -1,7 +1,5 @@
 """What a file does not settle, asked in plain words."""
 
-import re
-
 import streamlit as st
 
 from bayeslab.data.typed import parse_number
@@ -28,8 +26,7 @@ def _options(store: UploadStore, question: Question, key: str) -> None:
         "Your answer",
         range(len(values)),
         None,
-        # Streamlit reads an option as Markdown, and it may quote the user's text.
-        format_func=lambda at: re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", labels[at]),
+        format_func=lambda at: widgets.label(labels[at]),
         key=key,
         on_change=lambda: store.choose(question.keyword, values[st.session_state[key]]),
         horizontal=True,

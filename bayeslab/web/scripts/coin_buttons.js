@@ -19,9 +19,10 @@ function isShortcut(event) {
 
 export class CoinButtons {
   constructor(host) {
-    const row = element("div", "bl-buttons bl-coin", host);
+    const row = element("div", "bl-buttons", host);
     for (const [key, text] of [["H", "Heads"], ["T", "Tails"], ["U", "Undo"]]) {
       const made = button(row, text, () => this.press(key));
+      made.classList.toggle("bl-primary", key !== "U");
       made.ariaKeyShortcuts = key;
       element("kbd", "", made, key).ariaHidden = true;
     }
@@ -54,6 +55,7 @@ export class PlayButtons {
     const row = element("div", "bl-buttons", host);
     button(row, "Back", () => this.step("ArrowLeft"));
     this.toggle = button(row, "Play", () => (this.timer ? this.pause() : this.play()));
+    this.toggle.className = "bl-primary";
     button(row, "Step", () => this.step("ArrowRight"));
   }
 

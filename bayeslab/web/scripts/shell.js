@@ -1,6 +1,7 @@
 // The app's entry point in the browser. It runs on every page, and sets the rest up the first time.
 
 import { showAddress, takeOverHistory } from "./address.js";
+import { watchBoxes } from "./boxes.js";
 import { provideClipboard } from "./clipboard.js";
 import { CoinButtons, PlayButtons } from "./coin_buttons.js";
 import { watchConnection } from "./connection.js";
@@ -32,6 +33,7 @@ function setUp({ onDark, plotly, pages }) {
   const showStages = () => stages.forEach((stage) => stage.show());
   Object.assign(darkColours, onDark);
   watchSliders({ onMove: showStages, onReach: () => stages.forEach((stage) => stage.requestFrames()) });
+  watchBoxes();
   takeOverHistory(pages);
   provideClipboard();
   watchConnection(() => rerun());
@@ -45,25 +47,14 @@ function setUp({ onDark, plotly, pages }) {
   dispatchEvent(new Event("bayeslab"));
 }
 
-// Waits for the tab's content, without which the page may be too short to scroll that far.
-function scrollToTabs(tries = 40) {
-  const tabs = document.querySelector(".st-key-tabs");
-  if (tabs?.querySelector("[data-settled=true]")) tabs.scrollIntoView({ block: "start" });
-  else if (tries) setTimeout(() => scrollToTabs(tries - 1), 150);
-}
-
-let lastJump = "";
+let lastScroll = "";
 
 export function update({ data, parentElement, setTriggerValue }) {
   rerun = () => setTriggerValue("returned", Object.fromEntries([...stages].flatMap((stage) => stage.moved())));
   document.documentElement.dataset.dark = String(themeAt(parentElement).dark);
   if (!window.bayeslab) setUp(data);
   showAddress(data.address);
-  // Python asks for a scroll by naming the place and raising the count. A presenter has no tabs.
-  const [place, count] = data.jump;
-  if (count && data.jump.join() !== lastJump) {
-    if (place === "tabs" && !data.presenting) scrollToTabs();
-    else document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
-  }
-  lastJump = data.jump.join();
+  // Python asks for a scroll to the top by raising the count.
+  if (data.scrolls[0] && data.scrolls.join() !== lastScroll) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+  lastScroll = data.scrolls.join();
 }

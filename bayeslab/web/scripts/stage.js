@@ -4,6 +4,7 @@
 // for every other setting, and all frames are dropped when it changes, so none can be stale.
 
 import { showAddress } from "./address.js";
+import { showInBox } from "./boxes.js";
 import { ChartView } from "./chart.js";
 import { element } from "./dom.js";
 import { activeSlider, sliderInput } from "./sliders.js";
@@ -27,11 +28,8 @@ export class Stage {
     this.spoken.role = "status";
     this.charts = [];
     this.frames = new Map();
-    this.visibility = new IntersectionObserver((entries) => {
-      this.visible = entries.at(-1).isIntersecting;
-      this.show();
-    }, { rootMargin: "0px 0px -80px" });
-    this.visibility.observe(this.root);
+    this.resizes = new ResizeObserver(([{ contentRect }]) => (this.wordsHeight = contentRect.height));
+    this.resizes.observe(this.above);
     stages.add(this);
   }
 
@@ -91,14 +89,13 @@ export class Stage {
     const dragging = activeSlider.dragging;
     if (quick && !dragging) this.settling = setTimeout(() => this.show(false), SETTLE_MS);
     if (quick) this.root.dataset.settled = false;
-    // A stage that is off screen waits for the full draw. Until we know, only the main one is on it.
-    if (quick && !this.visible && (this.visible === false || this.data.name !== "main")) return;
 
-    const [[[above, below], ...charts], exact] = this.frameFor(this.position());
+    const at = this.position();
+    this.data.sliders.forEach(({ key }, i) => showInBox(key, at[i] !== this.data.at[i]));
+    const [[[above, below], ...charts], exact] = this.frameFor(at);
     if (this.root.dataset.exact !== String(exact)) this.root.dataset.exact = exact;
     // The words may grow during a drag but not shrink, so that the page does not jitter.
-    if (dragging) this.above.style.minHeight ||= `${this.above.offsetHeight}px`;
-    else this.above.style.minHeight = "";
+    this.above.style.minHeight = dragging ? `${this.wordsHeight}px` : "";
     for (const [place, html] of [[this.above, above], [this.below, below]]) {
       const coloured = this.theme.recolour(html);
       if (place.html !== coloured) place.innerHTML = place.html = coloured;
@@ -115,10 +112,10 @@ export class Stage {
     this.root.dataset.settled = exact && (keepSpace || this.charts.every((chart) => chart.drawn));
     const answer = this.above.firstChild.textContent;
     if (this.spoken.textContent !== answer) this.spoken.textContent = answer;
-    if (window.Plotly && !this.prefetched && this.visible) {
+    if (window.Plotly && this.prefetched !== this.data.name) {
       // The first slider is the likeliest to be touched, and a touch screen has no hover to warn us.
-      this.prefetched = true;
-      activeSlider.key ??= this.data.sliders[0]?.key;
+      this.prefetched = this.data.name;
+      if (!this.data.sliders.some(({ key }) => key === activeSlider.key)) activeSlider.key = this.data.sliders[0]?.key;
       this.requestFrames();
     }
   }
@@ -127,7 +124,7 @@ export class Stage {
   requestFrames() {
     clearTimeout(this.retry);
     const slider = this.data?.sliders.findIndex(({ key }) => key === activeSlider.key) ?? -1;
-    if (slider < 0 || !this.visible || !this.root.isConnected) return;
+    if (slider < 0 || !this.root.isConnected) return;
     const at = this.position();
     const steps = [...Array(this.data.sliders[slider].steps).keys()];
     const missing = steps.filter((step) => !this.frames.has(at.with(slider, step).join()));
@@ -147,7 +144,7 @@ export class Stage {
     stages.delete(this);
     clearTimeout(this.settling);
     clearTimeout(this.retry);
-    this.visibility.disconnect();
+    this.resizes.disconnect();
     for (const chart of this.charts) chart.remove();
     this.root.remove();
     this.data = null;

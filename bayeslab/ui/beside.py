@@ -1,0 +1,83 @@
+"""The controls beside a chart. Each number is a box to type in, with its slider under it."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from bayeslab.core.controls import Number
+from bayeslab.core.groups import lines
+from bayeslab.core.settings import Control, Member
+from bayeslab.ui import widgets
+from bayeslab.ui.keys import bound
+from bayeslab.ui.stage import STAGE, Slider
+from bayeslab.ui.visit import Visit
+
+PLACE = "beside"
+
+
+@dataclass
+class Controls:
+    """Draws them, and keeps the sliders for the stage to follow."""
+
+    visit: Visit
+    sliders: list[Slider] = field(default_factory=list)
+
+    def draw(self, members: Sequence[Member]) -> None:
+        for line in lines(members, self.visit.settings):
+            in_row = len(line) > 1
+            with (
+                st.container(horizontal=True, key=f"row-{line[0].key}") if in_row else nullcontext()
+            ):
+                for control in line:
+                    self._control(control, in_row=in_row)
+            widgets.refusals(self.visit, line)
+
+    def _control(self, control: Control[Any], *, in_row: bool) -> None:
+        if not isinstance(control, Number):
+            widgets.entry(self.visit, PLACE, control, labelled=not in_row)
+            return
+        with st.container(key=f"figure-{control.key}", gap=None):
+            if short := in_row and control.short:
+                widgets.remark(short)
+            self._box(control, labelled=not short)
+            if control.spaced or control.placed:
+                self._slider(control)
+
+    def _box(self, control: Number[Any], *, labelled: bool) -> None:
+        """A fragment, so that a slider can refill its box without a full run."""
+        visit, alone = self.visit, False
+
+        @st.fragment(key=f"box-{control.key}")
+        def box() -> None:
+            if alone and (visit.refused or not visit.drawn):
+                st.rerun()
+            widgets.entry(visit, PLACE, control, labelled=labelled)
+
+        box()
+        alone = True
+
+    def _slider(self, control: Number[Any]) -> None:
+        visit, settings = self.visit, self.visit.settings
+        stops = control.stops(visit.anchors, settings)
+
+        def released(value: float) -> None:
+            # A full run is needed where a message goes, or another slider ends at this value.
+            quick = not (visit.refused or any(s.control.of is control for s in self.sliders))
+            visit.slide(control, value)
+            if quick and visit.drawn:
+                st.rerun([STAGE, f"box-{control.key}"])
+
+        binding = bound(visit, PLACE, control.key, settings[control], released)
+        labels = control.spelled(settings).labels(tuple(stops))
+        st.select_slider(
+            widgets.label(control.title(settings)),
+            stops,
+            settings[control],
+            format_func=lambda stop: labels.get(stop, ""),
+            label_visibility="collapsed",
+            **binding,
+        )
+        self.sliders.append(Slider(binding["key"], control, stops))
