@@ -41,7 +41,8 @@ LIMIT = Style(RED, "dash", role="given")
 ALERT = Style(RED, symbol="x")
 PINNED = Style(GREY, "longdash")
 
-_SERIES = (PURPLE, BLUE, PINK, TEAL, OLIVE, BROWN, RED, GREEN, ORANGE, GREY)
+# A colour that is near an earlier one, as teal is to blue, comes last.
+_SERIES = (PURPLE, BLUE, PINK, OLIVE, GREY, ORANGE, GREEN, RED, BROWN, TEAL)
 _DASHES = ("dashdot", "solid", "dash", "dot", "longdash")
 
 

@@ -17,6 +17,8 @@ class Wording:
     events: str = ""
     sizes: str = ""
     suffix: str = ""
+    # The trials that are not events: "tails".
+    others: str = "failures"
     # How a rate or a share is written.
     rates: Unit = PERCENT
 

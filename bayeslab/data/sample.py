@@ -65,6 +65,8 @@ class Sample:
     days: NDArray[np.datetime64] | None = None
     segments: Labels | None = None
     sds: Floats | None = None
+    # What the exposures or the waits are in, where their column says: "hours".
+    unit_of_time: str = ""
     # Whether each row is a label and how many had it, such as "yes, 61", and so no unit of its own.
     tallied: bool = False
     # False for a table of frequencies, whose order says nothing of time.

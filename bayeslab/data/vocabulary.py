@@ -105,6 +105,14 @@ TIME_UNITS = {
     "minutes": _listed("minute min"),
     "seconds": _listed("second sec"),
 }
+#: What an exposure or a wait can be measured in. Plural, as "day" and "hour" name moments.
+_UNITS_OF_TIME = {
+    "seconds": _listed("seconds secs sec"),
+    "minutes": _listed("minutes mins min"),
+    "hours": _listed("hours hrs hr"),
+    **{unit: (unit,) for unit in _listed("days weeks months years")},
+}
+_SCALINGS = _listed("per hundred thousand million k")
 DURATIONS = SHORT_DURATIONS + _listed(
     "duration length elapsed taken spent worked observed lifetime runtime uptime downtime "
     "hours hrs minute min second sec exposure"
@@ -178,6 +186,13 @@ def fit(name: str, vocabulary: Sequence[str]) -> float:
             # Among names with the same word, the shortest: "Campaign" before "Campaign type".
             return 1 - (place + 0.5 - 0.5 / len(said)) / len(vocabulary)
     return 0.0
+
+
+def unit_of_time(name: str) -> str:
+    """The one that a column's name plainly gives, such as "hours", or else nothing."""
+    named = [unit for unit, spellings in _UNITS_OF_TIME.items() if fit(name, spellings)]
+    scaled = fit(name, _SCALINGS) or "00" in name
+    return named[0] if len(named) == 1 and not scaled else ""
 
 
 def counts_things(name: str) -> bool:

@@ -14,7 +14,7 @@ from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.observations import VAGUE, Events, Observations, Waits
 from bayeslab.models import allowance
 from bayeslab.models.priors import HUGE, by_range, vague_switch, worth_of
-from bayeslab.models.stories import OWN, STORY, rows_for, story, worded, words_for
+from bayeslab.models.stories import own_words, rows_for, story, worded, words_for
 
 EVENTS = count("events", worded("count", "{events}"), 55, spacing.counts())
 EXPOSURE = amount("exposure", worded("count", "{sizes} watched"), 5, spacing.ratios(1, 100), low=0)
@@ -103,7 +103,7 @@ COUNT_DATA = DataForm(
     lambda s: _checked(Events(s[EVENTS], s[EXPOSURE], **allowance.trust(s)), s),
     lambda rows: {EVENTS: int(rows.sample.values.sum()), EXPOSURE: tidy(rows.sample.sizes.sum())},
     allowance.findings(EXPOSURE),
-    lambda _: {STORY: OWN},
+    own_words,
     rows_for("count"),
 )
 WAIT_DATA = DataForm(
@@ -113,7 +113,7 @@ WAIT_DATA = DataForm(
     lambda s: _checked(Waits(s[WAITS], s[WAITED], **allowance.trust(s)), s),
     lambda rows: {WAITS: len(rows.sample.values), WAITED: tidy(rows.sample.values.sum())},
     allowance.findings(WAITS),
-    lambda _: {STORY: OWN},
+    own_words,
     rows_for("wait"),
 )
 COUNTS = Model(COUNT_PRIOR, COUNT_DATA, words_for("count"))

@@ -25,7 +25,7 @@ from bayeslab.inference.observations import (
 from bayeslab.inference.variation import beyond_known_noise
 from bayeslab.models import allowance
 from bayeslab.models.priors import HUGE, by_range, vague_switch
-from bayeslab.models.stories import OWN, STORY, rows_for, worded, words_for
+from bayeslab.models.stories import OWN, STORY, is_own, rows_for, worded, words_for
 
 PRIOR_SD = amount("prior_sd", "Prior doubt (sd)", 0.5, spacing.ratios(0.02, 10))
 NOISE = amount("noise", "Noise of one reading (sd)", 0.2, spacing.ratios(0.02, 10))
@@ -150,7 +150,7 @@ def _readings(s: Settings) -> Readings:
 def _with_known_noise(s: Settings) -> Readings:
     """The user's own readings overrule a noise that is plainly too small for them."""
     seen, noise = _readings(s), s[NOISE]
-    if s[STORY] == OWN:
+    if is_own(s):
         noise *= math.sqrt(beyond_known_noise(count=seen.count, sd=seen.sd, noise=noise))
     return replace(seen, noise=noise)
 

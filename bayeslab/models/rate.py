@@ -23,7 +23,7 @@ def _shapes(anchor: float) -> list[float]:
 
 
 ALPHA = amount("alpha", worded("rate", "prior {events} (α)"), 1, _shapes, low=0.001, high=1e9)
-BETA = amount("beta", "Prior failures (β)", 1, _shapes, low=0.001, high=1e9)
+BETA = amount("beta", worded("rate", "prior {others} (β)"), 1, _shapes, low=0.001, high=1e9)
 GUESS = guess_of("guess", "Prior guess", 0.5)
 WORTH = worth_of("worth", worded("rate", "prior worth, in {sizes}"), 2)
 NAMED_BETAS = {

@@ -1,26 +1,27 @@
 """The words of each example, and the rows behind it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from bayeslab.core.controls import Choice
 from bayeslab.core.formats import capital
 from bayeslab.core.rows import Rows
-from bayeslab.core.settings import Settings
+from bayeslab.core.settings import Changes, Settings
 from bayeslab.core.wording import Wording
 from bayeslab.data import classics
 from bayeslab.inference.kinds import Kind
 
 # Where the chosen story is of another kind, one on the same subject stands in, or else the first.
 _STORIES = {
-    "clicks": Wording("rate", "the click rate", "clicks", "visits"),
-    "coin": Wording("rate", "the rate of heads", "heads", "flips"),
-    "buyers": Wording("rate", "the share who buy", "buyers", "visitors"),
-    "defects": Wording("rate", "the defect rate", "defects", "items"),
-    "juice": Wording("rate", "the defect rate", "faulty cans", "cans"),
-    "euro": Wording("rate", "the rate of heads", "heads", "spins"),
-    "paris": Wording("rate", "the share of boys", "boys", "births"),
-    "placenta": Wording("rate", "the share of girls", "girls", "births"),
+    "clicks": Wording("rate", "the click rate", "clicks", "visits", others="misses"),
+    "coin": Wording("rate", "the rate of heads", "heads", "flips", others="tails"),
+    "buyers": Wording("rate", "the share who buy", "buyers", "visitors", others="non-buyers"),
+    "defects": Wording("rate", "the defect rate", "defects", "items", others="good items"),
+    "juice": Wording("rate", "the defect rate", "faulty cans", "cans", others="good cans"),
+    "euro": Wording("rate", "the rate of heads", "heads", "spins", others="tails"),
+    "paris": Wording("rate", "the share of boys", "boys", "births", others="girls"),
+    "placenta": Wording("rate", "the share of girls", "girls", "births", others="boys"),
     "calls": Wording("count", "the call rate", "calls", "hours", " an hour"),
     "kicks": Wording("count", "the death rate", "deaths", "corps-years", " a corps-year"),
     "flaws": Wording("count", "the defect rate", "defects", "units", " a unit"),
@@ -48,19 +49,35 @@ _OWN_WORDS = {
     "wait": Wording("wait", "the rate", "events", "time units", " a time unit"),
     "measurement": Wording("measurement", "the true mean", "", "readings"),
 }
-STORY = Choice("story", "Wording", "coin", {key: key for key in [*_STORIES, OWN]})
+# A user's own data, whose exposures or waits are in one of these.
+_TIMES = {"hours": " an hour"} | {
+    f"{unit}s": f" a {unit}" for unit in ("second", "minute", "day", "week", "month", "year")
+}
+STORY = Choice("story", "Wording", "coin", {key: key for key in [*_STORIES, OWN, *_TIMES]})
+
+
+def is_own(settings: Settings) -> bool:
+    return settings[STORY] not in _STORIES
+
+
+def own_words(settings: Settings) -> Changes:
+    """The wording for data that have just come in."""
+    return {STORY: (settings.upload and settings.upload.sample.unit_of_time) or OWN}
 
 
 def _key(settings: Settings, kind: Kind) -> str:
     chosen = settings[STORY]
-    if chosen == OWN or _STORIES[chosen].kind == kind:
+    if is_own(settings) or _STORIES[chosen].kind == kind:
         return chosen
     akin = [key for key, words in _STORIES.items() if words.subject == _STORIES[chosen].subject]
     return next(key for key in [*akin, *_STORIES] if _STORIES[key].kind == kind)
 
 
 def story(settings: Settings, kind: Kind) -> Wording:
-    return _STORIES.get(_key(settings, kind)) or _OWN_WORDS[kind]
+    key = _key(settings, kind)
+    if key in _TIMES and kind in ("count", "wait"):
+        return replace(_OWN_WORDS[kind], sizes=key, suffix=_TIMES[key])
+    return _STORIES.get(key) or _OWN_WORDS[kind]
 
 
 def words_for(kind: Kind) -> Callable[[Settings], Wording]:
@@ -75,7 +92,6 @@ def worded(kind: Kind, template: str) -> Callable[[Settings], str]:
     """A label in the words of the story, such as "{events}"."""
 
     def label(settings: Settings) -> str:
-        words = story(settings, kind)
-        return capital(template.format(events=words.events, sizes=words.sizes))
+        return capital(template.format_map(vars(story(settings, kind))))
 
     return label

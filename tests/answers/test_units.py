@@ -134,3 +134,19 @@ def test_arms_that_ran_at_different_times_allow_for_drift_and_say_so():
     answer = ask("ab_test", frame.assign(orders=(5000 * rates).round()))
     assert answer.verdict == "wait"
     assert "share almost no days" in answer.alerts[0]
+
+
+@pytest.mark.parametrize(
+    ("link", "table", "said"),
+    [
+        ("conjugate_models?model=poisson", b"calls,hours\n9,3\n14,5\n", "23 events in 8 hours"),
+        ("conjugate_models?model=poisson", b"calls,days open\n9,3\n14,5\n", " a day."),
+        ("conjugate_models?model=poisson", b"calls,area\n9,3\n14,5\n", "in 8 units"),
+        ("conjugate_models?model=poisson", b"calls,hours (thousands)\n9,3\n14,5\n", "in 8 units"),
+        ("conjugate_models?model=exponential", b"wait (min)\n3\n5\n4\n", "3 events in 12 minutes"),
+    ],
+)
+def test_an_exposure_is_called_what_its_column_says_and_a_link_keeps_that(link, table, said):
+    answer = ask(link, table)
+    assert said in answer.text
+    assert ask(answer.link).text == answer.text

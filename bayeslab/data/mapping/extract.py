@@ -84,6 +84,7 @@ def extract(
         days=None if days is None else days[used],
         segments=segments,
         sds=None if read.sds is None else read.sds[used],
+        unit_of_time=known.unit_of_time((columns.value if kind == "wait" else columns.size) or ""),
         tallied=read.tallied,
         unwanted=_is_unwanted(columns.value, counted),
     )
