@@ -1,6 +1,7 @@
 """The one formatter for every number that a user reads."""
 
 import math
+import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
@@ -72,11 +73,27 @@ def exact_percent(x: float, digits: int = 12) -> str:
     return number(100 * x, digits=digits) + "%"
 
 
-def chance(x: float) -> str:
-    """A computed chance, which rounding may have pushed to 0 or 1 but which is never certain."""
+def chance(x: float, *lines: float) -> str:
+    """A computed chance, which rounding may have pushed to 0 or 1 but which is never certain.
+
+    It gets the digits that tell it from any of the `lines` that it is compared with.
+    """
     if x > 0.999999:
         return "over 99.9999%"
-    return "under 0.0001%" if x < 1e-6 else percent(x, 0.01)
+    gaps = [abs(x - line) for line in lines if percent(line, 0.01) == percent(x, 0.01)]
+    width = min([0.01, *(10 * gap for gap in gaps if gap > 1e-12)])
+    return "under 0.0001%" if x < 1e-6 else percent(x, width)
+
+
+def _in_currency(x: float, digits: str, currency: str) -> str:
+    """ "−€4.50" and "4.50 kr": a sign stands first and a name last. Cents come in pairs."""
+    if not currency or math.isinf(x):
+        return digits
+    if digits[-2:-1] == ".":
+        digits = _fixed(x, 2)
+    if unicodedata.category(currency[-1]) != "Sc":
+        return f"{digits} {currency}"
+    return "−" * digits.startswith("−") + currency + digits.removeprefix("−")
 
 
 def odds(log_ratio: float) -> str:
@@ -114,19 +131,22 @@ class Unit:
 
     style: Literal["percent", "ppm", "plain"] = "plain"
     suffix: str = ""
+    currency: str = ""
 
-    def show(self, x: float, width: float = 0.0) -> str:
+    def show(self, x: float, width: float = 0.0, digits: int = 3) -> str:
         if self.style == "percent":
             return percent(x, width)
         if self.style == "ppm":
             return f"{number(x * 1e6, width * 1e6)} ppm"
-        return number(x, width) + self.suffix
+        return _in_currency(x, number(x, width, digits), self.currency) + self.suffix
 
     def given(self, x: float) -> str:
         """A value that the user set."""
         if self.style == "percent":
             return exact_percent(x)
-        return f"{exact(x * 1e6)} ppm" if self.style == "ppm" else exact(x) + self.suffix
+        if self.style == "ppm":
+            return f"{exact(x * 1e6)} ppm"
+        return _in_currency(x, exact(x), self.currency) + self.suffix
 
     def gap(self, x: float, width: float = 0.0) -> str:
         """A difference of two values. Between rates it is in percentage points."""

@@ -21,15 +21,17 @@ class Wording:
     others: str = "failures"
     # How a rate or a share is written.
     rates: Unit = PERCENT
+    currency: str = ""
 
     @property
     def unit(self) -> Unit:
-        return self.rates if self.kind in ("rate", "category") else Unit(suffix=self.suffix)
+        plain = Unit(suffix=self.suffix, currency=self.currency)
+        return self.rates if self.kind in ("rate", "category") else plain
 
     @property
     def axis(self) -> str:
-        unit = f" ({self.suffix.strip()})" if self.suffix else ""
-        return capital(self.subject.removeprefix("the ")) + unit
+        unit = self.currency or self.suffix.strip()
+        return capital(self.subject.removeprefix("the ")) + (f" ({unit})" if unit else "")
 
     def evidence(self, seen: Observations) -> str:
         """The data in words: "7 heads in 10 flips"."""

@@ -73,6 +73,8 @@ class Sample:
     in_order: bool = True
     # Whether the values' name says that less is better.
     unwanted: bool = False
+    # What the values' cells or header say that they are in: "€", say.
+    currency: str = ""
 
     def at(self, rows: Indices) -> "Sample":
         """These rows, which may repeat. Each id and label must keep one."""

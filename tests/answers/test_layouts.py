@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from bayeslab import Beta, Question, ask
+from bayeslab.topics.ab_test import setup
 from tests.answers.files import TEST, answered, file, repeated
 
 
@@ -108,7 +109,7 @@ def test_what_the_file_does_not_settle_is_asked(link, data, keyword, answer, med
 def test_arms_keep_their_spelling_and_the_control_comes_first(labels, choices, names):
     rows = "".join(f" / {label},1000,50" for label in labels.split())
     answer = ask("ab_test", file(f"variant,visitors,conversions{rows}"), **choices)
-    assert re.findall(r"Estimate for (\S+)", str(answer)) == names.split()
+    assert setup.names(answer._settings) == names.split()
 
 
 def test_a_stray_label_is_set_aside_but_a_small_holdout_is_not():

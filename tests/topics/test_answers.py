@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy import integrate, stats
+from scipy import stats
 
 from bayeslab.topics.sequential_updates import flips as sequence
 from tests.catalogue import example_of, scene_at, scene_from, settings_at, text_of
@@ -98,19 +98,15 @@ def span(distribution, level=0.95):
         ("map_vs_mle", "mild", "main", ["MLE: 70.0%", "MAP: 66.7%", "Posterior mean: 64.3%"]),
         ("map_vs_mle", "mild", "compare", [f"{pct(79 / 198)} ({pct(80 / 200)})"]),
         ("map_vs_mle", "No heads", "main", ["MLE: 0%", "heads never happen"]),
-        ("ab_test", "48 of 500", "main", ["93.4% chance that B", "Keep testing", "Beta(1, 1)"]),
+        ("ab_test", "48 of 500", "main", ["93.4% chance that B", "Keep testing", "Prior: flat"]),
         ("ab_test", "48 of 500", "gap", [f"Mean lift: +{pct(64 / 502 * 501 / 48 - 1)}"]),
         ("ab_test", "cans", "main", ["Choose after", "Montgomery"]),
         ("sequential_updates", "cans", "main", ["Step 54 of 54", "Montgomery"]),
         ("ab_test", "clear", "main", ["Choose B"]),
         ("ab_test", "No difference", "main", ["No difference that matters"]),
         ("ab_test", "lopsided", "main", ["p = 0.0086", "read the warning first"]),
-        (
-            "quality_control",
-            "8 defects",
-            "main",
-            ["10.2% chance", "inspect more", "prior alone: 8.8%"],
-        ),
+        ("quality_control", "8 defects", "main", ["10.2% chance", "Inspect more"]),
+        ("quality_control", "8 defects", "working", ["prior alone | 8.8%"]),
         (
             "quality_control",
             "Orange",
@@ -175,13 +171,6 @@ def test_the_defaults_name_no_winner_on_a_handful_of_visitors():
     assert "Keep testing" in scene.answer
 
 
-def test_the_loss_in_money_is_the_expected_shortfall_times_traffic_and_value():
-    a, b = stats.beta(49, 453), stats.beta(64, 438)
-    loss_of_a = integrate.quad(lambda x: a.cdf(x) * b.sf(x), 0, 0.4)[0]
-    row = scene_at("ab_test", "decide", traffic=10_000, value=20).tables[0].rows[0]
-    assert (row[0], row[-1]) == ("A", f"{loss_of_a * 200_000:,.0f}")
-
-
 def test_lower_is_better_mirrors_the_chance():
     assert "6.6%" in scene_at("ab_test", lower="true").answer
 
@@ -199,11 +188,3 @@ def test_the_snapshots_are_at_the_usual_flips():
         chart.title.split("\n")[0] for chart in scene_at("sequential_updates", "snapshots").charts
     ]
     assert [title.split()[-2] for title in titles] == ["any", "1", "5", "10", "15", "20"]
-
-
-def test_a_mean_is_money_already():
-    rows = [
-        scene_at("ab_test", "decide", metric="mean", traffic=1000, value=v).tables[0].rows
-        for v in (0, 50)
-    ]
-    assert rows[0] == rows[1]

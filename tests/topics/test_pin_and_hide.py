@@ -18,7 +18,8 @@ from tests.catalogue import EXAMPLES, PAGES, settings_at, text_of
 # All that may be named on a chart whose result is hidden. It owes nothing to the styles' roles.
 GIVEN = re.compile(
     r"Prior( for .*)?|Seen|Readings|Rate|Baseline|No difference|True rate.*|Draws"
-    r"|(Limit|Your limit,|Alarm|Promised:) .*|.*log prior|.*enalty / .*"
+    r"|Promised: .*|.*log prior|.*enalty / .*"
+    r"|Limit|Your limit|Risk you allow|← Accept|Reject →|(← )?(Defects found|Good items)( →)?"
     r"|[\d.,]+( an?)? ?\S*|Bush|Dukakis|Other or no opinion"
 )
 # The views whose chart keeps a shape with no name, other than a straight line, and what that is.
@@ -29,6 +30,7 @@ UNNAMED = {
     "prior_gallery/six": "the priors",
     "prior_gallery/people": "the two priors",
     "quality_control/history": "the lots",
+    "quality_control/main": "the items",
     "sequential_updates/snapshots": "the prior",
 }
 
@@ -132,7 +134,7 @@ def test_hide_keeps_the_data_in_view(address, query, given):
 @pytest.mark.parametrize("page", [p for p in PAGES.values() if p.models], ids=lambda p: p.address)
 def test_hide_recites_the_data_on_just_the_charts_that_depend_on_them(page):
     s = page.defaults
-    other = {"successes": 3, "a_successes": 3, "seed": 6}
+    other = {"successes": 3, "a_trials": 400, "seed": 6}
     outcome = next(page.controls[key] for key in other if key in page.controls)
     for panel, _ in views(page, page.examples[0]):
         if (scene := scene_of(panel.view, s)).charts:

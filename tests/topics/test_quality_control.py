@@ -12,6 +12,7 @@ from scipy import stats
 
 from bayeslab import ask
 from bayeslab.core.display import scene_of
+from bayeslab.core.formats import capital
 from bayeslab.core.report import results_csv
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.mixture import Mixture
@@ -63,14 +64,17 @@ def outcomes(failed):
         ("successes=1&trials=32&limit=0.01&lot_size=500&tab=next", ["Inspect 50 more"]),
         (
             "successes=9&trials=450&limit=0.025&lot_size=500&basis=costs&tab=next",
-            ["Accept now | 327", "Reject now | 1,935", "Inspect 50 more, then decide | 100"],
+            ["inspecting 50 more costs $100 on average", "$327 for accepting and $1,935 for rej"],
         ),
         (
             "successes=9&trials=450&limit=0.025&lot_size=500&tab=next",
-            ["No more inspection is needed", "none: it is shown"],
+            ["No more inspection is needed"],
         ),
         ("successes=9&trials=450&limit=0.025&lot_size=500&tab=prior", ["3.3% | Accept"]),
-        ("successes=9&trials=450&limit=0.025&lot_size=500&tab=working", ["50 items | 3.3%"]),
+        (
+            "successes=9&trials=450&limit=0.025&lot_size=500&tab=working",
+            ["50 items | P(defects > 3 | data) = 3.3%"],
+        ),
     ],
 )
 def test_every_tab_is_about_a_finite_lots_own_count(query, words):
@@ -102,7 +106,7 @@ def test_counting_settles_a_finite_lot_where_it_can(defects, trials, verdict):
     ["", "unit=ppm&successes=3&trials=1000000", "lot_size=777", "lot_size=900&variation=2.5"],
 )
 def test_the_lowest_limit_is_accepted_when_typed_and_one_a_little_lower_is_not(query):
-    shown = re.search(r"without an alarm is (.+)\.\n", str(at(f"{query}&tab=limits")))[1]
+    shown = re.search(r"lowest limit .* is (.+)\.", str(at(f"{query}&tab=limits")))[1]
     limit = LIMIT.from_box(shown.replace(",", ""))
     assert at(f"{query}&limit={limit}").verdict == "accept"
     assert at(f"{query}&limit={limit * 0.99}").verdict == "inspect"
@@ -143,13 +147,15 @@ def test_any_belief_serves_as_the_prior(prior, query, monkeypatch):
     rates = np.linspace(0, 1, 200_001)[1:-1]
     weights = prior.pdf(rates) * stats.binom.pmf(8, 100, rates)
     bad = stats.binom.sf(82, 800, rates) if query else rates > 0.1
-    assert f"{100 * weights @ bad / weights.sum():.1f}% chance" in text_of(PAGE.main.view(s))
+    assert f" {100 * weights @ bad / weights.sum():.1f}% " in text_of(PAGE.main.view(s))
 
 
 def test_lots_since_a_shift_are_judged_without_their_freak():
     defects = [20, 22, 19, 21, 18, 20, 23, 17, *STEADY[:4], 40, *STEADY[4:]]
     answer = judged(lot=[f"L{100 + i}" for i in range(19)], defects=defects, inspected=100)
-    assert answer.text.startswith("After 50 defects in 1,000 items (lots L108 to L118)")
+    assert answer.text.startswith(
+        "The process (lots L108 to L118): accept. After 50 defects in 1,0"
+    )
     assert "20.0% in lots L100 to L107. Unusual, and left out: lot L112." in str(answer)
     assert "The newest, lot L118, is usual" in str(answer)
     assert "a cross: lot L112." in text_of(
@@ -159,7 +165,7 @@ def test_lots_since_a_shift_are_judged_without_their_freak():
 
 def test_a_bad_newest_lot_takes_the_headline_and_stays_out_of_the_next_prior():
     answer = judged(lot=range(1, 12), defects=[*STEADY, 30], inspected=100)
-    assert answer.text.startswith("After 30 defects in 100 items (lot 11, the newest and unus")
+    assert answer.text.startswith("Lot 11, the newest and unusually bad: reject. After 30 defects")
     assert answer.verdict == "reject"
     assert "The process (lots 1 to 10) has 50 defects in 1,000 items" in str(answer)
     fresh = answer._settings.changed(history.start_next_lot(answer._settings))
@@ -176,8 +182,9 @@ def test_a_freakishly_clean_newest_lot_does_not_pass_a_bad_process():
 
 def test_a_lot_size_is_that_of_each_lot():
     answer = judged("lot_size=100", defects=STEADY, inspected=100)
-    assert "(lot 10, the newest)" in answer.text
-    assert "All of this lot of 100 is counted" in answer.text
+    assert answer.text.startswith("Lot 10, the newest: accept. After 5 defects in 100 items")
+    assert "the sliders hold the whole process" in str(answer)
+    assert "all of this lot of 100 is counted" in answer.text
 
 
 def test_large_lots_that_wobble_are_as_unsure_as_a_t_test_on_the_lots():
@@ -228,7 +235,7 @@ TWELVE = list(range(12))
 def test_lots_go_by_the_files_own_names_and_order(columns, rows, newest):
     table = pd.DataFrame({**columns, "defects": [*STEADY, 5, 30], "inspected": 100})
     text = judged(**table.iloc[rows]).text
-    assert text.startswith(f"After 30 defects in 100 items ({newest}, the newest")
+    assert text.startswith(f"{capital(newest)}, the newest and unusually bad: reject. After 30 def")
 
 
 def test_rows_that_share_a_lot_are_one_lot():
@@ -259,7 +266,7 @@ def test_defects_before_a_shift_still_count_in_their_own_lot():
 @pytest.mark.parametrize("blocks", [[0, 40, 960], [960, 40], [480, 20, 480, 20]])
 def test_rows_sorted_by_outcome_are_one_inspection(blocks):
     failed = np.repeat(np.arange(len(blocks)) % 2 == 1, blocks)
-    assert judged(result=outcomes(failed)).text.startswith("After 40 defects in 1,000 items, there")
+    assert judged(result=outcomes(failed)).text.startswith("Accept. After 40 defects in 1,000 ")
 
 
 def test_a_baseline_sets_the_limits_of_the_stretch_that_it_lies_in():

@@ -87,7 +87,7 @@ def test_swinging_days_make_the_result_as_unsure_as_a_test_on_the_days():
     )
     scene = scene_from("ab_test", uploaded("ab_test", text))
     by_days = 1 - stats.ttest_ind(conversions[28:], conversions[:28], alternative="greater").pvalue
-    assert float(scene.answer.split("\x02")[1].split("%")[0]) == pytest.approx(100 * by_days, abs=2)
+    assert float(scene.answer.split("\x02")[2].split("%")[0]) == pytest.approx(100 * by_days, abs=2)
     assert "56 rows differ by more than chance" in text_of(scene)
 
 
@@ -122,7 +122,7 @@ def test_order_values_by_arm_and_day_compare_as_welch_would():
         - stats.ttest_ind(values[400:], values[:400], equal_var=False, alternative="greater").pvalue
     )
     assert float(
-        scene_from("ab_test", settings).answer.split("\x02")[1].split("%")[0]
+        scene_from("ab_test", settings).answer.split("\x02")[2].split("%")[0]
     ) == pytest.approx(100 * welch, abs=0.15)
 
 

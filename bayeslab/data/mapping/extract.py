@@ -87,6 +87,7 @@ def extract(
         unit_of_time=known.unit_of_time((columns.value if kind == "wait" else columns.size) or ""),
         tallied=read.tallied,
         unwanted=_is_unwanted(columns.value, counted),
+        currency=source.currency(columns.value),
     )
     if purpose == "lots" and columns.filter_column and columns.filter_values is None:
         name = columns.filter_column

@@ -19,6 +19,7 @@ from bayeslab.data.reading.cells import (
 )
 from bayeslab.data.reading.dates import days_of
 from bayeslab.data.reading.numerals import says_no_number
+from bayeslab.data.reading.table import MONEY_COLUMNS
 from bayeslab.data.reading.totals import closing_rows, total_rows
 from bayeslab.data.sample import Labels
 from bayeslab.data.typed import parse_number
@@ -48,6 +49,14 @@ class Source:
         if not all(map(pd.api.types.is_numeric_dtype, parts)):
             parts = [pd.Series(pd.array(text_of(part), dtype="str")) for part in parts]
         return pd.concat(parts, ignore_index=True).rename(name)
+
+    def currency(self, name: str) -> str:
+        """That of a column, unless the tables disagree."""
+        found = {
+            table.attrs.get(MONEY_COLUMNS, {}).get(self._column(key, name).name, "")
+            for key, table in self._tables.items()
+        } - {""}
+        return str(found.pop()) if len(found) == 1 else ""
 
     def leave_out_totals(self, *, statistics_too: bool) -> None:
         found = [total_rows(table) for table in self._tables.values()]

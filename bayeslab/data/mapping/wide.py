@@ -15,7 +15,7 @@ from bayeslab.data.mapping.outcomes import are_usual
 from bayeslab.data.mapping.profile import Profile
 from bayeslab.data.mapping.roles import are_opposite
 from bayeslab.data.reading.cells import column_of
-from bayeslab.data.reading.table import REMARKS
+from bayeslab.data.reading.table import MONEY_COLUMNS, REMARKS
 from bayeslab.data.reading.totals import closing_rows, total_rows
 from bayeslab.data.sample import Purpose
 
@@ -111,6 +111,8 @@ def _arms_into_rows(
         for arm in arms
     )
     stacked = pd.concat(parts).dropna(subset=list(figures), how="all")
+    money = table.attrs.get(MONEY_COLUMNS, {})
+    stacked.attrs[MONEY_COLUMNS] = {n: money.get(each[arms[0]], "") for n, each in figures.items()}
     summing = ", ".join(map(str, table.index[closing][:12]))
     stacked.attrs[REMARKS] = (
         *table.attrs.get(REMARKS, ()),

@@ -29,6 +29,9 @@ UNIT = (
 _EXPONENT = "(?:[eE][-+]?[0-9]+)?"
 _GAP = "[ \u00a0\u202f]?"
 _AROUND = re.compile(rf"[-+(]?({MONEY}){_GAP}[-+]?[\d.,].*|.*\d{_GAP}({MONEY}|{UNIT})\)?")
+_NAMED_MONEY = re.compile(rf"(?<![^\W\d_])(?:{MONEY})(?![^\W\d_])|[{CURRENCIES}]", re.IGNORECASE)
+_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "JPY": "¥"}
+_SYMBOLS |= {code: code for code in ("CHF", "CAD", "AUD", "SEK")}
 _RESPELLINGS = (
     (f"[{MINUS_SIGNS}]", "-"),
     (r"^'", ""),  # A spreadsheet's way to keep a number as text.
@@ -119,6 +122,17 @@ def _strictly(text: Text, mark: str, unit: str) -> Floats:
         if old and old != new and old.encode() in present:
             text = pc.replace_substring(text, old, new)
     return _floats(text)
+
+
+def currency_in(words: str) -> str:
+    """The currency that a header, a unit or a number format names: "€" for "revenue_eur"."""
+    found = _NAMED_MONEY.search(words)
+    return _SYMBOLS.get(found[0].upper(), found[0]) if found else ""
+
+
+def currency_of(text: Text) -> str:
+    """The currency that a column's cells are written in, if any."""
+    return currency_in(_usual_unit(sampled(text)))
 
 
 def _usual_unit(sample: Text) -> str:

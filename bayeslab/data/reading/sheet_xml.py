@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from html import unescape
 from typing import Self
 from zipfile import ZipFile
 
@@ -14,6 +15,7 @@ from bayeslab.data.reading.limits import (
     check_bytes,
     check_shape,
 )
+from bayeslab.data.reading.numerals import currency_in
 
 _FILLED = rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d+)[^<>]*(?<!/)>"""
 _SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d+)""")
@@ -32,6 +34,8 @@ class SheetXml:
     unsaved: list[tuple[int, int]]
     #: How many cells of each column show a percentage.
     percents: Counter[int]
+    #: The currency that each column's cells show.
+    currencies: dict[int, str]
     has_merges: bool
 
     @classmethod
@@ -44,8 +48,16 @@ class SheetXml:
         formulas = _FORMULA.findall(xml) if b"<f" in xml else []
         # Some programs save 0 for every formula, and ask the spreadsheet to calculate on opening.
         zeros = b"fullCalcOnLoad" in book and all(value == b"0" for *_, value in formulas)
-        styles = b"|".join(_percent_styles(_part(archive, "xl/styles.xml")))
-        shown = re.findall(rb'c r="([A-Z]+)\d+" s="(?:%b)"[^/>]*>' % styles, xml) if styles else []
+        marks = _marks(_part(archive, "xl/styles.xml"))
+        cell = rb'c r="([A-Z]+)\d+" s="(%b)"[^/>]*>' % b"|".join(marks)
+        shown = Counter(re.findall(cell, xml) if marks else [])
+        percents: Counter[int] = Counter()
+        currencies: dict[int, str] = {}
+        for (letters, style), cells in shown.most_common():
+            if marks[style] == "%":
+                percents[_column(letters)] += cells
+            else:
+                currencies.setdefault(_column(letters), marks[style])
         return cls(
             hidden=[int(row) - 1 for row in _HIDDEN.findall(xml)],
             unsaved=[
@@ -53,7 +65,8 @@ class SheetXml:
                 for letters, row, kind, value in formulas
                 if zeros or not (value or b't="str"' in kind)
             ],
-            percents=Counter(map(_column, shown)),
+            percents=percents,
+            currencies=currencies,
             has_merges=b"mergeCell" in xml,
         )
 
@@ -84,11 +97,15 @@ def _part(archive: ZipFile, path: str) -> bytes:
     return next(map(archive.read, found), b"")
 
 
-def _percent_styles(styles: bytes) -> list[bytes]:
-    own = re.findall(rb'numFmt numFmtId="(\d+)" formatCode="[^"]*0%"', styles)
+def _marks(styles: bytes) -> dict[bytes, str]:
+    """ "%" or a currency, for each style whose numbers show one."""
+    marks = {b"9": "%", b"10": "%"}  # These two formats are built in.
+    for number, code in re.findall(rb'numFmt numFmtId="(\d+)" formatCode="([^"]*)"', styles):
+        # "[$" opens a currency and a locale, either of which can be missing.
+        words = code.replace(b"[$", b"[").decode(errors="replace")
+        marks[number] = "%" if code.endswith(b"0%") else currency_in(unescape(words))
     formats = re.findall(rb'<xf [^<]*?numFmtId="(\d+)', styles.partition(b"<cellXfs")[2])
-    percent = {b"9", b"10", *own}  # The first two are built in.
-    return [b"%d" % at for at, number in enumerate(formats) if number in percent]
+    return {b"%d" % at: marks[number] for at, number in enumerate(formats) if marks.get(number)}
 
 
 def _column(letters: bytes) -> int:

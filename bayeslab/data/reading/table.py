@@ -15,7 +15,7 @@ from bayeslab.data.reading.cells import SPELLINGS, Spellings
 from bayeslab.data.reading.decimal_mark import decimal_marks
 from bayeslab.data.reading.durations import to_durations
 from bayeslab.data.reading.layout import Layout, is_value
-from bayeslab.data.reading.numerals import says_no_number, to_numbers
+from bayeslab.data.reading.numerals import currency_in, currency_of, says_no_number, to_numbers
 from bayeslab.data.reading.text import (
     Text,
     among,
@@ -36,6 +36,8 @@ from bayeslab.inference.numerics.arrays import Floats, Mask
 LEFT_OUT = "left_out"
 #: The key in a table's `attrs` of clauses about its reading, such as "2 hidden rows are included".
 REMARKS = "remarks"
+#: The key in a table's `attrs` of the currency of each column that is money.
+MONEY_COLUMNS = "currencies"
 
 _NOTE = re.compile(r"(?i)```|#|\*|©|\(?\d+ rows|(notes?|sources?|generated|exported|downloaded)\b")
 _NOTE_ROWS = 30
@@ -56,6 +58,8 @@ class Grid:
     #: Each column's decimal mark, where the source has settled it.
     marks: list[str] | None = None
     remarks: list[str] = field(default_factory=list)
+    #: By position, the currencies that the source shows and the cells' text does not.
+    currencies: dict[int, str] = field(default_factory=dict)
 
 
 def tidied(column: Text) -> Text:
@@ -127,10 +131,13 @@ def typed_table(
     )
     del texts
     data: dict[str, Any] = {}
-    spelled = {}
+    spelled, currencies = {}, {}
     for at, mark in enumerate(found):
         column, columns[at] = columns[at], None
         name = names[at if header else len(data)]
+        written = currency_of(column) if mark else ""
+        if currency := written or grid.currencies.get(at) or currency_in(name):
+            currencies[name] = currency
         if isinstance(column, np.ndarray):
             data[name] = column
         elif mark and (integers := _plain_integers(column)) is not None:
@@ -143,6 +150,7 @@ def typed_table(
     spellings = Spellings(table, spelled)
     remarks = (*grid.layout.remarks, *grid.remarks)
     table.attrs = {LEFT_OUT: left_out, REMARKS: remarks, SPELLINGS: spellings}
+    table.attrs[MONEY_COLUMNS] = currencies
     if len(table) > _LARGE:
         pa.default_memory_pool().release_unused()  # Or the server keeps the parser's scratch space.
     return table

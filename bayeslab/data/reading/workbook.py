@@ -145,7 +145,10 @@ def _grid(
         pa.array([_shown(row[at], mark, percent=at in percents) for row in cells], "string")
         for at, mark in enumerate(marks)
     ]
-    return Grid(columns, rows, layout, "\t", marks=marks, remarks=remarks if hidden else [])
+    remarks = remarks if hidden else []
+    return Grid(
+        columns, rows, layout, "\t", marks=marks, remarks=remarks, currencies=xml.currencies
+    )
 
 
 def _refuse_unsaved(

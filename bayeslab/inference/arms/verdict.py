@@ -47,6 +47,7 @@ class Verdict:
 
     `leader` is the arm with the least expected loss. `tied` lists the arms that are sure to lie
     within the smallest lift of it, and `loss` is the leader's expected loss against the others.
+    `sure` is its chance of beating the control, or all those others if the control is not one.
     """
 
     outcome: Outcome
@@ -57,6 +58,7 @@ class Verdict:
     waiting_for: Need | None
     tied: tuple[int, ...]
     loss: float
+    sure: float
 
 
 def decide(arms: Sequence[Observations], prior: Belief, rule: Rule) -> Verdict:
@@ -90,17 +92,21 @@ def decide(arms: Sequence[Observations], prior: Belief, rule: Rule) -> Verdict:
         )
         return among.best[0], among.loss[0]
 
-    chance, loss = against(rivals)
+    sure, loss = against(rivals)
+    if 0 in rivals[:-1]:
+        sure = against([0])[0]
     waiting_for: Need | None = None
     if not enough:
         waiting_for = "data"
     elif loss > allowed_loss:
         waiting_for = "loss"
-    elif chance < WIN_CHANCE and (0 not in rivals or against([0])[0] < WIN_CHANCE):
+    elif sure < WIN_CHANCE:
         waiting_for = "lift"
     outcome: Outcome = "switch" if 0 in rivals else "same" if tied else "keep"
     outcome = "wait" if waiting_for else outcome
-    return Verdict(outcome, leader, beliefs, comparison, allowed_loss, waiting_for, tied, loss)
+    return Verdict(
+        outcome, leader, beliefs, comparison, allowed_loss, waiting_for, tied, loss, sure
+    )
 
 
 def enough_data(kind: Kind, sizes: Floats, events: Floats) -> Mask:

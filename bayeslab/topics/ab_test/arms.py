@@ -81,7 +81,7 @@ def _digest(s: Settings) -> str:
 
 
 def _suggested(s: Settings) -> Changes:
-    """The direction, the noise, and the control to plan a new test from."""
+    """The direction, the currency, the noise, and the control to plan a new test from."""
     kind = setup.kind(s)
     result, size, *sd = (s[column[0]] for column in FIGURES[kind])
     starts = [result if sd else result / (size or 1), *sd]
@@ -90,7 +90,9 @@ def _suggested(s: Settings) -> Changes:
         for box, value in zip(setup.PLANNED_FROM[kind], starts, strict=True)
     }
     noise = guessed_noise(math.sqrt(fmean(each**2 for each in s[setup.SDS]))) if sd else {}
-    return {**planned, **noise, LOWER: bool(s.upload and s.upload.sample.unwanted)}
+    currency = setup.MEAN_CURRENCY.fitted(s.upload.sample.currency if s.upload else "")
+    unwanted = bool(s.upload and s.upload.sample.unwanted)
+    return {**planned, **noise, LOWER: unwanted, setup.MEAN_CURRENCY: currency}
 
 
 _JUICE = Rows(replace(ORANGE_JUICE, groups=ORANGE_JUICE.segments, segments=None))
@@ -103,6 +105,7 @@ _FOUND = [
 
 
 def _model(prior: PriorForm, wording: Wording, hint: str) -> Model:
+    is_mean = wording.kind == "measurement"
     data = DataForm(
         wording.kind,
         f"{hint} Name the arm in a column, or give a file or sheet for each arm.",
@@ -114,10 +117,10 @@ def _model(prior: PriorForm, wording: Wording, hint: str) -> Model:
         suggested=_suggested,
         names=setup.NAMES,
         digest=_digest,
-        asks=[setup.SPLIT, LOWER],
+        asks=[setup.SPLIT, LOWER, *[setup.MEAN_CURRENCY] * is_mean],
         purpose="arms",
     )
-    return Model(prior, data, lambda _: wording)
+    return Model(prior, data, lambda s: replace(wording, currency=s[setup.MEAN_CURRENCY] * is_mean))
 
 
 MODELS = {

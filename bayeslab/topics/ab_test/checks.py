@@ -1,12 +1,15 @@
 """Signs that a test is not the clean experiment that the model assumes."""
 
-from bayeslab.core.formats import brief, counted, listed, number, signed
+from bayeslab.core import styles
+from bayeslab.core.charts import Axis, Chart, snapped
+from bayeslab.core.formats import PERCENT, brief, counted, listed, number, percent, signed
 from bayeslab.core.scene import Scene, Table, strong
 from bayeslab.core.settings import Settings
 from bayeslab.errors import quoted
 from bayeslab.inference.arms.checks import SPLIT_ALARM, split_p_value
 from bayeslab.inference.observations import Observations
 from bayeslab.models.allowance import UNITS, VARIED_BY, in_words
+from bayeslab.models.bars import Bar, bar_chart
 from bayeslab.models.rate import FLAT
 from bayeslab.models.updating import surprise_alert
 from bayeslab.topics.ab_test import arms, setup, uploads
@@ -146,13 +149,33 @@ def alerts(found: dict[str, Finding]) -> list[str]:
     return [text for fired, text in found.values() if fired]
 
 
+def _traffic(s: Settings, about: str) -> Chart:
+    """Each arm's share of the traffic, with a mark at the share that was planned."""
+    sizes = [arm.size for arm in arms.arms(s)]
+    shares = [size / (sum(sizes) or 1) for size in sizes]
+    planned = setup.planned_shares(s[SPLIT]) or [1.0] * len(sizes)
+    planned = [each / sum(planned) for each in planned if s[SPLIT] and len(planned) == len(sizes)]
+    top = snapped(0, 1.15 * max(*shares, *planned) or 1)[1]
+    bars = [
+        Bar(name, percent(share), share, styles.series(i))
+        for i, (name, share) in enumerate(zip(setup.names(s), shares, strict=True))
+    ]
+    x = Axis(f"Share of the {arms.words(s).sizes}", 0, min(top, 1.02), PERCENT)
+    chart = bar_chart(about, x, bars)
+    if planned:
+        ends = [[(share, at - row) for row, share in enumerate(planned)] for at in (0.15, -0.4)]
+        chart.strokes("Planned", ends[0], ends[1], styles.DERIVED)
+        chart.label("Planned", planned[0], 0.15, styles.DERIVED)
+    return chart
+
+
 def overview(s: Settings) -> Scene:
     found = findings(s)
     fired = [name.lower() for name, (alarm, _) in found.items() if alarm]
     answer = (
-        f"{strong('Take care.')} These checks fired: {listed(fired)}."
+        f"{strong('Take care.')} These checks found something: {listed(fired)}."
         if fired
-        else f"{strong('No check fired.')}"
+        else f"{strong('Nothing looks wrong')} in what could be checked."
     )
     tables = [
         Table("Checks", ["Check", "Finding"], [[name, text] for name, (_, text) in found.items()])
@@ -178,4 +201,4 @@ def overview(s: Settings) -> Scene:
             else f"The first {_MOST_SEGMENTS} of {len(labels):,} segments"
         )
         tables.append(Table(title, ["Segment", *setup.names(s)], body))
-    return Scene(answer, tables=tables)
+    return Scene(answer, charts=[_traffic(s, answer)], tables=tables)

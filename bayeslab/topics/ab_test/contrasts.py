@@ -1,17 +1,19 @@
 """By how much an arm differs from the control: the difference and the relative lift."""
 
+import math
 from collections.abc import Callable
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, snapped
-from bayeslab.core.densities import heights, shade
-from bayeslab.core.formats import PERCENT, Unit, chance, exact_percent, percent, signed
-from bayeslab.core.scene import Fact, Scene, strong
+from bayeslab.core.densities import Curve, density_chart, heights, shade, window
+from bayeslab.core.formats import PLAIN, Unit, chance, exact_percent, percent, signed
+from bayeslab.core.scene import Fact, Scene, Table, strong
 from bayeslab.core.settings import Settings
 from bayeslab.inference.arms.comparison import difference, has_lift, lift
 from bayeslab.inference.arms.contrast import Contrast
+from bayeslab.inference.arms.verdict import Verdict
 from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.models.intervals import LEVEL, level
+from bayeslab.models.intervals import LEVEL, level, plausible
 from bayeslab.topics.ab_test import arms, setup
 from bayeslab.topics.ab_test.setup import LOWER, SMALLEST_LIFT
 
@@ -37,57 +39,86 @@ def _described(contrast: Contrast, s: Settings, show: Callable[[float, float], s
     return f"{show(median, width)} ({show(low, width)} to {show(high, width)})"
 
 
-def gap_in_words(control: Distribution, arm: Distribution, s: Settings) -> str:
-    unit = arms.unit(s)
-    return _described(difference(control, arm), s, lambda x, width: signed(unit.gap(x, width)))
-
-
 def lift_in_words(control: Distribution, arm: Distribution, s: Settings) -> str:
     return _described(lift(control, arm), s, _lifted)
 
 
-def _contrast_chart(
-    title: str, axis_title: str, contrast: Contrast, unit: Unit, s: Settings
-) -> Chart:
-    x, y = contrast.curve()
-    low, _, high = _quantiles(contrast, s)
-    start, end = contrast.quantile([0.001, 0.99])
-    reach = min(end - start, 1e12)
-    near_zero = -2 * reach < start < 2 * reach
-    ends = snapped(
-        min(start, 0) if near_zero else start, max(start + 1.2 * reach, 0 if near_zero else start)
-    )
-    chart = Chart(title, title, Axis(axis_title, *ends, unit), heights(float(y.max())), "half")
-    shade(chart, x, y, (low, high), styles.POSTERIOR)
-    chart.line("Posterior", x, y, styles.POSTERIOR, 3)
+def _in_things(ends: list[float], name: str, s: Settings) -> tuple[str, float]:
+    """The sentence about a difference, and the round number of visitors that it is counted in."""
+    words, control = arms.words(s), setup.names(s)[0]
+    is_mean, width = words.kind == "measurement", min(ends[2] - ends[0], 1e300)
+    powers = math.ceil(-math.log10(max(abs(ends[0]), abs(ends[2]), 1e-12)))
+    many = 1 if is_mean else 10 ** max(powers, 2)
+    unit, sides = (words.unit, ("lower", "higher")) if is_mean else (PLAIN, ("fewer", "more"))
+
+    def amount(x: float) -> str:
+        figure = unit.show(abs(x) * many, width * many, digits=3 if unit.currency else 2)
+        return f"{figure} {sides[x >= 0]}"
+
+    low, median, high = map(amount, ends)
+    said = f"{name}'s mean is about {strong(median)} than {control}'s"
+    if not is_mean:
+        said = (
+            f"For every {many:,} {words.sizes}, {name} has about"
+            f" {strong(f'{median} {words.events}')} than {control}"
+        )
+    return f"{said} ({level(s)} range: {low} to {high}).", many
+
+
+def _gap_chart(gap: Contrast, ends: list[float], title: str, many: float, about: str) -> Chart:
+    x, y = gap.curve()
+    near_zero = -2 * (x[-1] - x[0]) < x[0] < 2 * (x[-1] - x[0])
+    reach = (ends[2] - ends[0]) / 2
+    low, high = max(x[0], ends[0] - reach), min(x[-1], ends[2] + reach)
+    low, high = (min(low, 0), max(high, 0)) if near_zero else (low, high)
+    axis = Axis(title, *snapped(low * many, high * many), Unit(suffix=f" in {many:,}"))
+    chart = Chart("The difference", about, axis, heights(float(y.max())), "half")
+    shade(chart, x * many, y, (ends[0] * many, ends[2] * many), styles.POSTERIOR)
+    chart.line("Posterior", x * many, y, styles.POSTERIOR, 3)
     if near_zero:
         chart.upright("No difference", 0, styles.DATA)
     return chart
 
 
+def _each_arm(result: Verdict, s: Settings) -> Table:
+    control, unit, rows = result.posteriors[0], arms.unit(s), []
+    for i, (name, belief) in enumerate(zip(setup.names(s), result.posteriors, strict=True)):
+        gap, lifted = "", ""
+        if i:
+            gap = _described(difference(control, belief), s, lambda x, w: signed(unit.gap(x, w)))
+            lifted = lift_in_words(control, belief, s) if has_lift(control) else "none"
+        best = chance(result.comparison.best[i])
+        low, high = plausible(belief, s)
+        estimate = f"{unit.show(belief.mean, high - low)} ({unit.span(low, high)})"
+        rows.append([name, estimate, best, gap, lifted])
+    header = ["Arm", f"Estimate ({level(s)} range)", "Chance it is best", "Difference", "Lift"]
+    # Between two arms, the sentence and the key numbers have given the last two.
+    kept = 5 if len(rows) > 2 else 3
+    return Table("Each arm", header[:kept], [row[:kept] for row in rows])
+
+
 def gaps(s: Settings) -> Scene:
-    result, names, unit = arms.verdict(s), setup.names(s), arms.unit(s)
+    result, names, words = arms.verdict(s), setup.names(s), arms.words(s)
     rival, control = arms.challenger(result), result.posteriors[0]
     gap = difference(control, result.posteriors[rival])
-    pair = f"{names[rival]} against {names[0]}"
-    answer = (
-        f"{pair}: {strong(gap_in_words(control, result.posteriors[rival], s))}, as the median and"
-        f" its {level(s)} range."
-    )
-    in_points = " (percentage points)" if unit == PERCENT else ""
-    charts = [
-        _contrast_chart("Difference", f"{names[rival]} minus {names[0]}{in_points}", gap, unit, s)
+    ends = _quantiles(gap, s)
+    answer, many = _in_things(ends, names[rival], s)
+    drawn = [
+        Curve(name, belief, styles.series(i), plausible(belief, s), True, labelled=i in (0, rival))
+        for i, (name, belief) in enumerate(zip(names, result.posteriors, strict=True))
     ]
+    counted_in = words.axis if many == 1 else f"More {words.events} for every {many:,}"
+    charts = [
+        density_chart(
+            "Each arm", answer, Axis(words.axis, *window(drawn), words.unit), drawn, "half"
+        ),
+        _gap_chart(gap, ends, counted_in, many, answer),
+    ]
+    tables = [_each_arm(result, s)]
     if not has_lift(control):
-        return Scene(
-            answer,
-            charts=charts,
-            notes=[f"A lift is not given, since {names[0]} may be 0 or less."],
-        )
+        note = f"A lift is not given, since {names[0]} may be 0 or less."
+        return Scene(answer, charts=charts, tables=tables, notes=[note])
     ratio = lift(control, result.posteriors[rival])
-    # Next to a control of almost 0, a ratio spans too many powers of ten to draw.
-    if ratio.quantile(0.99) < _IMMENSE:
-        charts.append(_contrast_chart("Relative lift", pair, ratio, PERCENT, s))
     sign = -1 if s[LOWER] else 1
     worthwhile = (ratio.prob_below if s[LOWER] else ratio.prob_above)(sign * s[SMALLEST_LIFT])
     facts = [
@@ -95,4 +126,4 @@ def gaps(s: Settings) -> Scene:
         *([] if ratio.mean is None else [Fact("Mean lift", _lifted(ratio.mean))]),
         Fact(f"Chance of gaining {exact_percent(s[SMALLEST_LIFT])} or more", chance(worthwhile)),
     ]
-    return Scene(answer, facts, charts)
+    return Scene(answer, facts, charts, tables)

@@ -6,6 +6,7 @@ from bayeslab.core.settings import Changes
 from bayeslab.models.events import COUNT_PRIOR, RATE_GUESS
 from bayeslab.models.intervals import INTERVAL_SETTINGS
 from bayeslab.models.mean import MEAN_VAGUE, NOISE, NOISE_WORTH, PRIOR_MEAN, PRIOR_SD
+from bayeslab.models.money import CURRENCY
 from bayeslab.models.sensitivity import prior_tab
 from bayeslab.models.simulation import SEED, next_seed
 from bayeslab.models.stories import OWN, STORY
@@ -64,6 +65,7 @@ PAGE = Page(
         [
             ARMS,
             LOWER,
+            only(is_(METRIC, "mean"), setup.MEAN_CURRENCY),
             *setup.ALLOWANCES,
             *RULE,
             SPLIT,
@@ -86,7 +88,7 @@ PAGE = Page(
             "The decision",
             result.each_arm,
             RULE,
-            [TRAFFIC, only(is_(METRIC, "rate", "count"), VALUE)],
+            [TRAFFIC, only(is_(METRIC, "rate", "count"), VALUE, CURRENCY)],
             in_report=True,
             question="Which arm should you choose?",
         ),
@@ -156,7 +158,7 @@ PAGE = Page(
             },
             real=True,
         ),
-        Example("Order value", {**START, METRIC: "mean"}),
+        Example("Order value", {**START, METRIC: "mean", setup.MEAN_CURRENCY: "$"}),
         Example(
             "Crashes an hour: lower is better",
             {**START, METRIC: "count", LOWER: True, setup.EVENTS[1]: 22},

@@ -15,6 +15,7 @@ from bayeslab.errors import InputError, quoted
 from bayeslab.inference.arms.comparison import MOST_ARMS
 from bayeslab.inference.arms.verdict import Rule
 from bayeslab.inference.kinds import Kind
+from bayeslab.models.money import CURRENCY
 from bayeslab.models.priors import HUGE
 
 METRIC = Choice(
@@ -60,6 +61,7 @@ TRAFFIC = count(
     high=10**12,
     help="Count what the mean is of: orders for an order value, visitors for revenue each.",
 )
+MEAN_CURRENCY = Text("mean_currency", "Currency, if it is money", "", CURRENCY.longest)
 VALUE = amount("value", "Value of one conversion or event", 0, low=0)
 
 

@@ -30,7 +30,7 @@ UNIT_LIMIT = amount("unit_limit", "Limit, in defects a unit", 1, spacing.ratios(
 GUESS = defect_rate(guess_of("guess", "Prior guess", 0.05, 0.25))
 ALARM = share(
     "alarm",
-    "Alarm (risk of passing a bad lot)",
+    "Risk of passing a bad lot",
     0.05,
     spacing.shares(0.4),
     high=0.49,

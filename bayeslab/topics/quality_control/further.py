@@ -6,50 +6,65 @@ from dataclasses import replace
 import numpy as np
 
 from bayeslab.core import styles
-from bayeslab.core.charts import Axis, Chart
+from bayeslab.core.charts import Axis, Chart, snapped
 from bayeslab.core.densities import Curve, window
-from bayeslab.core.formats import PERCENT, PLAIN, brief, counted, exact_percent, number
+from bayeslab.core.formats import PERCENT, PLAIN, brief, capital, exact_percent, number
 from bayeslab.core.rounding import round_up, tidy
-from bayeslab.core.scene import Fact, Scene, Table, strong
+from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
 from bayeslab.core.wording import likely
 from bayeslab.inference.lots import decision as rules
 from bayeslab.inference.lots.lot import Lot
 from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.models.bars import Bar, bar_chart, threshold
 from bayeslab.models.forecasts import forecast_chart
 from bayeslab.models.intervals import LEVEL, level
-from bayeslab.topics.quality_control.controls import ALARM
-from bayeslab.topics.quality_control.judgement import chance_of_bad
-from bayeslab.topics.quality_control.rule import decide, judged_lot, judged_model, risks
+from bayeslab.models.money import CURRENCY
+from bayeslab.topics.quality_control.controls import ALARM, SCRAP_RISK
+from bayeslab.topics.quality_control.judgement import subject, verdict_on
+from bayeslab.topics.quality_control.rule import (
+    chance_of_bad,
+    cost,
+    decide,
+    judged_lot,
+    judged_model,
+    risks,
+)
 
 _SETTLE = 0.8
+# The items to look ahead to, where no lot size says how many are left.
+_NEXT = 1000
+_DEARER = replace(styles.DERIVED, role="result")
 
 
-def next_step(s: Settings) -> Scene:
-    judged, lot = judged_model(s), judged_lot(s)
-    decision, items = decide(lot, s), judged.words(s).sizes
-    if lot.counted_out:
-        return Scene(f"{strong(decision.action + '.')} {decision.why}.")
-    clean = rules.clean_items_needed(lot, s[ALARM])
-    shown = f"Clean {items} in a row that would show it is within {judged.unit(s).given(lot.limit)}"
-    how_many = "no number would" if clean is None else f"{clean:,} more"
-    facts = [Fact(shown, "none: it is shown" if clean == 0 else how_many)]
-    allowed = "These numbers allow for how the lots differ, so take the items from further lots."
-    notes = [allowed] if lot.variation > 1 else []
-    if costs := decision.costs:
-        rows = [["Accept now", number(costs.accept)], ["Reject now", number(costs.reject)]]
-        rows.append([f"Inspect {costs.items:,} more, then decide", number(costs.inspect)])
-        how_many = f": {counted(costs.items, items)}" if costs.choice == "inspect" else ""
-        answer = f"{strong(decision.action + how_many + '.')} {decision.why}."
-        table = Table("Each choice", ["Choice", "Expected cost"], rows)
-        return Scene(answer, facts, tables=[table], notes=notes)
-    if decision.choice != "inspect":
-        return Scene(f"{strong(decision.action + '.')} No more inspection is needed.", facts)
+def _standing(lot: Lot, s: Settings, about: str) -> Chart:
+    """The chance of a bad lot, between the two lines that settle it."""
+    bar = Bar("Now", chance_of_bad(lot, s), lot.bad, styles.POSTERIOR)
+    chart = bar_chart(about, Axis("Chance of being over the limit", -0.02, 1.02, PERCENT), [bar])
+    threshold(chart, "← Accept", s[ALARM], styles.GUIDE)
+    threshold(chart, "Reject →", 1 - s[SCRAP_RISK], styles.LIMIT)
+    return chart
 
+
+def _each_cost(costs: rules.Costs, s: Settings, about: str) -> Chart:
+    choices = {
+        "accept": ("Accept now", costs.accept),
+        "reject": ("Reject now", costs.reject),
+        "inspect": (f"Inspect {costs.items:,} more, then decide", costs.inspect),
+    }
+    bars = [
+        Bar(name, cost(amount, s), amount, styles.POSTERIOR if key == costs.choice else _DEARER)
+        for key, (name, amount) in choices.items()
+    ]
+    top = snapped(0, 1.05 * max(bar.value for bar in bars) or 1)[1]
+    return bar_chart(about, Axis(f"Average cost ({s[CURRENCY]})", 0, top), bars)
+
+
+def _to_settle(lot: Lot, s: Settings, items: str) -> tuple[str, list[Fact], Chart]:
     needed, sure = rules.items_to_settle(lot, risks(s), _SETTLE), exact_percent(_SETTLE)
     if needed is None:
-        answer = f"No sample has a {sure} chance of settling it."
-        answer += f" {strong('It lies too close to the limit.')}"
+        answer = f"{strong('It lies too close to the limit.')} No sample has a {sure} chance of"
+        answer += " settling it."
     elif needed >= lot.left:
         answer = f"{strong(f'Inspect the other {brief(lot.left)}.')} Counting then settles it."
     else:
@@ -57,8 +72,7 @@ def next_step(s: Settings) -> Scene:
             f"{strong(f'Inspect {needed:,} more.')} That has a {sure} chance of settling it one"
             " way or the other."
         )
-    if even := rules.items_to_settle(lot, risks(s), 0.5):
-        facts.insert(0, Fact("For an even chance of settling it", f"{even:,} more"))
+    even = rules.items_to_settle(lot, risks(s), 0.5)
     last = min(lot.left, max(10, round_up(1.5 * (needed or 10**6))))
     more = np.union1d(np.round(np.linspace(0, last**0.5, 30) ** 2), [needed or 0, even or 0])
     name = "Chance of settling it"
@@ -67,26 +81,52 @@ def next_step(s: Settings) -> Scene:
     )
     chart.line(name, more, rules.settle_chance(lot, risks(s), more), styles.POSTERIOR)
     chart.level(sure, _SETTLE, styles.DATA)
-    return Scene(answer, facts, [chart], notes=notes)
+    return answer, [Fact("For an even chance", f"{even:,} more")] if even else [], chart
+
+
+def next_step(s: Settings) -> Scene:
+    judged, lot = judged_model(s), judged_lot(s)
+    decision, items = decide(lot, s), judged.words(s).sizes
+    verdict = verdict_on(decision, s)
+    if lot.counted_out:
+        answer = f"{verdict} {capital(decision.why)}."
+        return Scene(answer, charts=[_standing(lot, s, answer)])
+    facts = []
+    if clean := rules.clean_items_needed(lot, s[ALARM]):
+        shown = f"Clean {items} in a row to be {exact_percent(1 - s[ALARM])} sure it is good"
+        facts = [Fact(shown, f"{clean:,} more")]
+    notes = ["These numbers allow for how the lots differ, so take the items from further lots."]
+    notes = notes * (lot.variation > 1)
+    if costs := decision.costs:
+        answer = f"{verdict} That costs least on average, with the mistakes that it may make."
+        return Scene(answer, facts, [_each_cost(costs, s, answer)], notes=notes)
+    if decision.choice != "inspect":
+        answer = f"{verdict} No more inspection is needed."
+        return Scene(answer, facts, [_standing(lot, s, answer)])
+    answer, even, chart = _to_settle(lot, s, items)
+    charts = [replace(each, size="half") for each in (_standing(lot, s, answer), chart)]
+    return Scene(answer, [*even, *facts], charts, notes=[*notes, subject(s)])
 
 
 def rest_of_the_lot(s: Settings) -> Scene:
     judged, lot = judged_model(s), judged_lot(s)
-    if not lot.finite:
-        return Scene("Set the size of the lot to see what its uninspected rest holds.")
     if not lot.left:
         return Scene("The whole lot has been inspected.")
-    forecast = judged.seen(s).forecast(lot.belief, lot.left)
+    size, items = lot.left if lot.finite else _NEXT, judged.words(s).sizes
+    which = f"the {brief(size)} uninspected {items}" if lot.finite else f"the next {size:,} {items}"
+    forecast = judged.seen(s).forecast(lot.belief, size)
     answer = (
-        f"Expect about {strong(number(forecast.mean))} defects in the {brief(lot.left)} uninspected"
-        f" {judged.words(s).sizes}: {likely(forecast, PLAIN, s[LEVEL])}, with a chance of at least"
-        f" {level(s)}."
+        f"Expect about {strong(number(forecast.mean))} defects in {which}:"
+        f" {likely(forecast, PLAIN, s[LEVEL])}, with a chance of at least {level(s)}."
     )
     chart = forecast_chart(
-        "", "defects in the rest of the lot", PLAIN, "Prediction", forecast, styles.POSTERIOR
+        "", f"defects in {which}", PLAIN, "Prediction", forecast, styles.POSTERIOR
     )
-    fact = Fact("Chance that this lot's own count is over the limit", chance_of_bad(lot))
-    return Scene(answer, [fact], [chart])
+    if not lot.finite:
+        note = "Give the size of the lot to see what its uninspected rest holds."
+        return Scene(answer, charts=[chart], notes=[note])
+    fact = Fact("Chance that the lot is over the limit", chance_of_bad(lot, s))
+    return Scene(answer, [fact], [chart], notes=[subject(s)])
 
 
 def _over(lot: Lot, limits: Floats) -> Floats:
@@ -104,11 +144,15 @@ def any_limit(s: Settings) -> Scene:
     scale = min(belief.sd / 10, least or 1)
     step = 10.0 ** (math.floor(math.log10(max(scale, least * 1e-9, 1e-300))) - 1)
     met = tidy(math.ceil(tidy(least / step)) * step)
-    answer = f"The lowest limit that this lot meets without an alarm is {strong(unit.given(met))}."
+    sure, lowest = exact_percent(1 - s[ALARM]), strong(unit.given(met))
+    under = f"about {unit.show(float(belief.quantile(1 - s[ALARM])), belief.sd)}"
+    answer = f"You can be {sure} sure that the defect rate is under {under}, so the lowest limit"
+    answer += f" that it meets is {lowest}."
+    if lot.finite:
+        answer = f"The lowest limit that this lot is {sure} sure to meet is {lowest}."
     if not met or (lot.rate.bounded and met >= 1):
-        answer = f"This lot meets {strong('no limit' if met else 'any limit')} without an alarm."
-    sure = f"{exact_percent(1 - s[ALARM])} sure that the long-run rate is under about"
-    facts = [Fact(sure, unit.show(float(belief.quantile(1 - s[ALARM])), belief.sd))]
+        answer = f"This lot is {sure} sure to meet {strong('no limit' if met else 'any limit')}."
+    facts = [Fact("As sure that the long-run rate is under", under)] * lot.finite
 
     posterior = Curve("", belief, styles.POSTERIOR)
     axis = Axis("Possible limit", *window([posterior], [lot.limit, least]), unit)
@@ -124,6 +168,6 @@ def any_limit(s: Settings) -> Scene:
         shown = (limits >= axis.low) & (limits <= axis.high)
         at = np.abs(over - 0.5 + 9 * ~shown).argmin()
         chart.label(name, limits[at], over[at], style)
-    chart.level(f"Alarm {exact_percent(s[ALARM])}", s[ALARM], styles.DATA)
-    chart.upright(f"Your limit, {unit.given(lot.limit)}", lot.limit, styles.LIMIT)
-    return Scene(answer, facts, [chart])
+    chart.level("Risk you allow", s[ALARM], styles.DATA)
+    chart.upright("Your limit", lot.limit, styles.LIMIT)
+    return Scene(answer, facts, [chart], notes=[subject(s)])

@@ -5,6 +5,7 @@ from bayeslab.core.page import Action, Example, Page, Panel
 from bayeslab.core.settings import Changes
 from bayeslab.models.events import COUNT_PRIOR, EVENTS, EXPOSURE, RATE_GUESS, RATE_WORTH
 from bayeslab.models.intervals import INTERVAL_SETTINGS
+from bayeslab.models.money import CURRENCY
 from bayeslab.models.rate import SUCCESSES, TRIALS, WORTH
 from bayeslab.models.sensitivity import prior_tab
 from bayeslab.models.stories import STORY
@@ -44,7 +45,7 @@ SLIDERS = [
 ]
 RULE = [
     only(is_(BASIS, "risks"), ALARM, SCRAP_RISK),
-    only(is_(BASIS, "costs"), COST_PASSED, COST_SCRAPPED, COST_ITEM),
+    only(is_(BASIS, "costs"), COST_PASSED, COST_SCRAPPED, COST_ITEM, CURRENCY),
     BASIS,
 ]
 PLAN = [

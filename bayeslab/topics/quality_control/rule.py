@@ -3,15 +3,17 @@
 import math
 from dataclasses import dataclass, replace
 
-from bayeslab.core.formats import PERCENT, Unit, exact_percent, number
+from bayeslab.core.formats import PERCENT, Unit, chance, exact_percent, listed
 from bayeslab.core.model import Model
 from bayeslab.core.prior_form import PriorForm
+from bayeslab.core.scene import strong
 from bayeslab.core.settings import Settings
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.lots.decision import Choice, Costs, Risks, by_costs, by_risks
 from bayeslab.inference.lots.lot import Lot
 from bayeslab.inference.lots.predictive import Rate
 from bayeslab.models.events import COUNTS
+from bayeslab.models.money import money
 from bayeslab.models.rate import beta_form
 from bayeslab.models.stories import story
 from bayeslab.topics.quality_control import controls, findings, lots
@@ -98,6 +100,7 @@ def expected_costs(lot: Lot, s: Settings) -> Costs:
 @dataclass(frozen=True)
 class Decision:
     choice: Choice
+    # The reason, as a sentence without its capital and its full stop.
     why: str
     costs: Costs | None = None
 
@@ -106,22 +109,56 @@ class Decision:
         return _ACTIONS[self.choice]
 
 
-def decide(lot: Lot, s: Settings) -> Decision:
+def chance_of_bad(lot: Lot, s: Settings) -> str:
     if lot.counted_out:
-        this = f"this lot of {s[LOT_SIZE]:,}"
-        if lot.allowed < 0:
-            return Decision("reject", f"The defects found already put {this} over the limit")
-        if not lot.left:
-            return Decision("accept", f"All of {this} is counted, and it is within the limit")
-        return Decision("accept", f"Too little of {this} is left to put it over the limit")
-    if s[BASIS] == "costs":
-        costs = expected_costs(lot, s)
-        cheapest = number(getattr(costs, costs.choice))
-        return Decision(costs.choice, f"The lowest expected cost is {cheapest}", costs)
-    choice, alarm = by_risks(lot, risks(s)), exact_percent(s[ALARM])
-    why = {
-        "accept": f"That is within the {alarm} alarm",
-        "inspect": f"That sets off the {alarm} alarm",
-        "reject": f"That leaves under {exact_percent(s[SCRAP_RISK])} for a good lot",
+        return "certain" if lot.bad else "none"
+    return chance(lot.bad, s[ALARM], 1 - s[SCRAP_RISK])
+
+
+def cost(amount: float, s: Settings) -> str:
+    return "next to nothing" if 0 < amount < 0.005 else money(s).show(round(amount, 2))
+
+
+def _counted(lot: Lot, s: Settings) -> Decision:
+    this, limit = f"this lot of {s[LOT_SIZE]:,}", f"the limit of {_limit(s)}"
+    if lot.allowed < 0:
+        return Decision("reject", f"the defects found already put {this} over {limit}")
+    if not lot.left:
+        return Decision("accept", f"all of {this} is counted, and it is within {limit}")
+    return Decision("accept", f"too little of {this} is left to put it over {limit}")
+
+
+def _cheapest(lot: Lot, s: Settings) -> Decision:
+    costs = expected_costs(lot, s)
+    acts = {"accept": "accepting", "reject": "rejecting", "inspect": "inspecting"}
+    others = [f"{cost(getattr(costs, c), s)} for {acts[c]}" for c in acts if c != costs.choice]
+    act = acts[costs.choice] + f" {costs.items:,} more" * (costs.choice == "inspect")
+    least = cost(getattr(costs, costs.choice), s)
+    why = f"{act} costs {strong(least)} on average, mistakes included, against {listed(others)}"
+    return Decision(costs.choice, why, costs)
+
+
+def _safe(lot: Lot, s: Settings) -> Decision:
+    choice = by_risks(lot, risks(s))
+    allowed = f"the {exact_percent(s[ALARM])} risk you allow"
+    needed = f"the {exact_percent(1 - s[SCRAP_RISK])} needed to reject"
+    against = {
+        "accept": f"within {allowed}",
+        "inspect": f"more than {allowed} but short of {needed}",
+        "reject": f"past {needed}",
     }
-    return Decision(choice, why[choice])
+    what = "its defect rate" if about_newest(s) else "the defect rate"
+    what = f"this lot of {s[LOT_SIZE]:,}" if lot.finite else what
+    why = (
+        f"there is a {strong(chance_of_bad(lot, s))} chance that {what} is over the limit of"
+        f" {_limit(s)}, {against[choice]}"
+    )
+    return Decision(choice, why)
+
+
+def _limit(s: Settings) -> str:
+    return model(s).unit(s).given(limit(s))
+
+
+def decide(lot: Lot, s: Settings) -> Decision:
+    return (_counted if lot.counted_out else _cheapest if s[BASIS] == "costs" else _safe)(lot, s)
