@@ -1,8 +1,9 @@
 """What Bayesian updating is, and the way to every other page."""
 
 from bayeslab.topics.home.page import PAGE
+from bayeslab.ui.coin_buttons import flip_buttons
 from bayeslab.ui.home import page_links
 from bayeslab.ui.layout import show
 
-if not show(PAGE).presenting:
+if not show(PAGE, flip_buttons).presenting:
     page_links()

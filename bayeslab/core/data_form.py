@@ -55,6 +55,8 @@ class DataForm:
     digest: Callable[[Settings], str] | None = None
     # Settings that an example has filled in, and that new data make it worth asking for.
     asks: Sequence[Member] = ()
+    # For flips whose order is known, their coins.
+    flips: Callable[[Settings], str] = lambda _: ""
     in_a_link: str = (
         "The link carries the totals and how much the rows varied, which give the same answer, "
         "without the charts and checks of single rows."

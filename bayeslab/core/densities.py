@@ -13,6 +13,8 @@ from bayeslab.core.styles import Style
 from bayeslab.inference.distributions.distribution import Distribution, Floats
 
 HEADROOM = 1.22
+# A height at which a flat belief about a rate is seen to rise as the first data come in.
+ROOM_TO_GROW = 3.0
 
 
 @dataclass(frozen=True)
@@ -80,10 +82,11 @@ def density_chart(
     curves: Sequence[Curve],
     size: Literal["full", "half", "card"] = "full",
     below: float = 0.0,
+    at_least: float = 0.0,
 ) -> Chart:
     """`below` is the share of the height to leave under the curves, for data or intervals."""
     crests = [_crest(curve, axis) for curve in curves]
-    top = max(y for _, y in crests) or 1.0
+    top = max(at_least, *(y for _, y in crests)) or 1.0
     chart = Chart(title, about, axis, heights(top, below), size)
     for curve, crest in zip(curves, crests, strict=True):
         x, y = curve.points

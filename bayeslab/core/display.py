@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bayeslab.core import links, pins
+from bayeslab.core import coins, links, pins
 from bayeslab.core.charts import Chart
 from bayeslab.core.page import HIDE, Page, Panel
 from bayeslab.core.scene import Fact, Scene, View
@@ -47,11 +47,20 @@ def as_shown(page: Page, panel: Panel, settings: Settings) -> View:
         scene = scene_of(view, at)
         if scene.problem:
             return scene
+        scene = replace(scene, coins=_coins(page, panel, at) if scene.charts else "")
         if at[HIDE]:
             return _without_result(scene, _data(page, panel, at))
         return pins.with_ghosts(scene, earlier) if pinned else scene
 
     return shown
+
+
+def _coins(page: Page, panel: Panel, settings: Settings) -> str:
+    model = page.model(settings)
+    if not (model and panel.live and panel.uses_data and model.words(settings).events == "heads"):
+        return ""
+    seen = model.seen(settings)
+    return model.data.flips(settings) or coins.gathered(int(seen.outcome), int(seen.size))
 
 
 def _data(page: Page, panel: Panel, settings: Settings) -> list[Fact]:
@@ -84,4 +93,5 @@ def _without_result(scene: Scene, data: Sequence[Fact]) -> Scene:
             for t in scene.tables
             if t.given
         ],
+        coins=scene.coins,
     )

@@ -4,11 +4,14 @@ import re
 from functools import cache
 from html import escape
 
+from bayeslab.core.coins import HEADS, MORE, TAILS, UNSEEN
 from bayeslab.core.formulas import as_html, mathml
 from bayeslab.core.scene import STRONG_END, STRONG_START, Fact, Scene, Table, plain
 
 _STRONG = re.compile(f"{STRONG_START}([^{STRONG_START}{STRONG_END}]*){STRONG_END}")
 _SYMBOLS = {"circle": "●", "square": "■", "diamond": "◆", "x": "✖"}
+# Short, since a drag sends a hundred in each frame. The styles draw the faces.
+_COINS = {HEADS: "<b></b>", TAILS: "<i></i>", UNSEEN: "<u></u>", MORE: "<span>…</span>"}
 
 
 def words(text: str) -> str:
@@ -65,6 +68,11 @@ def _fact(fact: Fact) -> str:
     return f"<div><dt>{key}{words(fact.label)}</dt><dd>{words(fact.value)}</dd></div>"
 
 
+def _coins(faces: str) -> str:
+    coins = "".join(_COINS[face] for face in faces)
+    return f'<p class="bl-coins" aria-hidden="true">{coins}</p>' if faces else ""
+
+
 def above(scene: Scene) -> str:
     """What comes before the charts: the answer, its key numbers, and any alert."""
     if scene.problem:
@@ -72,7 +80,8 @@ def above(scene: Scene) -> str:
     facts = f'<dl class="bl-facts">{"".join(map(_fact, scene.facts))}</dl>' if scene.facts else ""
     alerts = "".join(map(alert, filter(None, scene.alerts)))
     notes = "".join(map(note, filter(None, scene.notes)))
-    return f'<p class="bl-answer">{words(scene.answer)}</p>{facts}{alerts}{notes}'
+    coins = _coins(scene.coins)
+    return f'<p class="bl-answer">{words(scene.answer)}</p>{facts}{alerts}{notes}{coins}'
 
 
 def below(scene: Scene) -> str:

@@ -57,6 +57,8 @@ class Scene:
     problem: bool = False
     # What a decision page concludes, in a word that a program can test.
     verdict: str | None = None
+    # The data, where they are flips, in the letters of `coins`.
+    coins: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "answer", _BEFORE_A_VOWEL.sub(r"\1n ", self.answer))

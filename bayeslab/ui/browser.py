@@ -25,6 +25,7 @@ def _styles(presenting: bool) -> str:
         "scene.css",
         "app.css",
         "controls.css",
+        "coins.css",
         "waiting.css",
         *(["presenter.css"] if presenting else []),
     ]

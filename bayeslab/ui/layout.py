@@ -33,7 +33,10 @@ def _act(visit: Visit, action: Action) -> None:
 
 
 def _buttons(visit: Visit, panel: Panel) -> None:
-    for action in panel.actions:
+    main = visit.page.main
+    for action in panel.actions or (
+        main.actions if visit.page.beside(panel) is main.controls else ()
+    ):
         if action.when(visit.settings):
             st.button(
                 action.label, key=f"action-{action.label}", on_click=_act, args=(visit, action)
@@ -124,7 +127,8 @@ def _toolbar(visit: Visit) -> None:
 
 def _read(visit: Visit, panel: Panel, extra: Extra | None) -> None:
     page = visit.page
-    shell.heading(page.title, panel.question or page.question, page.address)
+    question = page.question if panel is page.main else panel.question or page.question
+    shell.heading(page.title, question, page.address)
     with st.container(gap=None):
         for problem in visit.link_problems:
             widgets.message(problem)

@@ -7,7 +7,7 @@ import numpy as np
 from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart, snapped
 from bayeslab.core.controls import count
-from bayeslab.core.densities import Curve, density_chart, rate_axis
+from bayeslab.core.densities import ROOM_TO_GROW, Curve, density_chart, rate_axis
 from bayeslab.core.formats import PERCENT, capital, counted, exact_percent, percent
 from bayeslab.core.scene import Fact, Scene, Table, strong
 from bayeslab.core.settings import Settings
@@ -59,7 +59,7 @@ def scrub(s: Settings) -> Scene:
         for i, fade in enumerate(_FADES)
     ]
     main = [
-        Curve("Now", posterior, styles.POSTERIOR, span, True),
+        Curve("Now", posterior, styles.POSTERIOR, span, True, labelled=now > 0),
         Curve("Prior", MODEL.prior(s), styles.PRIOR),
     ]
     answer = range_sentence(MODEL, s, span)
@@ -70,26 +70,26 @@ def scrub(s: Settings) -> Scene:
             if past.successes[-1] >= 0.02 * past.trials[-1]
             else axis
         )
-    chart = density_chart("", answer, axis, [*main, *earlier])
+    chart = density_chart("", answer, axis, [*main, *earlier], at_least=ROOM_TO_GROW)
     if (truth := known_rate(s)) is not None:
         chart.upright(f"True rate {exact_percent(truth)}", truth, styles.GUIDE)
-    shown = _RECENT if past.trials[-1] == past.last else 3
-    latest = " ".join(_outcomes(s, range(max(1, now - shown + 1), now + 1)))
     facts = [
         Fact("Posterior mean", percent(posterior.mean, span[1] - span[0]), styles.POSTERIOR),
         Fact("Belief now", notation(posterior)),
-        Fact(
-            f"Step {now:,} of {past.last:,}",
-            ("… " if now > shown else "") + latest or "no data yet",
-            styles.DATA,
-        ),
     ]
+    if now and not (past.single and MODEL.words(s).events == "heads"):  # Coins show those.
+        shown = _RECENT if past.single else 3
+        latest = " ".join(_outcomes(s, range(max(1, now - shown + 1), now + 1)))
+        facts.append(Fact("Latest", ("… " if now > shown else "") + latest, styles.DATA))
     shuffled = "The order is shuffled: the path differs, the end does not." if s[SHUFFLE] else ""
     return Scene(
         answer,
         facts,
         [chart],
-        notes=[shuffled, *notes(MODEL, s, posterior)],
+        notes=[
+            shuffled,
+            *notes(MODEL, s, posterior),
+        ],
         alerts=alerts(MODEL, s),
     )
 

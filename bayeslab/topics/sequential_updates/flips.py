@@ -3,12 +3,12 @@
 import re
 import secrets
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 import numpy as np
 
-from bayeslab.core import spacing
+from bayeslab.core import coins, spacing
 from bayeslab.core.controls import Choice, Number, Switch, Text, count
 from bayeslab.core.data_form import DataForm
 from bayeslab.core.rows import Rows
@@ -102,6 +102,15 @@ def seen_by(s: Settings, at: int) -> Trials:
     return Trials(*history(s).at(at), **trust(s))
 
 
+def _coins(s: Settings) -> str:
+    past, now = history(s), step(s)
+    if not past.single:
+        return ""
+    latest = np.diff(past.successes[max(0, now - coins.MOST_COINS) : now + 1])
+    faces = "".join(coins.HEADS if up else coins.TAILS for up in latest)
+    return coins.in_order(faces, now, past.last - now) or coins.UNSEEN
+
+
 def _fresh(s: Settings) -> Changes:
     start: Changes = {STORY: OWN, SOURCE: "entered", SHUFFLE: 0}
     return {**start, STEP: history(s.changed(start)).last}
@@ -114,6 +123,7 @@ DATA: DataForm = replace(
     totals=_totals,
     findings=findings(SOURCE, ENTERED),
     fresh=_fresh,
+    flips=_coins,
     in_a_link="The link cannot show the steps: it carries the totals, and opens at the last one.",
 )
 
@@ -128,6 +138,11 @@ class History:
     @property
     def last(self) -> int:
         return len(self.trials) - 1
+
+    @cached_property
+    def single(self) -> bool:
+        """Whether each step is one trial."""
+        return bool((np.diff(self.trials) == 1).all())
 
     def at(self, step: int) -> tuple[int, int]:
         return int(self.successes[step]), int(self.trials[step])

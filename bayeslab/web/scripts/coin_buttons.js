@@ -1,48 +1,52 @@
-// Buttons for a live class: a real coin's heads and tails, and play, pause and step.
+// Buttons for a live class: those that flip a coin, and play, pause and step.
 
 import { button, element } from "./dom.js";
 import { sliderInput } from "./sliders.js";
 
 const PLAY_MS = 450;
 
-// Streamlit merges quick presses of a button. So the browser keeps a log that only grows, and the
-// server applies the part of it that it has not seen. The log outlives the buttons.
-const presses = { id: null, log: "" };
-let applied = 0;
+// Streamlit merges quick presses of a button. So the browser keeps a log for each page that only
+// grows, and the server applies the part of it that it has not seen. The log outlives the buttons.
+const logs = {};
 
 function isShortcut(event) {
   const modified = event.ctrlKey || event.metaKey || event.altKey || event.repeat;
   // A menu keeps the focus after a choice. It is an input too, but one that takes no text.
-  const elsewhere = event.target.matches?.(":read-write:not([inputmode=none]), [data-testid=stDialog] *");
-  return /^[htu]$/i.test(event.key) && !modified && !elsewhere;
+  return !modified && !event.target.matches?.(":read-write:not([inputmode=none]), [data-testid=stDialog] *");
 }
 
-export class CoinButtons {
+export class QuickButtons {
   constructor(host) {
-    const row = element("div", "bl-buttons", host);
-    for (const [key, text] of [["H", "Heads"], ["T", "Tails"], ["U", "Undo"]]) {
-      const made = button(row, text, () => this.press(key));
-      made.classList.toggle("bl-primary", key !== "U");
-      made.ariaKeyShortcuts = key;
-      element("kbd", "", made, key).ariaHidden = true;
-    }
-    this.onKey = (event) => isShortcut(event) && this.press(event.key.toUpperCase());
+    this.row = element("div", "bl-buttons", host);
+    this.onKey = (event) => {
+      const key = event.key?.toUpperCase();
+      if (this.keys.includes(key) && isShortcut(event)) this.press(key);
+    };
     document.addEventListener("keydown", this.onKey);
   }
 
+  // The data are those of `quick_buttons` in ui/presses.py.
   update({ data, setStateValue }) {
     this.setStateValue = setStateValue;
+    this.keys ??= data.buttons.map(([key, text, main]) => {
+      const made = button(this.row, text, () => this.press(key));
+      made.classList.toggle("bl-primary", main);
+      made.ariaKeyShortcuts = key;
+      made.title = `Or press ${key}`;
+      return key;
+    });
+    const presses = (this.presses = logs[data.page] ??= { id: null, log: "", applied: 0 });
     if (presses.id !== data.log) {
       // A server that has restarted has the earlier flips from the address, and lacks the rest.
-      Object.assign(presses, { id: data.log, log: presses.log.slice(applied) });
+      Object.assign(presses, { id: data.log, log: presses.log.slice(presses.applied) });
       if (presses.log) this.press("");
     }
-    applied = data.applied;
+    presses.applied = data.applied;
   }
 
   press(key) {
-    presses.log += key;
-    this.setStateValue("presses", { ...presses });
+    this.presses.log += key;
+    this.setStateValue("presses", { id: this.presses.id, log: this.presses.log });
   }
 
   remove() {

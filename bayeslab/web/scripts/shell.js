@@ -3,14 +3,14 @@
 import { showAddress, takeOverHistory } from "./address.js";
 import { watchBoxes } from "./boxes.js";
 import { provideClipboard } from "./clipboard.js";
-import { CoinButtons, PlayButtons } from "./coin_buttons.js";
+import { PlayButtons, QuickButtons } from "./coin_buttons.js";
 import { watchConnection } from "./connection.js";
 import { watchSliders } from "./sliders.js";
 import { Stage, stages } from "./stage.js";
 import { darkColours, themeAt } from "./theme.js";
 
 // What Python can put on a page, by the name of its component. Each has `update` and `remove`.
-const PARTS = { bayeslab_stage: Stage, bayeslab_coin: CoinButtons, bayeslab_player: PlayButtons };
+const PARTS = { bayeslab_stage: Stage, bayeslab_presses: QuickButtons, bayeslab_player: PlayButtons };
 const mounted = new WeakMap();
 
 // For part.js, which Streamlit loads by itself and so cannot import this module.
@@ -29,11 +29,21 @@ const bayeslab = {
 // Asks for a full run, which brings the server every widget's present value, and each slider's.
 let rerun = () => {};
 
+// On a phone the pages are in a side menu, which Streamlit leaves open over the chosen page.
+function closeSideMenuOnChoice() {
+  addEventListener("click", ({ target }) => {
+    const close = document.querySelector("[data-testid=stSidebarCollapseButton] button");
+    const chosen = target instanceof Element && target.closest("[data-testid=stSidebarNavLink]");
+    if (chosen && close instanceof HTMLElement) close.click();
+  });
+}
+
 function setUp({ onDark, plotly, pages }) {
   const showStages = () => stages.forEach((stage) => stage.show());
   Object.assign(darkColours, onDark);
   watchSliders({ onMove: showStages, onReach: () => stages.forEach((stage) => stage.requestFrames()) });
   watchBoxes();
+  closeSideMenuOnChoice();
   takeOverHistory(pages);
   provideClipboard();
   watchConnection(() => rerun());

@@ -1,0 +1,45 @@
+"""Buttons that can be pressed faster than the page can answer, with no press lost."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from bayeslab.core.settings import Changes, Settings
+from bayeslab.errors import InputError
+from bayeslab.ui import browser, widgets
+from bayeslab.ui.visit import Visit
+
+
+def quick_buttons(
+    visit: Visit,
+    pressed: Callable[[Settings, str], Changes],
+    main: Mapping[str, str],
+    others: Mapping[str, str],
+) -> None:
+    """Buttons by the letter that is each one's shortcut. `pressed` takes the letters in order."""
+    key = f"presses-{visit.page.address}"
+
+    def apply() -> bool:
+        """The browser sends its whole log, so presses that come together or late all count."""
+        match st.session_state.get(key, {}).get("presses"):
+            case {"id": visit.name, "log": str(log)} if unseen := log[visit.log_applied :]:
+                visit.log_applied = len(log)
+                try:
+                    visit.change(pressed(visit.settings, unseen))
+                except InputError as error:
+                    st.session_state["press_problem"] = str(error)
+                return True
+        return False
+
+    data = {
+        "page": visit.page.address,
+        "log": visit.name,
+        "applied": visit.log_applied,
+        "buttons": [[*button, button[0] in main] for button in {**main, **others}.items()],
+    }
+    browser.part("presses", key, data, on_presses_change=apply)
+    # The run that brought a press can be cut short before its callback.
+    if apply():
+        st.rerun()
+    if problem := st.session_state.pop("press_problem", ""):
+        widgets.message(problem)
