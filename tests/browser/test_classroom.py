@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from bayeslab.models.simulation import TRUE_RATE
 from bayeslab.topics.practice.page import KIND
+from tests.browser.driver import PHONE
 from tests.catalogue import PAGES
 
 # What spills out of the screen or is too small to read from the back.
@@ -93,14 +94,14 @@ def test_the_keys_flip_the_coin_straight_after_it_is_chosen_but_not_while_typing
     tab = visit("sequential_updates").choose("The data", "A real coin, or typed")
     tab.page.keyboard.type("hthu", delay=30)
     expect(tab.words()).to_contain_text("After 1 head in 2 flips")
-    tab.press("Exact values").page.get_by_role("textbox", name="Flips or batches").press("h")
+    tab.box("Flips or batches").press("h")
     expect(tab.settle().words()).to_contain_text("After 1 head in 2 flips")
 
 
 def test_the_keys_flip_the_coin_on_every_presented_view(visit):
     page = PAGES["sequential_updates"]
     tab = visit("sequential_updates?source=entered&step=0&present=true")
-    for flips, panel in enumerate([p for p in (*page.tabs, page.main) if p.live], 1):
+    for flips, panel in enumerate((*page.tabs, page.main), 1):
         tab.press("Menu").press(panel.title).page.keyboard.press("h")
         assert tab.settle().query["step"] == str(flips), panel.key
 
@@ -122,11 +123,33 @@ def test_a_projector_keeps_the_story_the_table_and_the_flaw(visit):
 def test_play_runs_through_the_flips_and_pause_and_step_take_over(visit):
     tab = visit("sequential_updates")
     tab.page.get_by_role("button", name="Play").click()
-    expect(tab.words()).to_contain_text(re.compile("Step [2-9] of 20"))
+    expect(tab.words()).to_contain_text(re.compile(" in [2-9] flips"))
     step = int(tab.press("Pause").query["step"])
     assert step < 20
     assert tab.press("Step").query["step"] == str(step + 1)
     assert tab.press("Back").query["step"] == str(step)
+
+
+def test_home_starts_flat_and_draws_a_coin_for_each_flip_however_fast(visit, new_tab):
+    tab = visit("")
+    expect(tab.words()).to_contain_text("equally plausible")
+    tab.page.get_by_role("button", name="Flip", exact=True).click(click_count=7)
+    expect(tab.press("Flip 10").words()).to_contain_text(" in 17 flips")
+    heads = int(tab.settle().query["successes"])
+    for each in (tab, new_tab(tab.page.url)):
+        expect(each.words().locator(".bl-coins b")).to_have_count(heads)
+        expect(each.words().locator(".bl-coins i")).to_have_count(17 - heads)
+    expect(tab.press("Reset").words()).to_contain_text("equally plausible")
+    expect(tab.press("Flip").words()).to_contain_text(" in 1 flip,")
+
+
+@pytest.mark.parametrize(("address", "button"), [("", "Flip"), ("sequential_updates", "Step")])
+def test_on_a_phone_the_button_stays_under_the_finger(visit, address, button):
+    tab, places = visit(address, **PHONE), set()
+    for _ in range(12):
+        places.add(tab.page.get_by_role("button", name=button).first.bounding_box()["y"])
+        tab.press(button)
+    assert len(places) == 1
 
 
 def test_a_mystery_rate_shows_nowhere_until_it_is_revealed(visit):

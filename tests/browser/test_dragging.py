@@ -12,7 +12,7 @@ HOLD_BACK = """(() => { const send = WebSocket.prototype.send;
   WebSocket.prototype.send = function (m) { setTimeout(() => send.call(this, m), 300); }; })()"""
 RANGE = "document.querySelector('.js-plotly-plot').layout.xaxis.range"
 # The corner points of everything drawn, whether Plotly drew it or it was moved there.
-EXTENTS = """(curves) => [...document.querySelectorAll('[data-name=main] :is(' + curves + ')')]
+EXTENTS = """(curves) => [...document.querySelectorAll('.bl-stage :is(' + curves + ')')]
   .map(s => s.getBoundingClientRect()).filter(b => b.width + b.height)
   .flatMap(b => [b.left, b.right, b.top, b.bottom])"""
 COUNT_REDRAWS = """() => { const { react } = Plotly; window.redraws = 0;

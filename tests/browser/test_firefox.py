@@ -18,7 +18,7 @@ from marionette_driver.marionette import Marionette
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 pytestmark = pytest.mark.skipif(not FIREFOX, reason="Firefox is not installed")
-WORDS = "[data-name=main][data-settled=true] .bl-above"
+WORDS = "[data-settled=true] .bl-above"
 
 
 class Firefox:

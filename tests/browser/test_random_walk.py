@@ -66,7 +66,7 @@ class Walk:
         self.memory[self.page] = replace(self.entered, **changes)
 
     def slider(self, figure):
-        return self.tab.page.locator(f".st-key-beside-main [class*='-{figure} '] input[type=range]")
+        return self.tab.page.locator(f".st-key-beside [class*='-{figure} '] input[type=range]")
 
     def reads(self, figure):
         return float(self.slider(figure).get_attribute("aria-valuetext").replace(",", ""))

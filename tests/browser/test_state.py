@@ -1,4 +1,4 @@
-"""Links, exact values, priors and memory between pages."""
+"""Links, typed values, priors and memory between pages."""
 
 from playwright.sync_api import expect
 
@@ -8,25 +8,26 @@ from benchmarks.serving import serve
 def test_a_typed_value_beyond_the_slider_goes_into_a_link_that_gives_the_same_picture(
     visit, new_tab
 ):
-    tab = (
-        visit("conjugate_models")
-        .press("Exact values")
-        .type("Visits", "44,700")
-        .type("Clicks", "8502")
-    )
+    tab = visit("conjugate_models").type("Visits", "44,700").type("Clicks", "8502")
     expect(tab.words()).to_contain_text("After 8,502 clicks in 44,700 visits")
-    tab.page.keyboard.press("Escape")
     link = tab.settle().press("Share").page.locator("code").inner_text()
     assert new_tab(link).picture() == tab.picture()
 
 
-def test_a_bad_entry_stays_in_its_box_with_a_message_that_outlives_the_menu(visit):
-    tab = visit("conjugate_models").press("Exact values").type("Visits", "**many**")
+def test_a_bad_entry_stays_in_its_box_until_the_slider_replaces_it(visit):
+    tab = visit("conjugate_models").type("Visits", "**many**")
     expect(tab.page.get_by_role("alert")).to_contain_text('Visits: "**many**" is not a number')
-    expect(tab.page.get_by_role("textbox", name="Visits")).to_have_value("**many**")
-    tab.page.keyboard.press("Escape")
-    expect(tab.settle().page.get_by_role("alert")).to_contain_text("**many**")
+    expect(tab.box("Visits")).to_have_value("**many**")
     expect(tab.words()).to_contain_text("in 100 visits")
+    tab.slider("Visits").press("ArrowRight")
+    expect(tab.settle().box("Visits")).to_have_value(tab.query["trials"])
+    expect(tab.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_message_about_a_bad_entry_in_a_menu_outlives_the_menu(visit):
+    tab = visit("conjugate_models").press("More").type("Interval level", "high")
+    tab.page.keyboard.press("Escape")
+    expect(tab.settle().page.get_by_role("alert")).to_contain_text('"high" is not a number')
 
 
 def test_a_link_with_an_unusable_value_says_which_and_keeps_the_rest(visit):
@@ -56,13 +57,13 @@ def test_a_reload_after_a_restart_restores_the_page(new_tab, port):
             new_tab(f"{first.address}/quality_control")
             .drag("Defects", 0.3)
             .settle()
-            .tab("Any limit")
+            .tab("Does the prior matter?")
         )
         assert "successes" in tab.query
-        words = tab.words().inner_text(), tab.words("tab").inner_text()
+        words = tab.stage().inner_text()
     with serve(port=port):
         tab.page.reload()
-        assert (tab.settle().words().inner_text(), tab.words("tab").inner_text()) == words
+        assert tab.settle().stage().inner_text() == words
 
 
 def test_an_example_sets_the_sliders_and_closes_its_menu(visit):

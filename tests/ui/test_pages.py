@@ -56,7 +56,7 @@ def test_a_slider_changes_the_answer_and_the_link_and_reset_undoes_it(address):
     app = opened(address)
     before, slider = shown(app), app.select_slider[0]
     control = PAGES[address].controls[slider.key.rpartition("-")[2]]
-    defaults = PAGES[address].defaults
+    defaults = PAGES[address].start
     slider.set_value(control.stops(defaults, defaults)[2])
     assert shown(ran(app)) != before
     assert control.key in app.query_params
