@@ -6,7 +6,7 @@ laying the chart out again.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any, Literal, NamedTuple
 
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayeslab.core.formats import PLAIN, Unit
+from bayeslab.core.icons import Icon
 from bayeslab.core.rounding import round_up
 from bayeslab.core.styles import Style
 from bayeslab.inference.numerics.arrays import Floats, floats
@@ -57,7 +58,12 @@ class Axis:
     @property
     def ends_at_certainty(self) -> bool:
         """Whether this is 0% to 100%, with perhaps some room above for labels but not for ticks."""
-        return self.scale == 100 and self.low == 0 and 1 < self.high < 1.25
+        return self.scale == 100 and -0.05 < self.low <= 0 and 1 < self.high < 1.25
+
+    def padded(self, share: float) -> "Axis":
+        """Longer at each end by this share of its length."""
+        margin = share * (self.high - self.low)
+        return replace(self, low=self.low - margin, high=self.high + margin)
 
     def along(self, values: ArrayLike) -> Floats:
         """Where values lie, from 0 at the axis's start to 1 at its end."""
@@ -106,6 +112,8 @@ class Trace(NamedTuple):
     # The width of a line or a bar, or the size of a dot.
     size: float = 0
     fade: float = 1
+    # What stands for each dot. Plotly alone, in a notebook, draws plain dots.
+    icon: Icon | None = None
 
     def for_plotly(self, x_scale: float, y_scale: float) -> dict[str, Any]:
         colour = self.style.colour
@@ -119,6 +127,9 @@ class Trace(NamedTuple):
         }
         if not self.name:
             trace["hoverinfo"] = "skip"
+        if self.icon:
+            outline, width, height = self.icon
+            trace["customdata"] = [width * x_scale, height * y_scale, *outline]
         match self.shape:
             case "line":
                 line = {"color": colour, "dash": self.style.dash, "width": self.size}
@@ -190,6 +201,10 @@ class Chart:
         self, name: str, x: ArrayLike, y: ArrayLike, style: Style, size: float = 9, fade: float = 1
     ) -> None:
         self.traces.append(Trace("dots", name, floats(x), floats(y), style, size, fade))
+
+    def icons(self, icon: Icon, x: ArrayLike, y: ArrayLike, style: Style, fade: float = 1) -> None:
+        """The icon centred on each point. Both axes must be linear."""
+        self.traces.append(Trace("dots", "", floats(x), floats(y), style, 9, fade, icon))
 
     def bars(
         self, name: str, x: ArrayLike, y: ArrayLike, style: Style, width: float, fade: float = 0.85

@@ -85,7 +85,7 @@ def density_chart(
     at_least: float = 0.0,
 ) -> Chart:
     """`below` is the share of the height to leave under the curves, for data or intervals."""
-    crests = [_crest(curve, axis) for curve in curves]
+    crests = [crest_of(curve, axis) for curve in curves]
     top = max(at_least, *(y for _, y in crests)) or 1.0
     chart = Chart(title, about, axis, heights(top, below), size)
     for curve, crest in zip(curves, crests, strict=True):
@@ -99,7 +99,7 @@ def density_chart(
     return chart
 
 
-def _crest(curve: Curve, axis: Axis) -> tuple[float, float]:
+def crest_of(curve: Curve, axis: Axis) -> tuple[float, float]:
     """The highest point of a curve that is on the axis, which is where its label goes."""
     x, y = curve.points
     margin = 0.1 * (axis.high - axis.low)

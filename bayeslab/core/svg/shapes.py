@@ -6,6 +6,7 @@ However many points a trace has, only so many are written as can be told apart.
 import numpy as np
 
 from bayeslab.core.charts import Chart, Trace
+from bayeslab.core.icons import Icon
 from bayeslab.core.styles import ON_DARK, Style
 from bayeslab.inference.numerics.arrays import Floats
 
@@ -89,6 +90,19 @@ def _dots(points: Floats, symbol: str, size: float, grid: int, most: int) -> str
     return f"<defs>{shape}</defs>{uses}"
 
 
+def _icons(chart: Chart, trace: Trace, icon: Icon) -> str:
+    # Pictures on one page may repeat an id, but then they mean the same shape by it.
+    name, corners = f"bl-icon{hash(icon.outline)}", " ".join(map(str, icon.outline))
+    shape = f'<path d="M{corners}z" transform="scale(1 -1)"/>'
+    lefts = 100 * chart.x.along(trace.x - icon.width / 2)
+    tops = 100 - 100 * chart.y.along(trace.y + icon.height / 2)
+    width = 100 * icon.width / (chart.x.high - chart.x.low)
+    height = 100 * icon.height / (chart.y.high - chart.y.low)
+    use = f'<use href="#{name}" width="{width:.3g}%" height="{height:.3g}%"'
+    uses = "".join(f'{use} x="{x:.4g}%" y="{y:.4g}%"/>' for x, y in zip(lefts, tops, strict=True))
+    return f'<symbol id="{name}" viewBox="-50 -50 100 100">{shape}</symbol>{uses}'
+
+
 def _bars(chart: Chart, trace: Trace, grid: int, most: int) -> str:
     sides = [chart.x.along(trace.x + side * trace.size / 2) for side in (-1, 1)]
     edges = np.column_stack([*sides, 1 - chart.y.along(trace.y)])
@@ -106,6 +120,8 @@ def _shape(chart: Chart, trace: Trace, grid: int, most: int, weight: float) -> s
     points = np.rint(grid * np.column_stack([chart.x.along(trace.x), 1 - chart.y.along(trace.y)]))
     size, known = weight * trace.size, ~np.isnan(points).any(axis=1)
     match trace.shape:
+        case "dots" if trace.icon:
+            return _icons(chart, trace, trace.icon)
         case "dots":
             return _dots(points, trace.style.symbol, size, grid, most)
         case "bars":

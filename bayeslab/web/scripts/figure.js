@@ -1,6 +1,7 @@
 // Turns a figure from Python into one for Plotly, in a theme and a size. No statistics happen here.
 
 import { margins } from "./axes.js";
+import { outlined } from "./icons.js";
 import { placedLabels } from "./labels.js";
 import { FONT_FAMILY, textWidth } from "./theme.js";
 
@@ -16,6 +17,7 @@ export const decoded = (trace) => ({ ...trace, x: numbers(trace.x), y: numbers(t
 
 function styledTrace(trace, figure, theme, width, height) {
   if (trace.mode === "text") return placedLabels(trace, figure, theme.fontSize, width, height);
+  if (trace.customdata) return outlined(trace, figure.layout, theme.fontSize, width, height);
   const copy = { ...trace };
   if (trace.line) copy.line = { ...trace.line, width: trace.line.width * theme.lineScale, simplify: false };
   // Plotly writes to what it is given.

@@ -8,7 +8,7 @@ import { unescaped } from "./dom.js";
 // Two figures with the same structure differ only in what `patch` can change.
 export function structureOf({ data, layout }) {
   // deno-lint-ignore no-unused-vars -- Named to keep them out of `style`.
-  const styles = data.map(({ x, y, name, text, textfont, width, ...style }) => [
+  const styles = data.map(({ x, y, name, text, textfont, width, customdata, ...style }) => [
     style,
     x.length > 0,
     text?.length ?? (style.type === "bar" ? x.length : 0),
