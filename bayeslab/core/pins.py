@@ -34,7 +34,7 @@ def with_ghosts(scene: Scene, earlier: Sequence[Chart]) -> Scene:
 
 def _alike(own: Chart, other: Chart) -> bool:
     """Whether a place means the same on both. One may go on to further categories."""
-    names = zip(own.x.names, other.x.names, strict=False)
+    names = zip([*own.y.names, *own.x.names], [*other.y.names, *other.x.names], strict=False)
     same_units = (own.x.unit.suffix, own.y.title) == (other.x.unit.suffix, other.y.title)
     return same_units and all(ours == theirs for ours, theirs in names)
 
@@ -65,6 +65,13 @@ def _labels(pinned: Chart) -> list[Label]:
     return [label._replace(text=f"Pinned: {label.text}", style=PINNED) for label in own]
 
 
+def _clear_of_bars(label: Label, chart: Chart) -> Label:
+    """Lifted above a taller bar in front of its ghost, on which it could not be read."""
+    bars = [trace for trace in chart.traces if trace.shape == "bars"]
+    tops = [top for bar in bars for top in bar.y[abs(bar.x - label.x) <= bar.size / 2]]
+    return label._replace(y=max([label.y, *tops]))
+
+
 def _with_ghost(chart: Chart, pinned: Chart) -> Chart:
     kept = results(pinned)
     ghosts = [_ghost(t, "Pinned" if len(kept) == 1 else f"Pinned: {t.name}") for t in kept]
@@ -73,5 +80,5 @@ def _with_ghost(chart: Chart, pinned: Chart) -> Chart:
         x=_spanning(chart.x, pinned.x),
         y=_spanning(chart.y, pinned.y),
         traces=[*ghosts, *chart.traces],
-        labels=[*chart.labels, *_labels(pinned)],
+        labels=[*chart.labels, *(_clear_of_bars(label, chart) for label in _labels(pinned))],
     )

@@ -35,7 +35,9 @@ CONTENTS = (
     Entry(
         "conjugate_models", "Learn", "Conjugate models", "Rates, means, counts, waits and shares."
     ),
-    Entry("map_vs_mle", "Learn", "MAP vs MLE", "Three best guesses, and why they differ."),
+    Entry(
+        "map_vs_mle", "Learn", "Best guess: MAP vs MLE", "Three best guesses, and why they differ."
+    ),
     Entry("ab_test", "Decide", "A/B test", "Is B better, and is it time to stop?"),
     Entry(
         "quality_control",

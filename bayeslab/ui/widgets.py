@@ -91,16 +91,23 @@ def entries(
     seen = {control.key for control in without}
     rows = list(lines(members, visit.settings))
     in_rows = {control.key for line in rows if len(line) > 1 for control in line}
+    headed: list[str] = []
     for line in rows:
         fresh = [c for c in line if c.key not in seen and (len(line) > 1 or c.key not in in_rows)]
         seen.update(control.key for control in fresh)
+        # The lines of a table share one line of headings.
+        headings = [control.short for control in fresh]
+        in_table = len(fresh) > 1 and all(headings)
+        if in_table and headings != headed:
+            headed = headings
+            st.html(f'<div class="bl-headings">{"".join(map(markup.note, headings))}</div>')
         with (
             st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
             if len(fresh) > 1
             else nullcontext()
         ):
             for control in fresh:
-                entry(visit, place, control)
+                entry(visit, place, control, labelled=not in_table)
         if fresh:
             refusals(visit, fresh)
 

@@ -25,7 +25,7 @@ def downloaded(tab):
 def test_back_gives_each_page_its_own_settings_however_often_it_is_pressed(visit):
     tab = visit("conjugate_models?successes=20")
     for _ in range(2):
-        tab.page.get_by_role("link", name="Next: MAP vs MLE").click()
+        tab.page.get_by_role("link", name="Next: Best guess: MAP vs MLE").click()
         tab.settle().slider("Heads").press("ArrowLeft")
         tab.settle().page.go_back()
         expect(tab.settle().words()).to_contain_text("After 20 clicks in 100")

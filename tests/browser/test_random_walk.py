@@ -33,7 +33,7 @@ class Entered:
 TITLES = {
     "prior_gallery": "Prior gallery",
     "conjugate_models": "Conjugate models",
-    "map_vs_mle": "MAP vs MLE",
+    "map_vs_mle": "Best guess: MAP vs MLE",
 }
 START = {
     "prior_gallery": Entered(7, 10, 3, 7),

@@ -39,7 +39,7 @@ def test_a_link_with_an_unusable_value_says_which_and_keeps_the_rest(visit):
 def test_settings_survive_another_page_and_the_back_button_and_reset_clears_them(visit):
     tab = visit("conjugate_models?successes=20")
     tab.slider("Clicks").press("ArrowRight")
-    tab.settle().page.get_by_role("link", name="Next: MAP vs MLE").click()
+    tab.settle().page.get_by_role("link", name="Next: Best guess: MAP vs MLE").click()
     expect(tab.settle().words()).to_contain_text("7 heads in 10")
     tab.page.go_back()
     expect(tab.settle().words()).to_contain_text("After 21 clicks")

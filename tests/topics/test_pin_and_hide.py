@@ -21,6 +21,7 @@ GIVEN = re.compile(
     r"|Promised: .*|.*log prior|.*enalty / .*"
     r"|Limit|Your limit|Risk you allow|← Accept|Reject →|(← )?(Defects found|Good items)( →)?"
     r"|[\d.,]+( an?)? ?\S*|Bush|Dukakis|Other or no opinion"
+    r"|Your prior believes|The \w+ that it expects in .*|Seen: [\d,]+"
 )
 # The views whose chart keeps a shape with no name, other than a straight line, and what that is.
 UNNAMED = {
@@ -28,6 +29,7 @@ UNNAMED = {
     "bayes_theorem/tree": "the branches",
     "conjugate_models/triangle": "the triangle",
     "prior_gallery/six": "the priors",
+    "prior_gallery/main": "the counts that the prior expects",
     "prior_gallery/people": "the two priors",
     "quality_control/history": "the lots",
     "quality_control/main": "the items",
@@ -150,6 +152,19 @@ def test_a_pinned_chain_of_tests_outlasts_another_result_and_a_further_test():
     assert ghost.y == pytest.approx(odds / (1 + odds))
     assert len(chart.x.names) == 4
     assert "Pinned: 28.2%" in text_of(scene)
+
+
+def test_a_pinned_number_stands_above_a_taller_bar_and_not_on_it():
+    (chart,) = presented("bayes_theorem", tab="chain", prevalence=0.01, pin="tab=chain").charts
+    (label,) = (label for label in chart.labels if label.text == "Pinned: 28.2%")
+    odds = 1 / 99 * (0.99 / 0.05) ** 2
+    assert label.y == pytest.approx(odds / (1 + odds))
+
+
+def test_a_pin_on_other_hypotheses_is_left_out():
+    scene = presented("bayes_theorem", tab="table", hypotheses=4, pin="hypotheses=3")
+    assert not ghosts(scene)
+    assert pins.DOES_NOT_FIT in scene.alerts
 
 
 def test_a_pin_from_another_model_is_left_out_and_the_page_says_so():

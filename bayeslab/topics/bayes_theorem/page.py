@@ -2,7 +2,7 @@
 
 from bayeslab.core.page import Example, Page, Panel
 from bayeslab.models.updating import working_tab
-from bayeslab.topics.bayes_theorem import hypotheses, screening
+from bayeslab.topics.bayes_theorem import crowd, hypotheses, screening
 from bayeslab.topics.bayes_theorem.screening import (
     CASE,
     FALSE_ALARMS,
@@ -17,13 +17,14 @@ PAGE = Page(
     "bayes_theorem",
     "Bayes' theorem",
     "The test came back positive. How much should that move you?",
-    Panel("main", "One test", screening.one_test, TEST),
+    Panel("main", "One test", crowd.one_test, TEST),
     [
         Panel(
             "chain",
             "More tests",
             screening.chained,
             [*RESULTS, PREVALENCE],
+            [SENSITIVITY, FALSE_ALARMS],
             question="What if you test again?",
         ),
         Panel(
@@ -38,7 +39,7 @@ PAGE = Page(
             "Many hypotheses",
             hypotheses.compare,
             table=hypotheses.TABLE,
-            question="Which hypothesis do the data favour?",
+            question="Which hypothesis does the evidence favour?",
         ),
         Panel("tree", "As a tree", screening.tree, TEST, in_report=True),
         working_tab(screening.steps),
@@ -50,16 +51,8 @@ PAGE = Page(
         ),
         Example("Testing only people with symptoms", {PREVALENCE: 0.2}),
         Example("Monty Hall", tab="table"),
-        Example(
-            "Which die rolled a 5?",
-            hypotheses.filled(
-                *(
-                    (f"{sides} sides", 1.0, 1 / sides if sides >= 5 else 0.0)
-                    for sides in (4, 8, 10, 20)
-                )
-            ),
-            "table",
-        ),
+        Example("Which die rolled a 5?", hypotheses.dice(5), "table"),
+        Example("Which die rolled 5, 9 and 2?", hypotheses.dice(5, 9, 2), "table"),
     ],
     unseen=[CASE],
 )

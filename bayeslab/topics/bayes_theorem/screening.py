@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from bayeslab.core import spacing, styles
+from bayeslab.core import icons, spacing, styles
 from bayeslab.core.charts import Axis, Chart, categories
 from bayeslab.core.controls import Choice, share
-from bayeslab.core.formats import PERCENT, capital, exact_percent, number, percent
+from bayeslab.core.formats import PERCENT, exact_percent, number, percent
+from bayeslab.core.formulas import formula
 from bayeslab.core.scene import Fact, Scene, strong, working
 from bayeslab.core.settings import Settings
 from bayeslab.errors import InputError
@@ -25,6 +27,26 @@ class Case:
     sign: str
     claim: str
     labels: tuple[str, str, str]
+    # A sentence with places for the sensitivity and the specificity.
+    accuracy: str
+    outline: icons.Outline
+
+
+class Crowd(NamedTuple):
+    """Whole people who take the test."""
+
+    size: int
+    caught: int
+    missed: int
+    false_alarms: int
+
+    @property
+    def having(self) -> int:
+        return self.caught + self.missed
+
+    @property
+    def flagged(self) -> int:
+        return self.caught + self.false_alarms
 
 
 _CASES = {
@@ -41,6 +63,9 @@ _CASES = {
             "Ill who test positive (sensitivity)",
             "Well who test positive (false alarms)",
         ),
+        "The test finds {} of the ill (its sensitivity) and clears {} of the well (its"
+        " specificity).",
+        icons.PERSON,
     ),
     "spam": Case(
         "emails",
@@ -51,12 +76,15 @@ _CASES = {
         "seeing the word",
         "the email is spam",
         ("Share that is spam", "Spam with the word", "Genuine mail with the word"),
+        "The word catches {} of spam (its sensitivity) and passes {} of genuine mail (its"
+        " specificity).",
+        icons.ENVELOPE,
     ),
 }
 CASE = Choice("story", "Wording", "medical", {"medical": "A medical test", "spam": "A spam filter"})
 
 
-def _case(s: Settings) -> Case:
+def case_of(s: Settings) -> Case:
     return _CASES[s[CASE]]
 
 
@@ -66,13 +94,13 @@ def _rare_to_common(anchor: float) -> list[float]:
 
 
 PREVALENCE = share(
-    "prevalence", lambda s: _case(s).labels[0], 0.001, _rare_to_common, low=0, high=1
+    "prevalence", lambda s: case_of(s).labels[0], 0.001, _rare_to_common, low=0, high=1
 )
 SENSITIVITY = share(
-    "sensitivity", lambda s: _case(s).labels[1], 0.99, spacing.shares(), low=0, high=1
+    "sensitivity", lambda s: case_of(s).labels[1], 0.99, spacing.shares(), low=0, high=1
 )
 FALSE_ALARMS = share(
-    "false_positive", lambda s: _case(s).labels[2], 0.05, spacing.shares(0.5), low=0, high=1
+    "false_positive", lambda s: case_of(s).labels[2], 0.05, spacing.shares(0.5), low=0, high=1
 )
 _RESULTS = {"positive": "Positive", "negative": "Negative", "none": "Not done"}
 RESULTS = [
@@ -80,14 +108,12 @@ RESULTS = [
     Choice("second", "Second test", "positive", _RESULTS),
     Choice("third", "Third test", "none", _RESULTS),
 ]
-CROWD, _ACROSS = 1000, 40
 _MISSED = styles.Style(styles.PURPLE, symbol="x")
-_FALSE = styles.Style(styles.RED, symbol="diamond")
+FALSE_ALARM = styles.Style(styles.RED, symbol="diamond")
 
 
-def _after(s: Settings, results: list[str], prevalence: float | None = None) -> Beliefs:
-    prior = s[PREVALENCE] if prevalence is None else prevalence
-    positive = [s[SENSITIVITY], s[FALSE_ALARMS]]
+def after(s: Settings, results: list[str]) -> Beliefs:
+    prior, positive = s[PREVALENCE], [s[SENSITIVITY], s[FALSE_ALARMS]]
     seen = [positive if r == "positive" else [1 - p for p in positive] for r in results]
     try:
         return bayes_rule([prior, 1 - prior], seen)
@@ -98,86 +124,24 @@ def _after(s: Settings, results: list[str], prevalence: float | None = None) -> 
         ) from error
 
 
-def _groups(s: Settings, crowd: int) -> tuple[int, int, int]:
-    """Of a crowd: those who have it and are flagged, have it and are missed, and false alarms."""
-    having = crowd * s[PREVALENCE]
+def accuracy(s: Settings) -> str:
+    return case_of(s).accuracy.format(*map(exact_percent, (s[SENSITIVITY], 1 - s[FALSE_ALARMS])))
+
+
+def crowd_of(s: Settings, size: int) -> Crowd:
+    having = size * s[PREVALENCE]
     caught = round(having * s[SENSITIVITY])
-    missed = min(round(having * (1 - s[SENSITIVITY])), crowd - caught)
-    return caught, missed, min(round((crowd - having) * s[FALSE_ALARMS]), crowd - caught - missed)
-
-
-def _bars(names: list[str], chances: list[float], title: str, about: str) -> Chart:
-    chart = Chart(title, about, categories(names), Axis("", 0, 1.15, PERCENT))
-    chart.bars("Prior", [0], chances[:1], styles.PRIOR, 0.6)
-    chart.bars("Posterior", range(1, len(names)), chances[1:], styles.POSTERIOR, 0.6)
-    for i, value in enumerate(chances):
-        chart.label(percent(value), i, value, styles.POSTERIOR if i else styles.PRIOR)
-    return chart
-
-
-def _crowd(s: Settings, about: str) -> Chart:
-    case = _case(s)
-    caught, missed, false = _groups(s, CROWD)
-    rows = CROWD // _ACROSS
-    bare = Axis("", -1, _ACROSS, kind="bare"), Axis("", -1, rows, kind="bare")
-    chart = Chart(f"Among {CROWD:,} {case.things}", about, *bare, "half")
-    row, column = np.divmod(np.arange(CROWD), _ACROSS)
-    # Everyone is a grey dot, which never moves; the three groups are drawn on top.
-    chart.dots("", column, rows - 1 - row, styles.DATA, 3.5, 0.45)
-    start = 0
-    for size, style in ((caught, styles.POSTERIOR), (missed, _MISSED), (false, _FALSE)):
-        chart.dots("", column[start : start + size], rows - 1 - row[start : start + size], style, 7)
-        start += size
-    return chart
-
-
-def one_test(s: Settings) -> Scene:
-    case, posterior = _case(s), _after(s, ["positive"]).posteriors[0]
-    answer = (
-        f"After {case.sign}, the chance that {case.claim} is {strong(percent(posterior))}. "
-        f"Before, it was {exact_percent(s[PREVALENCE])}."
-    )
-    bars = _bars(
-        ["Prior", "Posterior"],
-        [s[PREVALENCE], posterior],
-        f"Chance that {case.claim}",
-        answer,
-    )
-    bars.size = "half"
-    caught, missed, false = _groups(s, CROWD)
-
-    def about(size: int, chance: float) -> str:
-        return f"{size:,} in {CROWD:,}" if size or not chance else f"under 1 in {CROWD:,}"
-
-    prior = s[PREVALENCE]
-    facts = [
-        Fact(
-            f"{capital(case.having)}, and {case.flagged}",
-            about(caught, prior * s[SENSITIVITY]),
-            styles.POSTERIOR,
-        ),
-        Fact(
-            f"{capital(case.lacking)}, yet {case.flagged}",
-            about(false, (1 - prior) * s[FALSE_ALARMS]),
-            _FALSE,
-        ),
-        Fact(
-            f"{capital(case.having)}, yet {case.clear}",
-            about(missed, prior * (1 - s[SENSITIVITY])),
-            _MISSED,
-        ),
-    ]
-    return Scene(
-        answer, facts, [bars, _crowd(s, "; ".join(f"{f.label}: {f.value}" for f in facts))]
-    )
+    missed = min(round(having * (1 - s[SENSITIVITY])), size - caught)
+    false_alarms = min(round((size - having) * s[FALSE_ALARMS]), size - caught - missed)
+    return Crowd(size, caught, missed, false_alarms)
 
 
 def tree(s: Settings) -> Scene:
-    case, beliefs = _case(s), _after(s, ["positive"])
+    case, beliefs = case_of(s), after(s, ["positive"])
     # Large enough that rounding to whole people does not move the answer.
     smallest = min(p for p in (s[PREVALENCE] * s[SENSITIVITY], beliefs.evidence) if p)
     crowd = 10 ** min(15, max(3, math.ceil(math.log10(90) - math.log10(smallest))))
-    caught, missed, false = _groups(s, crowd)
+    _, caught, missed, false = crowd_of(s, crowd)
     having = caught + missed
     answer = (
         f"Of {crowd:,} {case.things}, {caught + false:,} {case.flagged}, and {caught:,} of those "
@@ -190,7 +154,7 @@ def tree(s: Settings) -> Scene:
         (f"{crowd - having:,} {case.lacking}", 0.36, 0.26, styles.PRIOR),
         (f"{caught:,} {case.flagged}", 0.8, 0.88, styles.POSTERIOR),
         (f"{missed:,} {case.clear}", 0.8, 0.62, _MISSED),
-        (f"{false:,} {case.flagged}", 0.8, 0.36, _FALSE),
+        (f"{false:,} {case.flagged}", 0.8, 0.36, FALSE_ALARM),
         (f"{crowd - having - false:,} {case.clear}", 0.8, 0.1, styles.DERIVED),
     ]
     starts, ends = [], []
@@ -206,25 +170,51 @@ def tree(s: Settings) -> Scene:
 
 
 def steps(s: Settings) -> Scene:
-    case, beliefs = _case(s), _after(s, ["positive"])
-    prior, hit, false = (number(s[c], digits=6) for c in (PREVALENCE, SENSITIVITY, FALSE_ALARMS))
-    evidence, result = number(beliefs.evidence, digits=6), percent(beliefs.posteriors[0])
-    rest = number(1 - s[PREVALENCE], digits=9)
+    case, beliefs = case_of(s), after(s, ["positive"])
+    prior, hit, false = s[PREVALENCE], s[SENSITIVITY], s[FALSE_ALARMS]
+    result, rest = percent(beliefs.posteriors[0]), number(1 - prior, digits=9)
+
+    def filled(latex: str, *values: str | float) -> str:
+        """#1 is the hypothesis, as a word."""
+        return formula(latex, case.having, *values)
+
     rows = [
-        (f"Prior: the chance that {case.claim}", prior),
-        (f"Likelihood: the share of the {case.having} that {case.flagged}", hit),
+        (f"Prior: the chance that {case.claim}", filled(r"\prior{P(#1)} = \prior{#2}", prior)),
+        (
+            f"Likelihood: the share of the {case.having} that {case.flagged}",
+            filled(r"\likelihood{P(\text{positive} \mid #1)} = \likelihood{#2}", hit),
+        ),
         (
             f"Evidence: the share of all that {case.flagged}",
-            f"{prior} × {hit} + {rest} × {false} = {evidence}",
+            filled(
+                r"P(\text{positive}) = \prior{#2} \times \likelihood{#3}"
+                r" + \prior{#4} \times \likelihood{#5} = #6",
+                *(prior, hit, rest, false, beliefs.evidence),
+            ),
         ),
-        ("Posterior = prior × likelihood / evidence", f"{prior} × {hit} / {evidence} = {result}"),
+        (
+            "Posterior: prior times likelihood, over the evidence",
+            filled(
+                r"\posterior{P(#1 \mid \text{positive})} ="
+                r" \frac{\prior{#2} \times \likelihood{#3}}{#4} = \posterior{#5}",
+                *(prior, hit, beliefs.evidence, result),
+            ),
+        ),
     ]
-    if 0 < s[PREVALENCE] < 1 and s[FALSE_ALARMS] and s[SENSITIVITY]:
-        before, ratio = s[PREVALENCE] / (1 - s[PREVALENCE]), s[SENSITIVITY] / s[FALSE_ALARMS]
+    if 0 < prior < 1 and false and hit:
+        before, ratio = prior / (1 - prior), hit / false
         rows += [
-            ("The odds form: prior odds", _as_odds(before)),
-            ("times the likelihood ratio", f"{hit} / {false} = {number(ratio)}"),
-            ("gives the posterior odds", f"{_as_odds(before * ratio)}, which is {result}"),
+            (
+                "The likelihood ratio",
+                formula(r"\frac{#1}{#2} = \likelihood{#3}", hit, false, number(ratio)),
+            ),
+            (
+                "Prior odds times that ratio give the posterior odds",
+                formula(
+                    r"(\prior{#1}) \times \likelihood{#2} = \posterior{#3}",
+                    *(_as_odds(before), number(ratio), _as_odds(before * ratio)),
+                ),
+            ),
         ]
     return working("Bayes' theorem, first with chances and then with odds.", rows)
 
@@ -233,43 +223,43 @@ def _as_odds(ratio: float) -> str:
     return f"{number(ratio)} to 1" if ratio >= 1 else f"1 to {number(1 / ratio)}"
 
 
+def _chance_axis(case: Case) -> Axis:
+    return Axis(f"Chance that {case.claim}", 0, 1.12, PERCENT)
+
+
 def chained(s: Settings) -> Scene:
-    case = _case(s)
+    case = case_of(s)
     results = [s[choice] for choice in RESULTS if s[choice] != "none"]
-    chances = [s[PREVALENCE]] + [
-        _after(s, results[: i + 1]).posteriors[0] for i in range(len(results))
-    ]
+    chances = [after(s, results[:done]).posteriors[0] for done in range(len(results) + 1)]
     seen = f"After {', then '.join(results)}" if results else "With no test done"
     answer = f"{seen}, the chance that {case.claim} is {strong(percent(chances[-1]))}."
     names = ["Before", *(f"After test {i + 1}" for i in range(len(results)))]
-    note = "Each posterior is the next test's prior. This takes the tests to err independently."
+    chart = Chart("", answer, categories(names), _chance_axis(case))
+    chart.bars("Prior", [0], chances[:1], styles.PRIOR, 0.6)
+    chart.bars("Posterior", range(1, len(names)), chances[1:], styles.POSTERIOR, 0.6)
+    for i, value in enumerate(chances):
+        chart.label(percent(value), i, value, styles.POSTERIOR if i else styles.PRIOR)
+    note = f"{accuracy(s)} The tests are taken to err independently."
     facts = [Fact(f"Test {i}", _RESULTS[r], styles.DATA) for i, r in enumerate(results, 1)]
-    return Scene(answer, facts, [_bars(names, chances, "", answer)], notes=[note])
+    return Scene(answer, facts, [chart], notes=[note])
 
 
 def by_prevalence(s: Settings) -> Scene:
-    case, here = _case(s), _after(s, ["positive"]).posteriors[0]
+    case, here = case_of(s), after(s, ["positive"]).posteriors[0]
     hit, false = s[SENSITIVITY], s[FALSE_ALARMS]
     answer = (
-        f"The same test says {strong(percent(here))} when the prior is"
-        f" {exact_percent(s[PREVALENCE])}."
+        f"If {exact_percent(s[PREVALENCE])} are {case.having}, {case.sign} means a"
+        f" {strong(percent(here))} chance."
     )
     if hit and false:
-        answer += f" It says 50% only when the prior reaches {percent(false / (hit + false))}."
+        answer += f" It means an even chance when {percent(false / (hit + false))} are."
     least = 10.0 ** math.floor(math.log10(max(min(1e-4, s[PREVALENCE] or 1), 1e-15)))
-    chart = Chart(
-        "",
-        answer,
-        Axis("Prior (prevalence)", least, 1, PERCENT, "log"),
-        Axis(f"Chance that {case.claim}", 0, 1.1, PERCENT),
-    )
+    x = Axis(f"Share that are {case.having} (the prior)", least, 1, PERCENT, "log")
+    chart = Chart("", answer, x, _chance_axis(case))
     priors = np.geomspace(least, 0.999, 60)
-    chart.line(
-        "Posterior",
-        priors,
-        [_after(s, ["positive"], p).posteriors[0] for p in priors],
-        styles.POSTERIOR,
-    )
+    caught = priors * (hit / max(hit, false))
+    chances = caught / (caught + (1 - priors) * (false / max(hit, false)))
+    chart.line("Posterior", priors, chances, styles.POSTERIOR)
     chart.dots("Your setting", [max(s[PREVALENCE], least)], [here], styles.POSTERIOR, 12)
-    chart.label(percent(here), max(s[PREVALENCE], least), here + 0.02, styles.POSTERIOR)
+    chart.label("Your setting", max(s[PREVALENCE], least), here + 0.02, styles.POSTERIOR)
     return Scene(answer, charts=[chart])

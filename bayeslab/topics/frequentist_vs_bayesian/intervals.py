@@ -6,47 +6,39 @@ from typing import get_args
 
 import numpy as np
 
-from bayeslab.core import spacing, styles
+from bayeslab.core import icons, spacing, styles
 from bayeslab.core.charts import Axis, Chart
 from bayeslab.core.controls import Choice, share
-from bayeslab.core.densities import Curve, density_chart, rate_axis, window
-from bayeslab.core.formats import (
-    PERCENT,
-    brief,
-    chance,
-    counted,
-    exact_percent,
-    number,
-    odds,
-    percent,
-)
-from bayeslab.core.scene import Fact, Scene, Table, strong
+from bayeslab.core.densities import Curve, crest_of, density_chart, rate_axis, window
+from bayeslab.core.formats import PERCENT, chance, exact, exact_percent, number, odds, percent
+from bayeslab.core.formulas import formula
+from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
 from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
-from bayeslab.inference import classical, sequences
+from bayeslab.inference import classical
+from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.models.intervals import LEVEL, level, plausible
 from bayeslab.models.rate import BY_GUESS as MODEL
 from bayeslab.models.rate import TRIALS, counts_of
-from bayeslab.models.simulation import SEED, TRUE_RATE
-from bayeslab.models.updating import alerts, mark, notes, working_scene
+from bayeslab.models.updating import alerts, notes, working_scene
 
-_METHODS: dict[str, classical.Method] = {method: method for method in get_args(classical.Method)}
+METHODS: dict[str, classical.Method] = {method: method for method in get_args(classical.Method)}
 METHOD = Choice(
     "method",
-    "Confidence interval",
+    "The frequentist's method",
     "wald",
     {"wald": "Wald", "wilson": "Wilson", "clopper_pearson": "Clopper-Pearson"},
 )
 NULL_RATE = share("null_rate", "Rate to test", 0.5, spacing.shares())
-REPEATS = 100
+DOTS = 100
+# Heights on the first chart: the frequentist's interval, the Bayesian's, and the pile of dots.
+_CONFIDENT, _CREDIBLE, _PILE = 0.07, 0.33, (0.38, 0.87)
+# The width of the room for the pile over its height, on a usual screen.
+_ASPECT = 3.8
 
 
-def _method(s: Settings) -> classical.Method:
-    return _METHODS[s[METHOD]]
-
-
-def _trials(s: Settings) -> int:
+def some_trials(s: Settings) -> int:
     if not s[TRIALS]:
         raise InputError(f"This needs some data. Raise the {MODEL.words(s).sizes} above 0.")
     return s[TRIALS]
@@ -61,64 +53,85 @@ def _worth(s: Settings) -> tuple[float, float]:
 def _confidence(s: Settings) -> tuple[float, float]:
     successes, trials = _worth(s)
     return classical.confidence_interval(
-        _method(s), successes=successes, trials=trials, level=s[LEVEL]
+        METHODS[s[METHOD]], successes=successes, trials=trials, level=s[LEVEL]
     )
 
 
-def _bracket(chart: Chart, name: str, span: tuple[float, float], style: styles.Style) -> None:
-    """An interval under the curve. Its ends have ticks, which show where another overlaps it."""
-    depths = chart.y.low * np.array([0.1, 0.9, 0.5, 0.5, 0.9, 0.1])
-    chart.line(name, np.repeat(span, 3), depths, replace(style, dash="solid"), 4)
+def _bracket(
+    chart: Chart, name: str, span: tuple[float, float], height: float, style: styles.Style
+) -> None:
+    """An interval. Its ends have ticks, which show where a pinned one overlaps it."""
+    heights = height + 0.03 * np.array([1, -1, 0, 0, -1, 1])
+    chart.line(name, np.repeat(span, 3), heights, replace(style, dash="solid"), 4)
+
+
+def _pile(chart: Chart, s: Settings, posterior: Distribution, low: float) -> None:
+    """The posterior as equal chances, of which those from `low` on make up the interval."""
+    axis, (floor, ceiling) = chart.x, _PILE
+    reach = axis.high - axis.low
+    # So many columns that the tallest fills the room with dots that are about round.
+    columns = round(min(math.sqrt(DOTS * _ASPECT * max(posterior.peak * reach, 1)), 200))
+    width = reach / columns
+    passed = np.rint(DOTS * posterior.cdf(axis.low + width * np.arange(1, columns)))
+    column = np.searchsorted(passed, np.arange(DOTS), side="right")
+    row = np.arange(DOTS) - np.searchsorted(column, column)
+    height = (ceiling - floor) / max(row.max() + 1, columns / _ASPECT)
+    x, y = axis.low + (column + 0.5) * width, floor + (row + 0.5) * height
+    first = int(DOTS * posterior.prob_below(low) + 0.49)
+    inside = np.isin(np.arange(DOTS), first + np.arange(round(DOTS * s[LEVEL])))
+    dot = icons.Icon(icons.DISC, width, height)
+    chart.icons(dot, x[inside], y[inside], styles.POSTERIOR, 0.85)
+    chart.icons(dot, x[~inside], y[~inside], styles.DERIVED, 0.4)
+
+    prior, scale = Curve("Prior", MODEL.prior(s), styles.PRIOR), DOTS * width * height
+    rates, densities = prior.points
+    chart.line("Prior", rates, floor + np.minimum(scale * densities, 2), styles.PRIOR, 2)
+    rate, density = crest_of(prior, axis)
+    chart.label("Prior", rate, min(floor + scale * density, ceiling - 0.1), styles.PRIOR)
 
 
 def side_by_side(s: Settings) -> Scene:
     successes, trials = counts_of(MODEL.seen(s))
     posterior, likelihood = MODEL.posterior(s), MODEL.seen(s).likelihood()
     credible = plausible(posterior, s)
-    bayesian = [
-        Curve("Posterior", posterior, styles.POSTERIOR, credible, True, labelled=False),
-        Curve("Prior", MODEL.prior(s), styles.PRIOR),
-    ]
-    classic = []
-    if likelihood:
-        classic = [Curve("Likelihood", likelihood, styles.FREQUENTIST, lead=True, labelled=False)]
-    axis = rate_axis(MODEL.words(s).axis, PERCENT, bayesian + classic)
-    between = PERCENT.span(*credible)
-    claim = f"a {level(s)} chance that {MODEL.words(s).subject} is {strong(between)}"
-    right = density_chart(
-        "Bayesian: the posterior", f"The posterior gives {claim}.", axis, bayesian, "half", 0.14
+    both = [Curve("", each, styles.DATA) for each in (posterior, likelihood) if each]
+    claim = f"a {level(s)} chance that {MODEL.words(s).subject} is"
+    claim += f" {strong(PERCENT.span(*credible))}"
+    answer = f"With no data a frequentist has no estimate. A Bayesian has the prior: {claim}."
+    axis = rate_axis(MODEL.words(s).axis, PERCENT, both)
+    chart = Chart("", answer, axis, Axis("", 0, 1, kind="bare"))
+    # A pin keeps the two intervals, but not these long words.
+    chart.label(
+        f"Bayesian: {exact(DOTS * s[LEVEL], 8)} chances in {DOTS} (credible interval)",
+        sum(credible) / 2,
+        _PILE[1],
+        replace(styles.POSTERIOR, role="other"),
     )
-    mean = percent(posterior.mean, credible[1] - credible[0])
-    mark(right, f"Mean {mean}", posterior, posterior.mean, styles.POSTERIOR)
-    _bracket(right, "Credible interval", credible, styles.POSTERIOR)
-    facts = [Fact(f"{level(s)} credible interval", between, styles.POSTERIOR)]
+    _pile(chart, s, posterior, credible[0])
+    _bracket(chart, "Credible interval", credible, _CREDIBLE, styles.POSTERIOR)
     if likelihood is None:
-        answer = f"With no data a frequentist has no estimate. A Bayesian has the prior: {claim}."
-        return Scene(answer, facts, [right])
+        return Scene(answer, charts=[chart])
 
     low, high = _confidence(s)
-    confident, mle = PERCENT.span(low, high), percent(successes / trials, high - low)
-    about = f"The likelihood peaks at {mle}; the confidence interval is {confident}."
-    left = density_chart("Frequentist: the likelihood", about, axis, classic, "half", 0.14)
-    left.y = Axis("Fits the data better →", left.y.low, left.y.high, kind="bare")
-    mark(left, f"Best fit (MLE) {mle}", likelihood, successes / trials, styles.FREQUENTIST)
-    _bracket(left, "Confidence interval", (low, high), styles.FREQUENTIST)
+    _bracket(chart, "Confidence interval", (low, high), _CONFIDENT, styles.FREQUENTIST)
+    chart.dots("Best fit", [successes / trials], [_CONFIDENT], styles.LIKELIHOOD, 12)
+    chart.label(
+        "Frequentist: a hit or a miss (confidence interval)",
+        (low + high) / 2,
+        _CONFIDENT + 0.04,
+        styles.LIKELIHOOD,
+    )
     flaw = ""
     if low == high or low < 0 or high > 1:
         flaw = "has no width" if low == high else "runs past what a rate can be"
         flaw = f"The Wald interval {flaw} here, a known flaw. Wilson's does not."
+    chart.about = (
+        f"A Bayesian gives {claim}. A frequentist says {strong(PERCENT.span(low, high))}, and only"
+        f" claims that the method is right {level(s)} of the time."
+    )
     return Scene(
-        f"A Bayesian says there is {claim}. A frequentist says {strong(confident)}, from a "
-        f"method that aims to catch the truth in {level(s)} of experiments.",
-        [
-            Fact(
-                f"{level(s)} confidence interval ({METHOD.show(s[METHOD])})",
-                confident,
-                styles.LIKELIHOOD,
-            ),
-            *facts,
-        ],
-        [left, right],
+        chart.about,
+        charts=[chart],
         notes=notes(MODEL, s, posterior),
         alerts=[flaw, *alerts(MODEL, s)],
     )
@@ -133,110 +146,32 @@ def working(s: Settings) -> Scene:
         "wald", successes=successes, trials=trials, level=s[LEVEL]
     )
     error = math.sqrt(rate * (1 - rate) / trials)
-    steps = [
+    return working_scene(
+        MODEL,
+        s,
         (
             "Frequentist: the best fit (MLE)",
-            f"{brief(successes)} / {brief(trials)} = {percent(rate)}",
+            formula(r"\frac{#1}{#2} = \likelihood{#3}", successes, trials, percent(rate)),
         ),
         (
             "Its standard error",
-            f"√({number(rate)} × {number(1 - rate)} / {brief(trials)}) = {number(error)}",
+            formula(
+                r"\sqrt{\frac{#1 \times #2}{#3}} = #4",
+                *(number(rate), number(1 - rate), trials, number(error)),
+            ),
         ),
         (
             "Wald interval",
-            f"{number(rate)} ± {number((high - low) / 2)} = {PERCENT.span(low, high)}",
+            formula(
+                r"#1 \pm #2 = \likelihood{#3}",
+                *(number(rate), number((high - low) / 2), PERCENT.span(low, high)),
+            ),
         ),
-    ]
-    return working_scene(MODEL, s, *steps)
-
-
-def repeated(s: Settings) -> Scene:
-    trials, truth = _trials(s), s[TRUE_RATE]
-    samples = sequences.repeated_successes(trials=trials, rate=truth, repeats=REPEATS, seed=s[SEED])
-    rules: list[tuple[str, classical.Rule, styles.Style]] = [
-        (f"{METHOD.show(s[METHOD])} confidence intervals", _method(s), styles.LIKELIHOOD),
-        # No pin: a hundred more lines behind these could not be told apart.
-        ("Credible intervals", MODEL.prior(s), replace(styles.POSTERIOR, role="other")),
-    ]
-    ends = [
-        classical.intervals(r, successes=samples, trials=trials, level=s[LEVEL])
-        for _, r, _ in rules
-    ]
-    low, high = min(truth, np.min(ends)), max(truth, np.max(ends))
-    reach = (0.0, 1.0) if high - low > 0.1 else (low - 1e-9, high + 1e-9)
-    axis = Axis(MODEL.words(s).axis, *reach, PERCENT)
-    order = np.arange(1, REPEATS + 1)
-    charts, caught, facts = [], [], []
-    for (name, rule, style), (lows, highs) in zip(rules, ends, strict=True):
-        hit = (lows <= truth) & (truth <= highs)
-        caught.append(int(hit.sum()))
-        chart = Chart(
-            name,
-            f"{caught[-1]} of {REPEATS} hold the true rate.",
-            axis,
-            Axis("Experiment", 0, 112),
-            "half",
-        )
-        for label, which, pen in (("Caught", hit, style), ("Missed", ~hit, styles.ALERT)):
-            starts, stops = (np.column_stack([end[which], order[which]]) for end in (lows, highs))
-            chart.strokes(label, starts, stops, pen, 1.5)
-        chart.dots("", np.clip((lows + highs)[~hit] / 2, *reach), order[~hit], styles.ALERT, 7)
-        chart.upright("True rate", truth, styles.DATA, 103)
-        charts.append(chart)
-        exact = classical.coverage(rule, trials=trials, true_rate=truth, level=s[LEVEL])
-        facts.append(Fact(f"{name}, in the long run", percent(float(exact)), style))
-    return Scene(
-        f"In {REPEATS} experiments of {counted(trials, MODEL.words(s).sizes)}, the confidence "
-        f"interval caught the true rate {strong(f'{caught[0]} times')} and the credible interval "
-        f"{strong(f'{caught[1]} times')}. A cross marks each miss.",
-        facts,
-        charts,
-    )
-
-
-def coverage(s: Settings) -> Scene:
-    trials, truth, prior = _trials(s), s[TRUE_RATE], MODEL.prior(s)
-    rules: dict[str, classical.Rule] = {
-        METHOD.show(key): method for key, method in _METHODS.items()
-    }
-    rules[f"Credible, from {notation(prior)}"] = prior
-    there = {
-        name: float(classical.coverage(rule, trials=trials, true_rate=truth, level=s[LEVEL]))
-        for name, rule in rules.items()
-    }
-    own, credible = METHOD.show(s[METHOD]), list(rules)[-1]
-    answer = (
-        f"When the true rate is {exact_percent(truth)}, a “{level(s)}” {own} interval catches it "
-        f"{strong(percent(there[own]))} of the time, and your credible interval "
-        f"{strong(percent(there[credible]))}."
-    )
-    chart = Chart(
-        "", answer, Axis("True rate", 0, 1, PERCENT), Axis("Caught (coverage)", 0, 1.12, PERCENT)
-    )
-    chart.level(f"Promised: {level(s)}", s[LEVEL], styles.DATA)
-    rates = np.linspace(0.0025, 0.9975, 200)
-    for name, label, style, at in (
-        (own, own, styles.FREQUENTIST, 12),
-        (credible, "Credible", styles.POSTERIOR, 70),
-    ):
-        caught = classical.coverage(rules[name], trials=trials, true_rate=rates, level=s[LEVEL])
-        chart.line(label, rates, caught, style, 2)
-        chart.label(label, rates[at], caught[at], style)
-        chart.dots("", [truth], [there[name]], style, 11)
-    rows = [[name, percent(value)] for name, value in there.items()]
-    return Scene(
-        answer,
-        charts=[chart],
-        tables=[Table(f"Exact coverage at {exact_percent(truth)}", ["Interval", "Caught"], rows)],
-        notes=[
-            "Make the prior firm and move the true rate away from it: a confident wrong prior"
-            " misses nearly always."
-        ],
     )
 
 
 def p_value_and_bayes_factor(s: Settings) -> Scene:
-    _trials(s)
+    some_trials(s)
     successes, trials = map(round, _worth(s))
     trials = max(trials, 1)
     null, prior = s[NULL_RATE], MODEL.prior(s)
@@ -248,30 +183,22 @@ def p_value_and_bayes_factor(s: Settings) -> Scene:
     favoured, against = (other, exactly) if log_factor > 0 else (exactly, other)
     p_text = number(p, digits=2) if p > 1e-300 else "next to 0"
     answer = (
-        f"If the rate were {exactly}, the p-value of {MODEL.evidence(s)} is {strong(p_text)}. "
-        f"The Bayes factor says that “{favoured}” explains them "
-        f"{strong(odds(abs(log_factor)) + ' times')} as well as “{against}”."
+        f"If the rate is {exactly}, data as extreme as {MODEL.evidence(s)} have a chance of"
+        f" {strong(p_text)} (the p-value). “{favoured.capitalize()}” explains them"
+        f" {strong(odds(abs(log_factor)) + ' times')} as well as “{against}” (the Bayes factor)."
     )
-    posterior = MODEL.posterior(s)
     drawn = [
-        Curve("Posterior", posterior, styles.POSTERIOR, lead=True),
+        Curve("Posterior", MODEL.posterior(s), styles.POSTERIOR, lead=True),
         Curve("Prior", prior, styles.PRIOR),
     ]
     axis = Axis(MODEL.words(s).axis, *window(drawn, [null]), PERCENT)
-    chart = density_chart(
-        "The Bayes factor is the ratio of the two heights at the line", answer, axis, drawn
-    )
+    chart = density_chart("The Bayes factor is the ratio of the dots' heights", answer, axis, drawn)
     chart.upright(exact_percent(null), null, styles.LIMIT)
     for curve in drawn:
         chart.dots("", [null], [min(float(curve.belief.pdf(null)), chart.y.high)], curve.style, 11)
     even_odds = 1 / (1 + math.exp(min(log_factor, 700)))
-    return Scene(
-        answer,
-        [Fact(f"From even odds, the chance of {exactly}", chance(even_odds))],
-        [chart],
-        notes=[
-            "The p-value is the chance of data at least this extreme if the tested rate is right."
-            " The Bayes factor compares two explanations; “some other rate” means"
-            f" {notation(prior)}."
-        ],
-    )
+    facts = [
+        Fact(f"From even odds, the chance of {exactly}", chance(even_odds)),
+        Fact("“Some other rate”", notation(prior), styles.PRIOR),
+    ]
+    return Scene(answer, facts, [chart])

@@ -11,7 +11,7 @@ from bayeslab.models.sensitivity import prior_matters, prior_tab
 from bayeslab.models.simulation import SEED, TRUE_RATE, next_seed
 from bayeslab.models.stories import STORY
 from bayeslab.models.updating import working_tab
-from bayeslab.topics.frequentist_vs_bayesian import intervals
+from bayeslab.topics.frequentist_vs_bayesian import intervals, long_run
 from bayeslab.topics.frequentist_vs_bayesian.intervals import METHOD, NULL_RATE
 
 EXPERIMENT: list[Member] = [TRUE_RATE, TRIALS, GUESS, WORTH, METHOD]
@@ -19,10 +19,10 @@ EXPERIMENT: list[Member] = [TRUE_RATE, TRIALS, GUESS, WORTH, METHOD]
 PAGE = Page(
     "frequentist_vs_bayesian",
     "Frequentist vs Bayesian",
-    "What can a few flips tell you about a coin?",
+    "Two ways to say how sure you are about a coin. What does each promise?",
     Panel(
         "main",
-        "Two intervals",
+        "Two answers",
         intervals.side_by_side,
         [SUCCESSES, TRIALS, GUESS, WORTH, METHOD],
         [EXTRA_VARIANCE, *INTERVAL_SETTINGS],
@@ -31,28 +31,28 @@ PAGE = Page(
         Panel(
             "repeat",
             "Repeat it 100 times",
-            intervals.repeated,
+            long_run.repeated,
             EXPERIMENT,
             [LEVEL, SEED],
             actions=[Action("Run again", next_seed)],
-            question="How often does each interval catch the truth?",
+            question="How often does each range catch the truth?",
             uses_data=False,
         ),
         Panel(
             "coverage",
-            "Exact coverage",
-            intervals.coverage,
+            "In the long run",
+            long_run.coverage,
             EXPERIMENT,
             [LEVEL],
-            question="Does a 95% interval keep its promise?",
+            question="Does a 95% range keep its promise?",
             uses_data=False,
         ),
         Panel(
             "factor",
-            "p-value and Bayes factor",
+            "Is the coin fair?",
             intervals.p_value_and_bayes_factor,
-            [SUCCESSES, TRIALS, NULL_RATE, WORTH],
-            question="Is the coin fair?",
+            [SUCCESSES, TRIALS, NULL_RATE, GUESS, WORTH],
+            question="Do the flips speak against one exact rate?",
         ),
         prior_tab(partial(prior_matters, BY_GUESS)),
         working_tab(intervals.working),

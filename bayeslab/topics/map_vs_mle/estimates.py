@@ -2,13 +2,17 @@
 
 import math
 from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from bayeslab.core import styles
+from bayeslab.core import icons, styles
 from bayeslab.core.charts import Axis, Chart, from_zero, snapped
-from bayeslab.core.densities import density_chart
-from bayeslab.core.formats import PERCENT, brief, counted, exact_percent, percent
+from bayeslab.core.densities import Curve, rate_axis
+from bayeslab.core.formats import PERCENT, counted, exact_percent, percent
+from bayeslab.core.formulas import formula
 from bayeslab.core.scene import Fact, Scene, Table, strong
 from bayeslab.core.settings import Settings
 from bayeslab.core.wording import notation
@@ -18,64 +22,110 @@ from bayeslab.inference.estimators import Estimator, rate_error
 from bayeslab.models.rate import BY_SHAPES as MODEL
 from bayeslab.models.rate import TRIALS, counts_of
 from bayeslab.models.simulation import TRUE_RATE
-from bayeslab.models.updating import after, alerts, axis_for, curves, mark, notes, working_scene
+from bayeslab.models.updating import alerts, notes, working_scene
 
 MEAN_STYLE = styles.Style(styles.PURPLE, "dashdot", "square", "result")
 _ESTIMATORS: dict[Estimator, tuple[str, styles.Style]] = {
-    "mle": ("MLE", styles.FREQUENTIST),
-    "map": ("MAP", styles.POSTERIOR),
-    "mean": ("Posterior mean", MEAN_STYLE),
+    "mle": ("Data alone (MLE)", styles.FREQUENTIST),
+    "map": ("With the prior (MAP)", styles.POSTERIOR),
+    "mean": ("Average belief", MEAN_STYLE),
 }
+# On the first chart: the height of the beam, and that of the heavier weight on it.
+_BEAM, _HEAVIER = 0.52, 0.3
 _SAMPLES = ((7, 10), (70, 100), (3, 10), (30, 100))
 _PRIORS = [Beta(a, a) for a in (1, 2, 10, 50)]
+_PULL = r"\prior{\alpha + \beta - 2} = #1"
+
+
+class Weight(NamedTuple):
+    name: str
+    place: float
+    pull: float
+    style: styles.Style
 
 
 def _shown(value: float | None, width: float = 0.0) -> str:
     return "none" if value is None else percent(value, width)
 
 
+def _hill(chart: Chart, curve: Curve) -> None:
+    """A curve whose peak is at the height of the beam."""
+    x, y = curve.points
+    heights = _BEAM * np.minimum(y / curve.belief.peak, 1)
+    if curve.lead:
+        chart.band(x, 0, heights, curve.style, 0.22)
+    chart.line(curve.name, x, heights, curve.style, 3 if curve.lead else 1.5, curve.fade)
+
+
+def _seesaw(chart: Chart, weights: list[Weight], pivot: float) -> None:
+    """The weights on a beam, each with an area in proportion to its pull."""
+    axis, places = chart.x, [pivot, *(weight.place for weight in weights)]
+    reach = axis.high - axis.low
+    ends = [min(places) - 0.04 * reach, max(places) + 0.04 * reach]
+    chart.line("", ends, [_BEAM] * 2, styles.DERIVED, 4)
+    for name, place, pull, style in weights:
+        height = _HEAVIER * math.sqrt(pull / (max(weight.pull for weight in weights) or 1))
+        middle = _BEAM + 0.008 + height / 2
+        chart.icons(icons.Icon(icons.WEIGHT, reach, height), [place], [middle], style, 0.8)
+        chart.label(name, place, middle + height / 2, style)
+
+
 def three_guesses(s: Settings) -> Scene:
-    successes, trials = counts_of(MODEL.seen(s))
-    posterior, likelihood = MODEL.posterior(s), MODEL.seen(s).likelihood()
+    seen, prior, words = MODEL.seen(s), MODEL.prior(s), MODEL.words(s)
+    successes, trials = counts_of(seen)
+    posterior, likelihood = MODEL.posterior(s), seen.likelihood()
     mle, peak = successes / trials if trials else None, posterior.mode
-    show = [_shown(x, 4 * posterior.sd) for x in (mle, peak, posterior.mean)]
-    data_say = f"the data alone say {strong(show[0])} (MLE)" if trials else "there is no MLE"
-    top = f"the most plausible rate is {strong(show[1])} (MAP)"
+    alone, pulled, mean = (_shown(x, 4 * posterior.sd) for x in (mle, peak, posterior.mean))
+    answer = "With no data yet, the prior decides."
+    if trials:
+        answer = f"From {MODEL.evidence(s)} alone, the best guess is {strong(alone)}."
     if peak is None:
-        top = "the posterior has no single peak, so there is no MAP"
-    answer = f"{after(MODEL, s)}, {data_say}. With the prior, {top}."
-    drawn = curves(MODEL, s, None)
-    chart = density_chart("", answer, axis_for(MODEL, s, drawn), drawn)
-    chart.labels = [label for label in chart.labels if label.style is styles.PRIOR]
-    if likelihood and mle is not None:
-        mark(chart, "MLE", likelihood, mle, styles.LIKELIHOOD)
-    if peak is not None:
-        mark(chart, "MAP", posterior, peak, styles.POSTERIOR)
-    mark(chart, "", posterior, posterior.mean, MEAN_STYLE)
-    chart.label(
-        "Mean",
-        posterior.mean,
-        0.35 * min(float(posterior.pdf(posterior.mean)), posterior.peak),
-        MEAN_STYLE,
-    )
-    note = "The MLE is the peak of the dotted likelihood, and the MAP that of the solid posterior."
-    if trials and successes in (0, trials):
-        words = MODEL.words(s)
-        never = (
-            f"{words.events} never happen"
-            if not successes
-            else f"nothing but {words.events} can happen"
-        )
+        answer += " Your belief has no single peak to pick."
+    elif pulled == alone:
+        answer += " Your prior leaves it there."
+    else:
+        answer += f" Your prior {'pulls it to' if trials else 'says'} {strong(pulled)}."
+
+    # The posterior's peak is the average of the other two peaks, by these weights.
+    weights, pull = [], trials / seen.variation
+    if mle is not None:
+        weights.append(Weight(_ESTIMATORS["mle"][0], mle, pull, styles.LIKELIHOOD))
+    if min(prior.alpha, prior.beta) < 1:
+        note = "With α or β under 1, the prior pushes the peak of your belief towards an end."
+    elif prior.mode is None:
+        note = "A flat prior weighs nothing, so the data have their way."
+    else:
+        weights.append(Weight("Prior", prior.mode, prior.worth - 2, styles.PRIOR))
         note = (
-            f"After {counted(trials, words.sizes)} the MLE claims that {never}. The posterior"
-            " mean leaves room."
+            f"The data weigh {counted(pull, words.sizes)}, and the prior"
+            f" {formula(_PULL, prior.worth - 2)}. They balance on the peak of your belief."
         )
-    facts = [
-        Fact(name, text, style)
-        for (name, style), text in zip(_ESTIMATORS.values(), show, strict=True)
-    ]
+    if trials and successes in (0, trials):
+        never = f"nothing but {words.events} can" if successes else f"{words.events} never"
+        note = f"The data alone claim that {never} happen. The average leaves room."
+
+    drawn = [Curve("Posterior", posterior, styles.POSTERIOR, lead=True)]
+    if likelihood:
+        drawn.append(Curve("Data (likelihood)", likelihood, styles.LIKELIHOOD, fade=0.7))
+    axis = rate_axis(words.axis, PERCENT, drawn)
+    places = [axis.low, axis.high, *(weight.place for weight in weights)]
+    # A weight at either end needs room beside it.
+    axis = replace(axis, low=min(places), high=max(places)).padded(0.045)
+    chart = Chart("", answer, axis, Axis("", 0, 1, kind="bare"))
+    for curve in drawn:
+        _hill(chart, curve)
+    if peak is not None:
+        _seesaw(chart, weights, peak)
+        chart.dots("MAP", [peak], [_BEAM], styles.POSTERIOR, 14)
+        chart.line("", [peak] * 2, [0, _BEAM], styles.POSTERIOR, 1.5, 0.6)
+        chart.label(_ESTIMATORS["map"][0], peak, 0.16, styles.POSTERIOR)
+    chart.dots("Posterior mean", [posterior.mean], [0.03], replace(MEAN_STYLE, role="other"))
     return Scene(
-        answer, facts, [chart], notes=[note, *notes(MODEL, s, posterior)], alerts=alerts(MODEL, s)
+        answer,
+        [Fact("Average belief (posterior mean)", mean, MEAN_STYLE)],
+        [chart],
+        notes=[note, *notes(MODEL, s, posterior)],
+        alerts=alerts(MODEL, s),
     )
 
 
@@ -87,32 +137,31 @@ def working(s: Settings) -> Scene:
         " none"
     )
     if min(posterior.alpha, posterior.beta) > 1:
-        peak = (
-            f"{brief(posterior.alpha - 1)} / {brief(posterior.worth - 2)} ="
-            f" {_shown(posterior.mode)}"
+        peak = formula(
+            r"\frac{\alpha - 1}{\alpha + \beta - 2} = \frac{#1}{#2} = \posterior{#3}",
+            *(posterior.alpha - 1, posterior.worth - 2, _shown(posterior.mode)),
         )
-    mle = f"{successes:,} / {trials:,} = {percent(successes / trials)}" if trials else "none"
+    mle = "none"
+    if trials:
+        latex = r"\frac{#1}{#2} = \likelihood{#3}"
+        mle = formula(latex, successes, trials, percent(successes / trials))
     return working_scene(
-        MODEL, s, ("MAP, (α − 1) / (α + β − 2)", peak), ("MLE, successes / trials", mle)
+        MODEL, s, ("The peak of the posterior (MAP)", peak), ("The data alone (MLE)", mle)
     )
 
 
-def comparison(_: Settings) -> Scene:
+@cache
+def _comparison() -> Table:
     rows = []
     for successes, trials in _SAMPLES:
         posteriors = [prior.update(successes=successes, trials=trials) for prior in _PRIORS]
         cells = [f"{_shown(p.mode)} ({percent(p.mean)})" for p in posteriors]
         rows.append([f"{successes} of {trials}", percent(successes / trials), *cells])
-    table = Table(
-        "The MAP under each prior, with the posterior mean in brackets",
-        ["Data", "MLE", *map(notation, _PRIORS)],
+    return Table(
+        "The best guess with each prior (MAP), and the average belief in brackets",
+        ["Data", "Data alone (MLE)", *map(notation, _PRIORS)],
         rows,
     )
-    answer = (
-        "Under a flat prior the MAP is the MLE. A firmer prior pulls it towards 50%, and more data"
-        " pull it back."
-    )
-    return Scene(answer, tables=[table])
 
 
 def converging(s: Settings) -> Scene:
@@ -130,15 +179,15 @@ def converging(s: Settings) -> Scene:
     needed = max(0, math.ceil(prior.worth * (abs(prior.mean - rate) / 0.01 - 1) - 1e-9))
     answer = (
         f"Keep the share at {percent(rate)} and add data: after"
-        f" {strong(counted(needed, MODEL.words(s).sizes))} the posterior mean is within 1 point of"
-        " the MLE."
+        f" {strong(counted(needed, MODEL.words(s).sizes))} your average belief is within 1 point"
+        " of what the data alone say."
     )
     chart = Chart(
         "",
         answer,
         Axis("Size of the sample", 2, last, kind="log"),
         Axis(
-            "Estimate",
+            "Best guess",
             *snapped(min(rate, prior.mean) - 0.02, max(rate, prior.mean) + 0.03),
             PERCENT,
         ),
@@ -149,13 +198,13 @@ def converging(s: Settings) -> Scene:
         chart.line(name, sizes, values, style)
         at = (40, 10, 16)[i]
         chart.label(name, sizes[at], values[at], style)
-    return Scene(answer, charts=[chart])
+    return Scene(answer, charts=[chart], tables=[_comparison()])
 
 
 def errors(s: Settings) -> Scene:
     trials, truth, prior = s[TRIALS], s[TRUE_RATE], MODEL.prior(s)
     if not trials:
-        raise InputError("With 0 trials there is no MLE to judge. Add some trials.")
+        raise InputError("With 0 trials the data make no guess to judge. Add some trials.")
     rates = np.append(np.linspace(0, 1, 101), truth)
     found = {}
     for key in _ESTIMATORS:
@@ -164,11 +213,10 @@ def errors(s: Settings) -> Scene:
             found[key] = rate_error(prior, key, trials=trials, true_rate=rates)
     verdict = "helps" if found["mean"][-1] < found["mle"][-1] else "hurts"
     answer = (
-        f"If the true rate is {exact_percent(truth)}, this prior {strong(verdict)}: over many"
-        f" samples of {trials:,}, the posterior mean is typically {PERCENT.gap(found['mean'][-1])}"
-        f" off, and the MLE {PERCENT.gap(found['mle'][-1])}."
+        f"If the true rate is {exact_percent(truth)}, this prior {strong(verdict)}. Over many"
+        f" samples of {trials:,}, each guess is typically off by:"
     )
-    y = from_zero("Typical error (RMS)", max(e.max() for e in found.values()), PERCENT)
+    y = from_zero("Typical error", max(e.max() for e in found.values()), PERCENT)
     chart = Chart("", answer, Axis("True rate", 0, 1, PERCENT), y)
     for (key, error), at in zip(found.items(), (50, 12, 88), strict=False):
         name, style = _ESTIMATORS[key]
@@ -183,5 +231,5 @@ def errors(s: Settings) -> Scene:
         answer,
         facts,
         [chart],
-        notes=["A prior helps where it is roughly right, and hurts where it is far off."],
+        notes=["A prior helps where it is roughly right. The error is the root mean square."],
     )

@@ -18,11 +18,11 @@ MILD: Changes = {ALPHA: 2.0, BETA: 2.0}
 
 PAGE = Page(
     "map_vs_mle",
-    "MAP vs MLE",
-    "If you must give one number, which should it be?",
+    "Best guess: MAP vs MLE",
+    "If you must give one number, should your prior have a say?",
     Panel(
         "main",
-        "Three best guesses",
+        "The prior's pull",
         estimates.three_guesses,
         [SUCCESSES, TRIALS, ALPHA, BETA],
         [EXTRA_VARIANCE, *INTERVAL_SETTINGS],
@@ -32,22 +32,21 @@ PAGE = Page(
             "converge",
             "With more data",
             estimates.converging,
-            [ALPHA, BETA],
-            question="When do the estimates agree?",
+            question="When do the guesses agree?",
         ),
         Panel(
             "error",
             "Which errs less?",
             estimates.errors,
             [TRUE_RATE, TRIALS, ALPHA, BETA],
-            question="Does a prior make the estimate better?",
+            question="Does a prior make the guess better?",
             uses_data=False,
         ),
         Panel(
             "penalty",
-            "Ridge and lasso",
+            "A prior as a penalty",
             penalties.regularisation,
-            [SCALE, NOISE_SD, SHAPE],
+            [SHAPE, SCALE, NOISE_SD],
             [SEED],
             question="What has a prior to do with a penalty?",
             uses_data=False,
@@ -55,7 +54,7 @@ PAGE = Page(
         ),
         Panel(
             "optimiser",
-            "By optimiser",
+            "Finding the peak",
             penalties.optimiser,
             [PRIOR_MEAN, PRIOR_SD],
             [SEED],
@@ -65,13 +64,12 @@ PAGE = Page(
         ),
         prior_tab(partial(prior_matters, BY_SHAPES)),
         working_tab(estimates.working),
-        Panel("compare", "Compare", estimates.comparison, live=False, under="The working"),
     ],
     [
         Example("7 heads in 10, mild prior", MILD),
         Example("A firm prior", {ALPHA: 10.0, BETA: 10.0}, is_prior=True),
         Example("70 heads in 100", {**MILD, SUCCESSES: 70, TRIALS: 100}),
-        Example("No heads in 3: the MLE fails", {**MILD, SUCCESSES: 0, TRIALS: 3}),
+        Example("No heads in 3: the data alone mislead", {**MILD, SUCCESSES: 0, TRIALS: 3}),
         Example(
             "Lasso sets coefficients to zero", {**MILD, SHAPE: "laplace", SCALE: 0.15}, "penalty"
         ),
@@ -81,6 +79,7 @@ PAGE = Page(
             real=True,
         ),
     ],
+    former_tabs={"compare": "converge"},
     unseen=[STORY],
     models={"rate": BY_SHAPES},
 )

@@ -9,6 +9,7 @@ from bayeslab.core.charts import Axis, Chart, snapped
 from bayeslab.core.controls import Choice, amount
 from bayeslab.core.densities import Curve, density_chart, window
 from bayeslab.core.formats import brief, number, percent
+from bayeslab.core.formulas import formula
 from bayeslab.core.scene import Fact, Scene, Table, strong
 from bayeslab.core.settings import Settings
 from bayeslab.core.wording import notation
@@ -49,8 +50,8 @@ def optimiser(s: Settings) -> Scene:
     prior = Normal(s[PRIOR_MEAN], s[PRIOR_SD])
     found, posterior = solved(prior)
     answer = (
-        f"Climbing the posterior, an optimiser stops at {strong(number(found, 0.001))}. "
-        f"The formula gives {number(posterior.mean, 0.001)}, and the MLE is {number(mean, 0.001)}."
+        f"Climbing your belief step by step, a computer finds its peak (MAP) at"
+        f" {strong(number(found, 0.001))}. The data alone (MLE) say {number(mean, 0.001)}."
     )
     drawn = [
         Curve("Posterior", posterior, styles.POSTERIOR, lead=True),
@@ -98,20 +99,20 @@ def regularisation(s: Settings) -> Scene:
     fitted = regression.penalised_map(x, outcomes, noise_sd=noise, prior=shape, prior_scale=scale)
     unpenalised = np.linalg.lstsq(x, outcomes)[0]
     kept = float(np.linalg.norm(fitted) / np.linalg.norm(unpenalised))
-    formula = (
-        f"{brief(noise)}² / {brief(scale)}²" if ridge else f"2 × {brief(noise)}² / {brief(scale)}"
-    )
+    ratio = r"\frac{\likelihood{#1}^2}{\prior{#2}^2}"
+    if not ridge:
+        ratio = r"\frac{2 \times \likelihood{#1}^2}{\prior{#2}}"
+    size = formula(rf"\lambda = {ratio} = #3", noise, scale, number(strength))
     effect = (
         f"Taken together, the coefficients shrink to {percent(kept)} of their size with no prior."
-        " No coefficient becomes exactly zero."
         if ridge
         else (
             f"It sets {int((fitted == 0).sum())} of the {len(fitted)} coefficients to exactly zero."
         )
     )
     answer = (
-        f"The MAP under this prior is {strong('ridge' if ridge else 'lasso')} regression with "
-        f"λ = {formula} = {strong(number(strength))}. {effect}"
+        f"This prior is a penalty on large coefficients: {strong('ridge' if ridge else 'lasso')}"
+        f" regression, with {size}. {effect}"
     )
     w = np.linspace(-3 * scale, 3 * scale, 61)
     cost = w**2 / (2 * scale**2) if ridge else abs(w) / scale
@@ -153,7 +154,9 @@ def regularisation(s: Settings) -> Scene:
         answer,
         facts,
         [left, right],
-        tables=[Table("What the prior does to each", ["Coefficient", "No prior", "MAP"], rows)],
+        tables=[
+            Table("What the prior does to each", ["Coefficient", "No prior", "With it (MAP)"], rows)
+        ],
         notes=[
             "The same holds for logistic regression: its L2 and L1 penalties are these two priors."
         ],

@@ -1,7 +1,5 @@
 """Priors: what they believe, and what the same data make of them."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from bayeslab.core import spacing, styles
@@ -22,7 +20,7 @@ from bayeslab.models.priors import guess_of, worth_of
 from bayeslab.models.rate import BY_SHAPES as MODEL
 from bayeslab.models.rate import FLAT, counts_of, guessed_beta
 from bayeslab.models.simulation import TRUE_RATE
-from bayeslab.models.updating import beliefs_table, update_scene
+from bayeslab.models.updating import beliefs_table
 
 CARDS = {
     Beta(1, 1): ("Flat", "Every rate is as plausible as any other. Use it when you know nothing."),
@@ -46,16 +44,6 @@ TRICK_RATE = guess_of("trick_rate", "Rate of a trick coin", 0.7)
 CEILING = share("ceiling", "The prior allows at most", 0.5, spacing.shares(), low=0.01, high=1)
 AGREEMENT = 0.05
 _HUMP_WORTH = 300
-
-
-def own_prior(s: Settings) -> Scene:
-    scene, prior = update_scene(MODEL, s), MODEL.prior(s)
-    believes = f"{PERCENT.span(*prior.interval(s[LEVEL]))}"
-    answer = (
-        f"{notation(prior)} is worth {counted(prior.worth, MODEL.words(s).sizes)} and says"
-        f" {believes}. {scene.answer}"
-    )
-    return replace(scene, answer=answer)
 
 
 def cards(_: Settings) -> Scene:

@@ -22,6 +22,7 @@ from bayeslab.topics.prior_gallery.gallery import (
     SHARED_TRIALS,
     TRICK_RATE,
 )
+from bayeslab.topics.prior_gallery.own_prior import own_prior
 
 COIN: list[Member] = [SHARED_TRIALS, TRUE_RATE]
 
@@ -32,29 +33,11 @@ PAGE = Page(
     Panel(
         "main",
         "Your prior",
-        gallery.own_prior,
+        own_prior,
         [ALPHA, BETA, SUCCESSES, TRIALS],
         [EXTRA_VARIANCE, *INTERVAL_SETTINGS],
     ),
     [
-        Panel("six", "Six priors", gallery.cards, live=False),
-        Panel(
-            "compare",
-            "Same data",
-            gallery.same_data,
-            [SUCCESSES, TRIALS],
-            in_report=True,
-            question="What do five priors make of the same data?",
-            under="Same data",
-        ),
-        prior_tab(partial(prior_matters, BY_SHAPES), under="Same data"),
-        Panel(
-            "likelihood",
-            "Likelihood",
-            gallery.likelihood,
-            [SUCCESSES, TRIALS],
-            question="Which rate fits the data best?",
-        ),
         Panel(
             "people",
             "Two people",
@@ -81,6 +64,24 @@ PAGE = Page(
             question="What if the prior rules out the truth?",
             uses_data=False,
             under="Stubborn priors",
+        ),
+        Panel("six", "Six priors", gallery.cards, live=False),
+        Panel(
+            "compare",
+            "Same data",
+            gallery.same_data,
+            [SUCCESSES, TRIALS],
+            in_report=True,
+            question="What do five priors make of the same data?",
+            under="Same data",
+        ),
+        prior_tab(partial(prior_matters, BY_SHAPES), under="Same data"),
+        Panel(
+            "likelihood",
+            "Likelihood",
+            gallery.likelihood,
+            [SUCCESSES, TRIALS],
+            question="Which rate fits the data best?",
         ),
         working_tab(partial(working_scene, BY_SHAPES)),
     ],
