@@ -42,6 +42,8 @@ class Axis:
     # Words in place of numbers, at these `places` or else at 0, 1, 2 and so on.
     names: Sequence[str] = ()
     places: Sequence[int] = ()
+    # What a bare axis's values truly are, such as "Density". The textbook switch numbers it so.
+    measures: str = ""
 
     @property
     def scale(self) -> float:
@@ -86,6 +88,9 @@ class Axis:
             axis["dtick"] = 1
         elif self.kind == "bare":
             axis |= {"showticklabels": False, "showgrid": False, "showline": False, "ticks": ""}
+        elif self.measures:
+            # So few that none falls in the strip under the curves, where no density is.
+            axis["nticks"] = 7
         if self.names:
             ticks = {"tickvals": list(self.places or range(len(self.names))), "showgrid": False}
             axis |= ticks | {"ticktext": [_text(name) for name in self.names]}

@@ -71,8 +71,8 @@ def shade(chart: Chart, x: Floats, y: Floats, span: tuple[float, float], style: 
 
 
 def heights(top: float, below: float = 0.0) -> Axis:
-    """Only the shape of a density matters, so its axis has no numbers."""
-    return Axis("More plausible →", -below * top, HEADROOM * top, kind="bare")
+    """The axis of a density. It has numbers only in textbook terms, but they must be true."""
+    return Axis("More plausible →", -below * top, HEADROOM * top, kind="bare", measures="Density")
 
 
 def density_chart(
@@ -95,7 +95,7 @@ def density_chart(
             shade(chart, x, y, curve.shaded, curve.style)
         chart.line(curve.name, x, y, curve.style, 3 if curve.lead else 2, curve.fade)
         if curve.name and curve.labelled:
-            chart.label(_with_direction(curve, axis), *crest, curve.style)
+            chart.label(with_direction(curve.name, curve, axis), *crest, curve.style)
     return chart
 
 
@@ -112,8 +112,9 @@ def crest_of(curve: Curve, axis: Axis) -> tuple[float, float]:
     return float(xs[best]), float(ys[best])
 
 
-def _with_direction(curve: Curve, axis: Axis) -> str:
+def with_direction(label: str, curve: Curve, axis: Axis) -> str:
+    """With an arrow, if the curve lies off the axis."""
     low, high = curve.bulk
     if high < axis.low:
-        return f"← {curve.name}"
-    return f"{curve.name} →" if low > axis.high else curve.name
+        return f"← {label}"
+    return f"{label} →" if low > axis.high else label

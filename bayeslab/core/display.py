@@ -5,19 +5,21 @@ from dataclasses import replace
 
 from bayeslab.core import coins, links, pins
 from bayeslab.core.charts import Chart
-from bayeslab.core.page import HIDE, Page, Panel
+from bayeslab.core.page import HIDE, TEXTBOOK, Page, Panel
 from bayeslab.core.scene import Fact, Scene, View
 from bayeslab.core.settings import Settings
 from bayeslab.core.styles import DATA
+from bayeslab.core.textbook import in_textbook_terms
 from bayeslab.errors import InputError
 
 
 def scene_of(view: View, settings: Settings) -> Scene:
-    """The one place where bad input becomes a message."""
+    """The one place where bad input becomes a message, and everyday words the textbook's."""
     try:
-        return view(settings)
+        scene = view(settings)
     except InputError as error:
         return Scene(str(error), problem=True)
+    return in_textbook_terms(scene, settings) if settings[TEXTBOOK] else scene
 
 
 def prior_in_words(page: Page, settings: Settings) -> str:
@@ -41,7 +43,8 @@ def as_shown(page: Page, panel: Panel, settings: Settings) -> View:
     pinned = links.pinned(page, settings) if panel.live else None
     earlier: Sequence[Chart] = ()
     if pinned and page.model(pinned) is page.model(settings):
-        earlier = _charts(panel, replace(pinned, upload=settings.upload))
+        alike = pinned.changed(settings.only([TEXTBOOK]))
+        earlier = _charts(panel, replace(alike, upload=settings.upload))
 
     def shown(at: Settings) -> Scene:
         scene = scene_of(view, at)

@@ -36,7 +36,11 @@ def edited(page: Page, before: Settings, changes: Changes) -> Settings:
     if changes.keys().isdisjoint(form.controls):
         with suppress(InputError):  # Past a control's range, the prior keeps its present numbers.
             after = after.changed(form.restated(was.prior_form, before, after))
-    return after.changed(changes)
+    after = after.changed(changes)
+    with suppress(InputError):  # Settings that cannot be used suit nothing.
+        if after.whose("user").isdisjoint(proposed := page.proposals(after)):
+            return after.changed(proposed)
+    return after
 
 
 def _stated(page: Page, before: Settings, changes: Changes) -> Settings:

@@ -34,7 +34,7 @@ from bayeslab.core.styles import LIKELIHOOD, ON_DARK, POSTERIOR, PRIOR
 # first is four private-use characters, drawn at random.
 _START = "".join(chr(0xF0000 + secrets.randbelow(0xFFF0)) for _ in range(4))
 _BETWEEN, _END = "\x1f", "\x0f"
-_FORMULA = re.compile(f"{_START}([^{_END}]*){_END}")
+FORMULA = re.compile(f"{_START}([^{_END}]*){_END}")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f]")
 _SLOT = re.compile(r"#(\d+)")
 _MARKED_SLOT = re.compile(r"<mtext>@(\d+)</mtext>")
@@ -72,7 +72,7 @@ def spelled(text: str) -> str:
 
 
 def _each_formula(text: str, write: Callable[..., str], between: Callable[[str], str]) -> str:
-    pieces = _FORMULA.split(text)
+    pieces = FORMULA.split(text)
     pieces[::2] = map(between, pieces[::2])
     pieces[1::2] = [write(*packed.split(_BETWEEN)) for packed in pieces[1::2]]
     return "".join(pieces)

@@ -7,7 +7,7 @@ from bayeslab.core.data_form import DataForm
 from bayeslab.core.formats import Unit, exact_percent
 from bayeslab.core.prior_form import SURE, PriorForm
 from bayeslab.core.settings import Settings
-from bayeslab.core.wording import Wording, likely, notation
+from bayeslab.core.wording import Wording, likely
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.observations import VAGUE, Belief, Observations
 
@@ -57,6 +57,6 @@ class Model:
             believed = f"the mean wait is {unit.span(1 / high, 1 / low)}"
         expected = likely(seen.forecast(prior, size), unit, SURE)
         return (
-            f"This prior, {notation(prior)}, is {exact_percent(SURE)} sure that {believed}. Before"
+            f"This prior is {exact_percent(SURE)} sure that {believed}. Before"
             f" any data it expects the {what} to be {expected}."
         )

@@ -109,6 +109,8 @@ class Page:
     takes_rows: bool = True
     # What else must change when the settings go from the first to the second.
     consequences: Callable[[Settings, Settings], Changes] = lambda _before, _after: {}
+    # Values that suit the other settings. They are taken after an edit, unless one is the user's.
+    proposals: Callable[[Settings], Changes] = lambda _: {}
 
     @cached_property
     def tab(self) -> Choice:

@@ -13,7 +13,7 @@ from bayeslab.core.model import Model
 from bayeslab.core.prior_form import SURE, PriorForm, Statement
 from bayeslab.core.rounding import rounded_pair, tidy
 from bayeslab.core.rows import Rows
-from bayeslab.core.settings import Changes, Settings
+from bayeslab.core.settings import Changes, Label, Settings
 from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
 from bayeslab.inference.numerics.arrays import Floats
@@ -50,7 +50,7 @@ SAMPLE_SD = amount(
 )
 
 
-def on_the_scale(key: str, label: str, default: float) -> Number[float]:
+def on_the_scale(key: str, label: Label, default: float) -> Number[float]:
     control: Number[float] = amount(
         key,
         label,

@@ -22,8 +22,8 @@ def _shapes(anchor: float) -> list[float]:
     return spacing.evenly(0.5, 40, 0.5) if 0.5 <= anchor <= 40 else spacing.ratios(0.1, 100)(anchor)
 
 
-ALPHA = amount("alpha", worded("rate", "prior {events} (α)"), 1, _shapes, low=0.001, high=1e9)
-BETA = amount("beta", worded("rate", "prior {others} (β)"), 1, _shapes, low=0.001, high=1e9)
+ALPHA = amount("alpha", worded("rate", "prior {events}", "α"), 1, _shapes, low=0.001, high=1e9)
+BETA = amount("beta", worded("rate", "prior {others}", "β"), 1, _shapes, low=0.001, high=1e9)
 GUESS = guess_of("guess", "Prior guess", 0.5)
 WORTH = worth_of("worth", worded("rate", "prior worth, in {sizes}"), 2)
 NAMED_BETAS = {

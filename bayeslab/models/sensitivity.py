@@ -8,9 +8,10 @@ from bayeslab.core import styles
 from bayeslab.core.densities import Curve, density_chart
 from bayeslab.core.formats import listed
 from bayeslab.core.model import Model
-from bayeslab.core.page import Panel
+from bayeslab.core.page import TEXTBOOK, Panel
 from bayeslab.core.scene import Scene, Table, View, strong
 from bayeslab.core.settings import Settings
+from bayeslab.core.textbook import term
 from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.distribution import Distribution
@@ -21,6 +22,13 @@ from bayeslab.models.updating import axis_for, centre
 
 # A prior matters when it moves an end of the interval by this share of the interval's width.
 NOTICEABLE = 0.1
+_IN_WORDS = {
+    "Yours": "as you set it",
+    "Weaker": "a quarter as firm",
+    "Stronger": "four times as firm",
+    "Mild doubter": "at odds with the data, and worth about one observation",
+    "Firm doubter": "the same, four times as firm",
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,11 @@ class Conclusion:
 
 def prior_name(prior: Belief) -> str:
     return "vague" if prior is VAGUE else notation(prior)
+
+
+def described(name: str, prior: Belief, s: Settings) -> str:
+    """What one of the `alternatives` is."""
+    return prior_name(prior) if s[TEXTBOOK] or prior is VAGUE else _IN_WORDS[name]
 
 
 def alternatives(model: Model, s: Settings) -> dict[str, Belief]:
@@ -66,11 +79,16 @@ def prior_matters(
         with suppress(InputError):  # A vague prior has no posterior until there are enough data.
             posteriors[name] = seen.posterior(prior)
     spans = {name: plausible(belief, s) for name, belief in posteriors.items()}
-    header = ["Prior", "Which is", "Posterior mean", f"{level(s)} plausible range"]
+    header = [
+        "Prior",
+        "Which is",
+        term(s, "Best guess now", "Posterior mean"),
+        f"{level(s)} plausible range",
+    ]
     rows = [
         [
             name,
-            prior_name(priors[name]),
+            described(name, priors[name], s),
             centre(posteriors[name], unit, span),
             unit.span(*span),
         ]

@@ -8,6 +8,7 @@ from bayeslab.core.controls import Choice
 from bayeslab.core.formats import capital
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Settings
+from bayeslab.core.textbook import term
 from bayeslab.core.wording import Wording
 from bayeslab.data import classics
 from bayeslab.inference.kinds import Kind
@@ -88,10 +89,11 @@ def rows_for(kind: Kind) -> Callable[[Settings], Rows | None]:
     return lambda settings: ROWS.get(_key(settings, kind))
 
 
-def worded(kind: Kind, template: str) -> Callable[[Settings], str]:
-    """A label in the words of the story, such as "{events}"."""
+def worded(kind: Kind, template: str, symbol: str = "") -> Callable[[Settings], str]:
+    """A label in the words of the story, such as "{events}", and its textbook symbol."""
 
     def label(settings: Settings) -> str:
-        return capital(template.format_map(vars(story(settings, kind))))
+        words = capital(template.format_map(vars(story(settings, kind))))
+        return term(settings, words, f"{words} ({symbol})") if symbol else words
 
     return label

@@ -1,6 +1,6 @@
 """The view of one update, prior to posterior, and its working. Every model shares these."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -8,10 +8,13 @@ from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart
 from bayeslab.core.densities import Curve, density_chart, rate_axis, window
 from bayeslab.core.formats import Unit, chance
+from bayeslab.core.formulas import formula
 from bayeslab.core.model import Model
-from bayeslab.core.page import Panel
+from bayeslab.core.page import TEXTBOOK, Panel
 from bayeslab.core.scene import Fact, Scene, Table, View, strong, working
 from bayeslab.core.settings import Settings
+from bayeslab.core.textbook import term
+from bayeslab.core.wording import notation
 from bayeslab.inference.checks import surprise
 from bayeslab.inference.distributions.counts import Counts
 from bayeslab.inference.distributions.distribution import Distribution
@@ -21,6 +24,10 @@ from bayeslab.models.intervals import INTERVAL, level, plausible
 from bayeslab.models.working import steps
 
 SURPRISING = 0.01
+_RULE = (
+    r"\posterior{\text{Posterior}} \propto \prior{\text{prior}}"
+    r" \times \likelihood{\text{likelihood}}"
+)
 
 
 def curves(model: Model, s: Settings, shaded: tuple[float, float] | None) -> list[Curve]:
@@ -49,10 +56,12 @@ def after(model: Model, s: Settings) -> str:
 
 
 def range_sentence(model: Model, s: Settings, span: tuple[float, float]) -> str:
-    between = model.unit(s).span(*span).replace(" to ", " and ")
-    return (
-        f"{after(model, s)}, there is a {level(s)} chance that {model.words(s).subject} "
-        f"is {strong('between ' + between)}."
+    ends, subject = model.unit(s).span(*span), model.words(s).subject
+    between = strong("between " + ends.replace(" to ", " and "))
+    return f"{after(model, s)}, " + term(
+        s,
+        f"there is a {level(s)} chance that {subject} is {between}.",
+        f"the {level(s)} credible interval for {subject} is {strong(ends)}.",
     )
 
 
@@ -93,31 +102,55 @@ def notes(model: Model, s: Settings, posterior: Distribution) -> list[str]:
     ]
 
 
-def update_scene(
-    model: Model, s: Settings, extra: Sequence[Curve] = (), include: Sequence[float] = ()
-) -> Scene:
-    posterior, unit = model.posterior(s), model.unit(s)
-    span = plausible(posterior, s)
-    drawn = [*curves(model, s, span), *extra]
-    answer = range_sentence(model, s, span)
-    below = 0.12 if include else 0.0
-    chart = density_chart("", answer, axis_for(model, s, drawn, include), drawn, below=below)
-    vague = model.prior_form.is_vague(s)
+def key_numbers(model: Model, s: Settings, span: tuple[float, float]) -> list[Fact]:
+    """What goes with the sentence that gives the range: the means, and the doubt that is left."""
+    prior, posterior, unit = model.prior(s), model.posterior(s), model.unit(s)
+    before = "vague"
+    if prior is not VAGUE:
+        believed = Curve("", model.seen(s).marginal(prior), styles.PRIOR)
+        before = centre(believed.belief, unit, believed.bulk)
     facts = [
+        Fact(term(s, "Best guess before", "Prior mean"), before, styles.PRIOR),
         Fact(
-            "Prior mean",
-            "vague" if vague else centre(drawn[1].belief, unit, drawn[1].bulk),
-            styles.PRIOR,
+            term(s, "Best guess now", "Posterior mean"),
+            centre(posterior, unit, span),
+            styles.POSTERIOR,
         ),
-        Fact("Posterior mean", centre(posterior, unit, span), styles.POSTERIOR),
-        Fact("Give or take (sd)", replace(unit, suffix="").gap(posterior.sd)),
-        Fact(f"{level(s)} plausible range", unit.span(*span)),
+        Fact("Give or take", replace(unit, suffix="").gap(posterior.sd)),
     ]
-    return Scene(answer, facts, [chart], notes=notes(model, s, posterior), alerts=alerts(model, s))
+    return [*facts, Fact("Posterior", notation(posterior))] if s[TEXTBOOK] else facts
+
+
+def update_scene(
+    model: Model, s: Settings, draw: Callable[[str, tuple[float, float]], Chart] | None = None
+) -> Scene:
+    """`draw` makes another chart than the three curves, from the answer and the plausible range."""
+    posterior = model.posterior(s)
+    span = plausible(posterior, s)
+    answer = range_sentence(model, s, span)
+    if draw:
+        chart = draw(answer, span)
+    else:
+        drawn = curves(model, s, span)
+        chart = density_chart("", answer, axis_for(model, s, drawn), drawn)
+    return Scene(
+        answer,
+        key_numbers(model, s, span),
+        [chart],
+        notes=notes(model, s, posterior),
+        alerts=alerts(model, s),
+    )
 
 
 def beliefs_table(title: str, rows: dict[str, Distribution], unit: Unit, s: Settings) -> Table:
-    header = ["Belief", "Mean", "Sd", "Median", "Peak (MAP)", f"{level(s)} plausible range"]
+    header = [
+        "Belief",
+        "Mean",
+        "Give or take",
+        "Median",
+        term(s, "Peak", "Mode (MAP)"),
+        f"{level(s)} plausible range",
+    ]
     body = []
     for name, belief in rows.items():
         span = plausible(belief, s)
@@ -134,7 +167,7 @@ def working_scene(model: Model, s: Settings, *more: tuple[str, str]) -> Scene:
     if not model.prior_form.is_vague(s):
         beliefs = {"Prior": model.seen(s).marginal(model.prior(s))} | beliefs
     return working(
-        "The posterior is the prior times the likelihood, scaled so that its area is one.",
+        formula(_RULE) + ": multiply the two curves, and rescale to an area of one.",
         [*steps(model.prior(s), model.seen(s), model.words(s)), *more],
         beliefs_table("Before and after", beliefs, model.unit(s), s),
     )

@@ -52,12 +52,12 @@ def test_a_slider_released_in_an_outage_has_one_value_everywhere_afterwards(far_
 def test_an_answer_is_marked_as_waiting_while_traffic_is_held_up(far_away, network):
     tab = far_away("conjugate_models")
     network.stalled = True
-    tab.drag("Prior clicks (α)", 0.8)
+    tab.drag("Prior clicks", 0.8)
     expect(tab.page.get_by_text(WAITING)).to_be_visible()
     expect(tab.words()).to_have_css("opacity", "0.35")
     network.mend()
     expect(tab.settle().words()).to_have_css("opacity", "1")
-    assert tab.query["alpha"] == tab.slider("Prior clicks (α)").get_attribute("aria-valuetext")
+    assert tab.query["alpha"] == tab.slider("Prior clicks").get_attribute("aria-valuetext")
 
 
 def test_quick_presses_on_a_slow_connection_all_reach_the_address(far_away, network):

@@ -100,9 +100,9 @@ def test_a_frame_never_comes_from_stale_settings(visit):
     expect(tab.stage()).to_have_attribute("data-missing", "0")
     tab.words().evaluate(RECORD_WORDS)
     # The server has not heard of the new prior when the first slider is dragged again.
-    tab.drag("Prior clicks (α)", 0.9).drag("Clicks", 0.6, release=False)
+    tab.drag("Prior clicks", 0.9).drag("Clicks", 0.6, release=False)
     alpha, clicks = (
-        tab.slider(s).get_attribute("aria-valuetext") for s in ("Prior clicks (α)", "Clicks")
+        tab.slider(s).get_attribute("aria-valuetext") for s in ("Prior clicks", "Clicks")
     )
     stale = scene_at("conjugate_models", successes=clicks).facts[3].value
     fresh = scene_at("conjugate_models", successes=clicks, alpha=alpha).facts[3].value

@@ -127,7 +127,7 @@ def test_the_keyboard_reaches_a_charts_numbers_and_its_sliders(visit):
         if reached[-1] == "Numbers and downloads":
             for key in ("Enter", "Escape", "Enter", "ArrowUp", "ArrowDown", "Enter"):
                 tab.page.keyboard.press(key)
-    assert {"Clicks", "Prior misses (β)", "Your data", "Reset", "The update"} <= set(reached)
+    assert {"Clicks", "Prior misses", "Your data", "Reset", "The update"} <= set(reached)
     expect(
         tab.page.locator(".bl-numbers").get_by_role("cell", name="Posterior").first
     ).to_be_visible()

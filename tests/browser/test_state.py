@@ -84,7 +84,7 @@ def test_a_prior_stated_as_a_range_is_the_same_prior_in_every_other_form(visit):
     ).to_be_visible()
     query = tab.query
     tab.page.get_by_text("Parameters", exact=True).click()
-    alpha = tab.settle().page.get_by_role("textbox", name="(α)").input_value()
+    alpha = tab.settle().page.get_by_role("textbox", name="Prior defects").input_value()
     assert abs(float(alpha) - float(query["guess"]) * float(query["worth"])) < 1e-3
     assert tab.query == query
 

@@ -10,7 +10,8 @@ from tests.catalogue import settings_at
 def test_a_guess_of_five_percent_worth_forty_is_read_back_with_what_it_predicts():
     low, high = stats.betabinom(100, 2, 38).interval(0.9)
     sentence = ITEMS.prior_in_words(settings_at("quality_control"))
-    assert "Beta(2, 38)" in sentence
+    least, most = stats.beta(2, 38).interval(0.9)
+    assert f"90% sure that the defect rate is {least:.2%} to {most:.1%}" in sentence
     assert f"defects in 100 items to be {low:.0f} to {high:.0f}" in sentence
 
 

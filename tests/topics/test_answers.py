@@ -70,7 +70,7 @@ def span(distribution, level=0.95):
             "conjugate_models",
             "35 of 100",
             "main",
-            ["33.6%", "Beta(37, 73)", span(stats.beta(37, 73))],
+            ["33.6%", "as if 37 clicks in 110 visits", span(stats.beta(37, 73))],
         ),
         (
             "conjugate_models",
@@ -82,9 +82,9 @@ def span(distribution, level=0.95):
             "conjugate_models",
             "temperature",
             "main",
-            [f"{(4 * 36.5 + 125 * 37.1) / 129:.3f}", pct(125 / 129)],
+            [f"{(4 * 36.5 + 125 * 37.1) / 129:.3f}", pct(4 / 129), "as if 5.16 readings"],
         ),
-        ("conjugate_models", "Calls", "main", ["Gamma(65, 6)"]),
+        ("conjugate_models", "Calls", "main", ["as if 65 calls in 6 hours"]),
         (
             "conjugate_models",
             "Calls",
@@ -97,7 +97,7 @@ def span(distribution, level=0.95):
             "ask",
             [pct(np.diff(stats.gamma(65, scale=1 / 6).cdf([10, 12]))[0])],
         ),
-        ("conjugate_models", "Air-cond", "main", ["Gamma(14, 1497)", "Proschan"]),
+        ("conjugate_models", "Air-cond", "main", ["as if 14 failures in 1,497 hours", "Proschan"]),
         ("conjugate_models", "poll", "main", [span(stats.beta(728, 722)), "CBS News"]),
         ("conjugate_models", "Newcomb", "main", ["26.21", "−44 (row 6) and −2 (row 10)"]),
         ("conjugate_models", "horse", "fit", ["Yes. Nothing in the 200 rows"]),
@@ -129,11 +129,11 @@ def test_an_example_gives_the_known_answer(address, example, tab, expected):
         assert piece in text
 
 
-def test_the_shaded_band_ends_where_the_sentence_says():
-    band = scene_at("conjugate_models", level=0.8).charts[0].figure()["data"][0]
-    assert [band["x"].min(), band["x"].max()] == pytest.approx(
-        100 * np.array(stats.beta(37, 73).interval(0.8))
-    )
+@pytest.mark.parametrize("textbook", [False, True])
+def test_the_shaded_band_ends_where_the_sentence_says(textbook):
+    traces = scene_at("conjugate_models", level=0.8, textbook=textbook).charts[0].traces
+    (band,) = (t for t in traces if t.shape == "region" and t.style.role == "result")
+    assert [band.x.min(), band.x.max()] == pytest.approx(stats.beta(37, 73).interval(0.8))
 
 
 def test_the_highest_density_interval_is_kruschkes():

@@ -1,6 +1,9 @@
 """Dirichlet-Multinomial: the shares of several categories."""
 
 import math
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,13 +12,15 @@ from bayeslab.core.charts import Axis, Chart
 from bayeslab.core.controls import Switch, Text, amount, count
 from bayeslab.core.data_form import DataForm, Findings
 from bayeslab.core.densities import Curve, density_chart, window
-from bayeslab.core.formats import PERCENT, PLAIN, chance, percent
-from bayeslab.core.groups import list_of, only, table
+from bayeslab.core.formats import PERCENT, PLAIN, brief, chance, percent
+from bayeslab.core.groups import list_of, table
 from bayeslab.core.model import Model
+from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.prior_form import PriorForm
 from bayeslab.core.rows import Rows
 from bayeslab.core.scene import Fact, Scene, Table, strong, working
 from bayeslab.core.settings import Changes, Settings
+from bayeslab.core.textbook import term
 from bayeslab.core.wording import Wording, likely
 from bayeslab.data import classics
 from bayeslab.data.reading.cells import keys_of
@@ -27,19 +32,37 @@ from bayeslab.inference.observations import Tallies
 from bayeslab.models import allowance
 from bayeslab.models.forecasts import forecast_chart
 from bayeslab.models.intervals import LEVEL, level, plausible
-from bayeslab.models.sensitivity import Conclusion, alternatives, decision_sentence, prior_name
+from bayeslab.models.sensitivity import Conclusion, alternatives, decision_sentence, described
 from bayeslab.models.updating import beliefs_table
 from bayeslab.models.working import steps as update_steps
-from bayeslab.topics.conjugate_models.questions import FUTURE
+from bayeslab.topics.conjugate_models.addition import MOST_WITH_ROOM, Row, in_rows
+from bayeslab.topics.conjugate_models.questions import AT_LEAST, FUTURE, with_at_least
 
 MOST = 12
 HOW_MANY = count("categories", "Categories", 3, low=2, high=MOST)
-EACH = amount("each", "Prior count for each (α)", 1, spacing.ratios(0.1, 1000), low=0.001, high=1e6)
+EACH = amount(
+    "each",
+    lambda s: term(s, "Prior count for each", "Prior count for each (α)"),
+    1,
+    spacing.ratios(0.1, 1000),
+    low=0.001,
+    high=1e6,
+)
 _POLL = [*zip(classics.POLL_ANSWERS, map(int, classics.POLL.values), strict=True)]
 _START = [*_POLL, *((f"Category {i + 1}", 0) for i in range(len(_POLL), MOST))]
 NAMES = list_of(HOW_MANY, lambda i: Text(f"name{i + 1}", f"Name {i + 1}", _START[i][0], 30))
+
+
+def _name(s: Settings, i: int) -> str:
+    return s[NAMES[i]] or f"Category {i + 1}"
+
+
+def _names(s: Settings) -> list[str]:
+    return [_name(s, i) for i in range(s[HOW_MANY])]
+
+
 COUNTS = list_of(
-    HOW_MANY, lambda i: count(f"count{i + 1}", f"Count {i + 1}", _START[i][1], spacing.counts())
+    HOW_MANY, lambda i: count(f"count{i + 1}", partial(_name, i=i), _START[i][1], spacing.counts())
 )
 EXTRAS = list_of(
     HOW_MANY, lambda i: amount(f"extra{i + 1}", f"Extra prior {i + 1}", 0, low=0, high=1e6)
@@ -52,7 +75,7 @@ SECOND = count(
     "other", "with category", 2, spacing.fixed(1, MOST, 1), low=1, high=MOST, of=HOW_MANY
 )
 TABLE = [table(HOW_MANY, NAMES, COUNTS, EXTRAS)]
-SLIDERS = [COUNTS[0], COUNTS[1], only(lambda s: s[HOW_MANY] > 2, COUNTS[2]), EACH]
+_LONGEST_ON_AN_AXIS = 14
 
 
 def _totals(rows: Rows) -> Changes:
@@ -117,10 +140,6 @@ MODEL = Model(
 )
 
 
-def _names(s: Settings) -> list[str]:
-    return [name or f"Category {i}" for i, name in enumerate(s[NAMES], 1)]
-
-
 def _posterior(s: Settings) -> Dirichlet:
     posterior: Dirichlet = MODEL.seen(s).update(_prior(s))
     return posterior
@@ -166,8 +185,41 @@ def _chances_of_first(s: Settings) -> Table:
     return Table("Each category", ["Category", "Share", "Chance of being first"], rows)
 
 
+def _densities(s: Settings, about: str, spans: list[tuple[float, float]]) -> Chart:
+    names, posterior = _names(s), _posterior(s)
+    top = _top_two(posterior)[0]
+    drawn = [
+        Curve(name, posterior.marginal(i), styles.series(i), spans[i], True)
+        for i, name in enumerate(names)
+    ]
+    prior = Curve(f"Prior for {names[top]}", _prior(s).marginal(top), styles.PRIOR, labelled=False)
+    axis = Axis("Share", *window([*drawn, prior]), PERCENT)
+    # A wide prior runs under every posterior, so its label goes in the widest gap between them.
+    edges = sorted([axis.low, axis.high, *posterior.means])
+    place = sum(max(pairwise(edges), key=lambda gap: gap[1] - gap[0])) / 2
+    if likelihood := _tallies(s)[top].likelihood():
+        drawn.append(Curve("Its likelihood", likelihood, styles.LIKELIHOOD))
+    chart = density_chart("", about, axis, [*drawn, prior])
+    chart.label(prior.name, place, min(float(prior.belief.pdf(place)), chart.y.high), prior.style)
+    return chart
+
+
+def _sums(s: Settings, about: str, spans: list[tuple[float, float]]) -> Chart:
+    before, after, rows = _prior(s).alphas, _posterior(s), []
+    roomy = s[HOW_MANY] <= MOST_WITH_ROOM
+    for i, name in enumerate(_names(s)):
+        added = s[COUNTS[i]] / MODEL.seen(s).variation
+        words = f"{name}: {brief(before[i])} + {brief(added)} = {brief(after.alphas[i])}"
+        if not roomy:
+            words = name[: _LONGEST_ON_AN_AXIS - 1] + "…" if name[_LONGEST_ON_AN_AXIS:] else name
+        curve = Curve(name, after.marginal(i), styles.POSTERIOR, spans[i], lead=True)
+        rows.append(Row(words, styles.POSTERIOR, [curve]))
+    axis = Axis("Share", *window([row.curves[0] for row in rows]), PERCENT)
+    return replace(in_rows(about, axis, rows), title="Prior + data = posterior" if roomy else "")
+
+
 def update(s: Settings) -> Scene:
-    names, prior, posterior = _names(s), _prior(s), _posterior(s)
+    names, posterior = _names(s), _posterior(s)
     top, runner_up = _top_two(posterior)
     spans = [plausible(posterior.marginal(i), s) for i in range(len(names))]
     answer = (
@@ -176,29 +228,14 @@ def update(s: Settings) -> Scene:
         f" {names[runner_up]} with a chance of"
         f" {strong(chance(posterior.prob_leads(top, runner_up)))}."
     )
-    drawn = [
-        Curve(name, posterior.marginal(i), styles.series(i), spans[i], True)
-        for i, name in enumerate(names)
-    ]
-    drawn.append(Curve(f"Prior for {names[top]}", prior.marginal(top), styles.PRIOR))
-    if likelihood := _tallies(s)[top].likelihood():
-        drawn.append(Curve("Its likelihood", likelihood, styles.LIKELIHOOD))
-    chart = density_chart("", answer, Axis("Share", *window(drawn), PERCENT), drawn)
     facts = [
-        Fact(
-            f"{i + 1}. {name}",
-            percent(posterior.means[i], spans[i][1] - spans[i][0]),
-            styles.series(i),
-        )
-        for i, name in enumerate(names)
+        Fact(name, percent(posterior.means[i], high - low))
+        for i, (name, (low, high)) in enumerate(zip(names, spans, strict=True))
     ]
+    chart = (_densities if s[TEXTBOOK] else _sums)(s, answer, spans)
     is_poll = [*zip(names, s[COUNTS], strict=True)] == _POLL
     source = classics.POLL.account if is_poll else MODEL.data.provenance(s)
-    # There is room for six, and those are the largest.
-    shown = sorted(np.argsort(-np.array(posterior.means), kind="stable")[:6])
-    return Scene(
-        answer, [facts[i] for i in shown], [chart], notes=[allowance.note(MODEL.seen(s), s), source]
-    )
+    return Scene(answer, facts, [chart], notes=[allowance.note(MODEL.seen(s), s), source])
 
 
 def steps(s: Settings) -> Scene:
@@ -221,7 +258,7 @@ def predict(s: Settings) -> Scene:
     ]
     top = _top_two(posterior)[0]
     what = f"count for {names[top]} in {size:,} more"
-    return Scene(
+    scene = Scene(
         f"The {what} will be {strong(rows[top][2])}, with a chance of at least {level(s)}.",
         charts=[forecast_chart("", what, PLAIN, "Prediction", forecasts[top], styles.POSTERIOR)],
         tables=[
@@ -232,6 +269,7 @@ def predict(s: Settings) -> Scene:
             )
         ],
     )
+    return with_at_least(scene, forecasts[top], s[AT_LEAST["category"]])
 
 
 def prior_matters(s: Settings) -> Scene:
@@ -245,7 +283,8 @@ def prior_matters(s: Settings) -> Scene:
             chance(lead),
         )
     rows = [
-        [name, prior_name(priors[name]), c.figure, c.decision] for name, c in conclusions.items()
+        [name, described(name, priors[name], s), c.figure, c.decision]
+        for name, c in conclusions.items()
     ]
     header = [
         "Prior",

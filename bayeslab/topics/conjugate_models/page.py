@@ -2,7 +2,7 @@
 
 from bayeslab.core.groups import is_, only
 from bayeslab.core.page import Example, Page, Panel
-from bayeslab.core.settings import Changes
+from bayeslab.core.settings import Changes, Settings
 from bayeslab.inference.observations import Events, Readings
 from bayeslab.models import sensitivity
 from bayeslab.models.allowance import EXTRA_VARIANCE
@@ -59,7 +59,7 @@ CONTROLS = [
     only(is_(MEAN_VAGUE, True), only(when("normal"), NOISE), only(when("student"), SAMPLE_SD)),
     only(when("poisson"), EVENTS, EXPOSURE, COUNT_PRIOR.sliders),
     only(when("exponential"), WAITS, WAITED, WAIT_PRIOR.sliders),
-    only(when("dirichlet"), *categories.SLIDERS),
+    only(when("dirichlet"), categories.COUNTS, categories.EACH),
 ]
 MORE = [
     only(when("beta"), ALPHA, BETA, SECOND),
@@ -86,7 +86,14 @@ def readings(story: str) -> Changes:
     }
 
 
-PAGE = Page(
+def _proposals(s: Settings) -> Changes:
+    """Where the open view starts its question, so that it suits the present data."""
+    propose = {"ask": questions.worth_asking, "predict": questions.worth_predicting}
+    tab = PAGE.open_tab(s).key
+    return propose[tab](MODELS[s[MODEL]], s) if tab in propose else {}
+
+
+PAGE: Page = Page(
     "conjugate_models",
     "Conjugate models",
     "What should you believe about a rate, a mean or a share after seeing the data?",
@@ -96,7 +103,7 @@ PAGE = Page(
             "predict",
             "Predict",
             either(questions.predict, categories.predict),
-            [only(when(key), questions.FUTURE[model.data.kind]) for key, model in MODELS.items()],
+            [only(when(key), *questions.to_predict(model)) for key, model in MODELS.items()],
             in_report=True,
             question="What will the next data look like?",
         ),
@@ -104,9 +111,9 @@ PAGE = Page(
             "ask",
             "Ask a question",
             either(questions.ask),
-            of_each(lambda model: questions.BOUNDS[model.data.kind]),
+            [questions.SIDE, *of_each(lambda model: questions.bounds_in_use(model.data.kind))],
             when=one_number,
-            question="How likely is a given range?",
+            question="How likely is it to be over a value, under one, or between two?",
         ),
         Panel(
             "triangle",
@@ -114,7 +121,7 @@ PAGE = Page(
             categories.triangle,
             [
                 only(categories.chooses_pair, categories.FIRST, categories.SECOND),
-                only(lambda s: not categories.chooses_pair(s), *categories.SLIDERS[:3]),
+                only(lambda s: not categories.chooses_pair(s), categories.COUNTS),
                 categories.TOP_TWO,
             ],
             when=when("dirichlet"),
@@ -166,5 +173,6 @@ PAGE = Page(
     unseen=[STORY, only(when("normal"), SAMPLE_SD)],
     models=MODELS,
     model_menu=MODEL,
+    proposals=_proposals,
     consequences=categories.keep_pair_in_step,
 )
