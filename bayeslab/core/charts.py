@@ -90,7 +90,8 @@ class Axis:
             axis |= {"showticklabels": False, "showgrid": False, "showline": False, "ticks": ""}
         elif self.measures:
             # So few that none falls in the strip under the curves, where no density is.
-            axis["nticks"] = 7
+            strips = (self.high - self.low) / -self.low if self.low < 0 else 8
+            axis["nticks"] = min(int(0.99 * strips), 7)
         if self.names:
             ticks = {"tickvals": list(self.places or range(len(self.names))), "showgrid": False}
             axis |= ticks | {"ticktext": [_text(name) for name in self.names]}

@@ -70,7 +70,11 @@ def span(distribution, level=0.95):
             "conjugate_models",
             "35 of 100",
             "main",
-            ["33.6%", "as if 37 clicks in 110 visits", span(stats.beta(37, 73))],
+            [
+                "33.6%",
+                "as if 37 clicks in 110 visits",
+                span(stats.beta(37, 73)).replace("to", "and"),
+            ],
         ),
         (
             "conjugate_models",

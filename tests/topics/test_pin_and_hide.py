@@ -103,7 +103,9 @@ def test_hide_leaves_only_what_was_given_even_with_a_pin(page, example):
             shapes = [t for t in chart.traces if not t.name and len(t.x) > 2]
             priors = [t for t in chart.traces if t.name == "Prior"]
             assert where in UNNAMED or len(shapes) <= len(priors), where
-        facts = [fact for fact in hidden.facts if fact.label not in ("The data", "Best guess before")]
+        facts = [
+            fact for fact in hidden.facts if fact.label not in ("The data", "Best guess before")
+        ]
         words = text_of(replace(hidden, facts=facts))
         results = re.findall(r"\d+\.\d+%?", " ".join(re.findall("\x02(.*?)\x03", scene.answer)))
         # Before any data, the result is the prior.

@@ -35,6 +35,8 @@ def _round_values(axis: Axis, most: int) -> list[float]:
     step = round_up(max((high - low) / most, abs(high) * 1e-13, 1e-300))
     if axis.kind == "whole":
         step = max(step, 1)
+    if axis.measures:
+        low = max(low, 0)
     if axis.ends_at_certainty:
         high = 100
     start, stop = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)

@@ -67,6 +67,8 @@ def _in_things(ends: list[float], name: str, s: Settings) -> tuple[str, float]:
 
 def _gap_chart(gap: Contrast, ends: list[float], title: str, many: float, about: str) -> Chart:
     x, y = gap.curve()
+    # Stretching the axis lowers the density.
+    y = y / many
     near_zero = -2 * (x[-1] - x[0]) < x[0] < 2 * (x[-1] - x[0])
     reach = (ends[2] - ends[0]) / 2
     low, high = max(x[0], ends[0] - reach), min(x[-1], ends[2] + reach)

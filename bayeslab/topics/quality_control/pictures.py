@@ -49,7 +49,7 @@ def _count_chart(lot: Lot, judged: Model, s: Settings, about: str) -> Chart:
 
     firsts, lasts, chances = lot.rest.bars()
     x = np.repeat(rate(np.append(firsts, lasts[-1] + 1) - 0.5), 2)
-    y = np.pad(np.repeat(chances / (lasts - firsts + 1), 2), 1)
+    y = np.pad(np.repeat(chances / (lasts - firsts + 1) * lot.size / lot.variation, 2), 1)
     width = x[-1] - x[0]
     near = np.clip(lot.limit, x[0] - 5 * width, x[-1] + 5 * width)
     low, high = snapped(min(x[0], near) - width / 10, max(x[-1], near) + width / 10)

@@ -1,6 +1,7 @@
 """A belief, step by step."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -174,7 +175,7 @@ def on_a_grid(s: Settings) -> Scene:
     axis = Axis(axis.title, min(axis.low, peak - reach), max(axis.high, peak + reach), PERCENT)
     chart = density_chart("", answer, axis, drawn)
     heights = chances * s[CELLS]
-    chart.y = Axis(chart.y.title, 0, max(chart.y.high, 1.1 * heights.max()), kind="bare")
+    chart.y = replace(chart.y, high=max(chart.y.high, 1.1 * heights.max()))
     edges = np.repeat(np.arange(s[CELLS] + 1) / s[CELLS], 2)[1:-1]
     chart.band(edges, 0, np.repeat(heights, 2), styles.DERIVED, 0.3)
     chart.line("Grid", edges, np.repeat(heights, 2), styles.DERIVED, 1)
