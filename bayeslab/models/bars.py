@@ -22,7 +22,7 @@ class Bar(NamedTuple):
 
 def bar_chart(about: str, x: Axis, bars: Sequence[Bar], title: str = "") -> Chart:
     """The first bar is on top, under some room for the label of an upright line."""
-    chart = Chart(title, about, x, Axis("", 0.5 - len(bars), 0.7 + len(bars) / 8, kind="bare"))
+    chart = Chart(title, about, x, Axis("", 0.5 - len(bars), 0.5 + len(bars) / 8, kind="bare"))
     for row, bar in enumerate(bars):
         start, end = (min(max(at, x.low), x.high) for at in bar.span or (0, bar.value))
         chart.band([start, end], -row - _THICKNESS, -row, bar.style, 0.45)

@@ -19,7 +19,7 @@ from tests.catalogue import EXAMPLES, PAGES, settings_at, text_of
 GIVEN = re.compile(
     r"Prior( for .*|: .*)?|Seen|Readings|Rate|Baseline|No difference|True rate.*|Draws"
     r"|Promised: .*|.*log prior|.*enalty / .*"
-    r"|Limit|Your limit|Risk you allow|← Accept|Reject →|(← )?(Defects found|Good items)( →)?"
+    r"|Limit|Your limit|Risk you allow|Accept below|Reject above|(← )?(Defects found|Good items)( →)?"
     r"|[\d.,]+( an?)? ?\S*|Bush|Dukakis|Other or no opinion"
     r"|Your prior believes|The \w+ that it expects in .*|Seen: [\d,]+"
 )

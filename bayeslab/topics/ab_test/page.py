@@ -4,7 +4,7 @@ from bayeslab.core.groups import is_, only
 from bayeslab.core.page import Action, Example, Page, Panel
 from bayeslab.core.settings import Changes
 from bayeslab.models.events import COUNT_PRIOR, RATE_GUESS
-from bayeslab.models.intervals import INTERVAL_SETTINGS
+from bayeslab.models.intervals import INTERVAL_SETTINGS, LEVEL
 from bayeslab.models.mean import MEAN_VAGUE, NOISE, NOISE_WORTH, PRIOR_MEAN, PRIOR_SD
 from bayeslab.models.money import CURRENCY
 from bayeslab.models.sensitivity import prior_tab
@@ -23,7 +23,9 @@ from bayeslab.topics.ab_test.setup import (
     VALUE,
 )
 
+is_mean = is_(METRIC, "mean")
 RULE = [SMALLEST_LIFT, TOLERATED_LOSS]
+MONEY = [only(is_mean, setup.MEAN_CURRENCY), only(is_(METRIC, "rate", "count"), VALUE, CURRENCY)]
 PRIORS = [
     only(is_(METRIC, key), *model.prior_form.switches, model.prior_form.sliders)
     for key, model in arms.MODELS.items()
@@ -61,55 +63,44 @@ PAGE = Page(
         "main",
         "The result",
         result.headline,
-        [METRIC, *setup.ARM_ROWS],
-        [
-            ARMS,
-            LOWER,
-            only(is_(METRIC, "mean"), setup.MEAN_CURRENCY),
-            *setup.ALLOWANCES,
-            *RULE,
-            SPLIT,
-            *PRIORS,
-            NOISE_GUESS,
-            *INTERVAL_SETTINGS,
+        [METRIC, *setup.ARM_ROWS, LOWER, only(is_mean, setup.MEAN_CURRENCY)],
+        [ARMS, *setup.ALLOWANCES, *RULE, SPLIT, *PRIORS, NOISE_GUESS, *INTERVAL_SETTINGS],
+        actions=[
+            Action("Add an arm", lambda s: {ARMS: s[ARMS] + 1}, lambda s: s[ARMS] < ARMS.high),
+            Action("Remove the last", lambda s: {ARMS: s[ARMS] - 1}, lambda s: s[ARMS] > ARMS.low),
         ],
     ),
     [
         Panel(
-            "gap",
-            "By how much?",
-            contrasts.gaps,
-            in_report=True,
-            question="How much better is it?",
-            under="The result",
+            "gap", "By how much?", contrasts.gaps, in_report=True, question="How much better is it?"
         ),
         Panel(
             "decide",
             "The decision",
             result.each_arm,
-            RULE,
-            [TRAFFIC, only(is_(METRIC, "rate", "count"), VALUE, CURRENCY)],
+            [TOLERATED_LOSS, SMALLEST_LIFT, TRAFFIC, *MONEY],
             in_report=True,
             question="Which arm should you choose?",
         ),
         Panel(
             "plan",
-            "How many more?",
+            "This test",
             plans.this_test,
             [plans.POWER, only(is_(METRIC, "rate"), plans.TRUE_LIFT), *RULE],
             in_report=True,
             question="How long must the test run?",
+            under="How long?",
         ),
         Panel(
             "new_test",
-            "Plan a new test",
+            "A new test",
             plans.new_test,
-            [plans.PLAN_LIFT, plans.POWER],
-            [METRIC, LOWER, *RULE],
-            table=plans.BOXES,
+            [METRIC, *plans.BOXES, plans.PLAN_LIFT, plans.POWER],
+            [LOWER, *RULE],
             question="How large must a new test be?",
             standalone=True,
             uses_data=False,
+            under="How long?",
         ),
         Panel(
             "peek",
@@ -120,15 +111,25 @@ PAGE = Page(
             actions=[Action("Run again", next_seed)],
             question="What if you check every day?",
             uses_data=False,
-            under="Plan a new test",
+            under="How long?",
         ),
-        Panel("checks", "Checks", checks.overview, table=[SPLIT], in_report=True),
+        Panel(
+            "checks",
+            "The data",
+            checks.overview,
+            [SPLIT, *setup.ARM_ROWS],
+            in_report=True,
+            question="Was it a fair test?",
+            under="Checks",
+        ),
         Panel(
             "time",
             "Over time",
             timing.over_time,
+            [LEVEL],
             when=timing.has_dates,
             in_report=True,
+            question="How did the test go, day by day?",
             under="Checks",
         ),
         prior_tab(result.prior_matters, under="Checks"),

@@ -90,7 +90,7 @@ def _risk(result: Verdict, s: Settings, name: str) -> str:
     )
 
 
-def _overriding(result: Verdict, s: Settings) -> str:
+def overriding(result: Verdict, s: Settings) -> str:
     """A reason that comes before the chance and the loss, if there is one."""
     names = setup.names(s)
     if result.waiting_for == "data":
@@ -140,8 +140,8 @@ def by_chance(result: Verdict, s: Settings) -> str:
     A leader that fails both conditions gets the plainer one: the chance, or a month's loss.
     """
     names, claim = setup.names(s), _claim(result, s)
-    if overriding := _overriding(result, s):
-        return f"{claim}, but {overriding}."
+    if first := overriding(result, s):
+        return f"{claim}, but {first}."
     if result.sure >= WIN_CHANCE or (result.waiting_for == "loss" and s[TRAFFIC]):
         name = "it" if result.leader == _featured(result) else names[result.leader]
         return f"{claim}, {'but' if result.waiting_for else 'and'} {_risk(result, s, name)}."
@@ -156,7 +156,7 @@ def by_loss(result: Verdict, s: Settings) -> str:
     """The reason for the verdict, from what the leader risks."""
     names = setup.names(s)
     doubt = f", but {_doubt(result, names)}" if result.waiting_for == "lift" else ""
-    return capital(f"{_overriding(result, s) or _risk(result, s, names[result.leader])}{doubt}.")
+    return capital(f"{overriding(result, s) or _risk(result, s, names[result.leader])}{doubt}.")
 
 
 def ties(result: Verdict, s: Settings) -> str:

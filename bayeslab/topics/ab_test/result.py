@@ -72,6 +72,8 @@ def each_arm(s: Settings) -> Scene:
         )
         for i, (name, loss) in enumerate(zip(names, losses, strict=True))
     ]
+    if not (result.tied or reasons.overriding(result, s)):  # The sentence gives its figure.
+        bars[result.leader] = bars[result.leader]._replace(figure="the least")
     most = max(loss for loss in (*losses, result.allowed_loss) if loss < math.inf) * unit.factor
     title = f"{unit.currency} {unit.words}".strip()
     x = Axis(title, 0, snapped(0, 1.05 * most or 1)[1], Unit(suffix=f" {title}"))

@@ -15,7 +15,7 @@ from bayeslab.errors import InputError, quoted
 from bayeslab.inference.arms.comparison import MOST_ARMS
 from bayeslab.inference.arms.verdict import Rule
 from bayeslab.inference.kinds import Kind
-from bayeslab.models.money import CURRENCY
+from bayeslab.models.money import CURRENCY, priced
 from bayeslab.models.priors import HUGE
 
 METRIC = Choice(
@@ -56,13 +56,13 @@ TOLERATED_LOSS = share(
 REVERSED = Switch("reversed", "Segments reverse the result", False)
 TRAFFIC = count(
     "traffic",
-    lambda s: f"{_BOUGHT_BY[s[METRIC]]} a month (for money)",
+    lambda s: f"{_BOUGHT_BY[s[METRIC]]} a month",
     0,
     high=10**12,
     help="Count what the mean is of: orders for an order value, visitors for revenue each.",
 )
 MEAN_CURRENCY = Text("mean_currency", "Currency, if it is money", "", CURRENCY.longest)
-VALUE = amount("value", "Value of one conversion or event", 0, low=0)
+VALUE = amount("value", priced("Value of a conversion or event"), 0, low=0)
 
 
 def planned_shares(text: str) -> list[float]:

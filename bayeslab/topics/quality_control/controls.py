@@ -6,6 +6,7 @@ from bayeslab.core import spacing
 from bayeslab.core.controls import Choice, Number, amount, count, share
 from bayeslab.core.groups import is_
 from bayeslab.core.settings import Changes, Settings
+from bayeslab.models.money import priced
 from bayeslab.models.priors import guess_of
 
 MEASURE = Choice(
@@ -46,12 +47,14 @@ SCRAP_RISK = share(
 )
 BASIS = Choice("basis", "Decide by", "risks", {"risks": "Risks", "costs": "Costs"})
 COST_PASSED = amount(
-    "cost_passed", "Cost of a bad lot passed", 10_000, spacing.ratios(100, 1e5), low=0
+    "cost_passed", priced("Cost of a bad lot passed"), 10_000, spacing.ratios(100, 1e5), low=0
 )
 COST_SCRAPPED = amount(
-    "cost_scrapped", "Cost of a good lot scrapped", 2000, spacing.ratios(100, 1e5), low=0
+    "cost_scrapped", priced("Cost of a good lot scrapped"), 2000, spacing.ratios(100, 1e5), low=0
 )
-COST_ITEM = amount("cost_item", "Cost of inspecting an item", 2, spacing.ratios(0.1, 100), low=0)
+COST_ITEM = amount(
+    "cost_item", priced("Cost of inspecting an item"), 2, spacing.ratios(0.1, 100), low=0
+)
 LOT_SIZE = count(
     "lot_size",
     "Items in the lot (0 is unlimited)",

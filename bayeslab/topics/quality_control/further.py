@@ -16,7 +16,7 @@ from bayeslab.core.wording import likely
 from bayeslab.inference.lots import decision as rules
 from bayeslab.inference.lots.lot import Lot
 from bayeslab.inference.numerics.arrays import Floats, floats
-from bayeslab.models.bars import Bar, bar_chart, threshold
+from bayeslab.models.bars import Bar, bar_chart
 from bayeslab.models.forecasts import forecast_chart
 from bayeslab.models.intervals import LEVEL, level
 from bayeslab.models.money import CURRENCY
@@ -34,15 +34,22 @@ from bayeslab.topics.quality_control.rule import (
 _SETTLE = 0.8
 # The items to look ahead to, where no lot size says how many are left.
 _NEXT = 1000
+_CLEAN_POINTS = 16
 _DEARER = replace(styles.DERIVED, role="result")
 
 
-def _standing(lot: Lot, s: Settings, about: str) -> Chart:
-    """The chance of a bad lot, between the two lines that settle it."""
-    bar = Bar("Now", chance_of_bad(lot, s), lot.bad, styles.POSTERIOR)
-    chart = bar_chart(about, Axis("Chance of being over the limit", -0.02, 1.02, PERCENT), [bar])
-    threshold(chart, "← Accept", s[ALARM], styles.GUIDE)
-    threshold(chart, "Reject →", 1 - s[SCRAP_RISK], styles.LIMIT)
+def _if_clean(lot: Lot, clean: int | None, s: Settings, about: str) -> Chart:
+    """The chance of a bad lot as clean items come in, between the two lines that settle it."""
+    last = min(lot.left, round_up(max(1.5 * (clean or lot.inspected), 10)))
+    blocks = np.unique(np.round(np.linspace(0, np.ceil(last / lot.variation), _CLEAN_POINTS)))
+    bad = [lot.after_clean(float(each)).bad for each in blocks]
+    x = Axis(f"Further {judged_model(s).words(s).sizes}, all clean", 0, last)
+    y = Axis("Chance of being over the limit", 0, 1.15, PERCENT)
+    chart = Chart("If no more defects turn up", about, x, y)
+    chart.level("Accept below", s[ALARM], styles.GUIDE)
+    chart.level("Reject above", 1 - s[SCRAP_RISK], styles.LIMIT)
+    chart.line(y.title, np.minimum(blocks * lot.variation, lot.left), bad, styles.POSTERIOR)
+    chart.label("Now", 0, bad[0], styles.POSTERIOR)
     return chart
 
 
@@ -77,7 +84,7 @@ def _to_settle(lot: Lot, s: Settings, items: str) -> tuple[str, list[Fact], Char
     more = np.union1d(np.round(np.linspace(0, last**0.5, 30) ** 2), [needed or 0, even or 0])
     name = "Chance of settling it"
     chart = Chart(
-        "", answer, Axis(f"Further {items} inspected", 0, last), Axis(name, 0, 1.05, PERCENT)
+        name, answer, Axis(f"Further {items} inspected", 0, last), Axis("", 0, 1.15, PERCENT)
     )
     chart.line(name, more, rules.settle_chance(lot, risks(s), more), styles.POSTERIOR)
     chart.level(sure, _SETTLE, styles.DATA)
@@ -90,10 +97,10 @@ def next_step(s: Settings) -> Scene:
     verdict = verdict_on(decision, s)
     if lot.counted_out:
         answer = f"{verdict} {capital(decision.why)}."
-        return Scene(answer, charts=[_standing(lot, s, answer)])
+        return Scene(answer, charts=[_if_clean(lot, None, s, answer)] if lot.left else [])
     facts = []
     if clean := rules.clean_items_needed(lot, s[ALARM]):
-        shown = f"Clean {items} in a row to be {exact_percent(1 - s[ALARM])} sure it is good"
+        shown = f"Clean {items} to be {exact_percent(1 - s[ALARM])} sure of it"
         facts = [Fact(shown, f"{clean:,} more")]
     notes = ["These numbers allow for how the lots differ, so take the items from further lots."]
     notes = notes * (lot.variation > 1)
@@ -102,9 +109,9 @@ def next_step(s: Settings) -> Scene:
         return Scene(answer, facts, [_each_cost(costs, s, answer)], notes=notes)
     if decision.choice != "inspect":
         answer = f"{verdict} No more inspection is needed."
-        return Scene(answer, facts, [_standing(lot, s, answer)])
+        return Scene(answer, facts, [_if_clean(lot, clean, s, answer)])
     answer, even, chart = _to_settle(lot, s, items)
-    charts = [replace(each, size="half") for each in (_standing(lot, s, answer), chart)]
+    charts = [replace(each, size="half") for each in (_if_clean(lot, clean, s, answer), chart)]
     return Scene(answer, [*even, *facts], charts, notes=[*notes, subject(s)])
 
 

@@ -111,10 +111,7 @@ def _unusual(past: History, odd: Indices, s: Settings) -> Table:
 
 def control_chart(s: Settings) -> Scene:
     past, unit = lots.present_history(s), model(s).unit(s)
-    if past is None:
-        return Scene(
-            "This needs a row for each past lot. Open “Your data”, or try the orange-juice example."
-        )
+    assert past
     order, counts, (start, stop) = past.order, past.chart.lots, _baseline(past, s)
     phases = past.chart.with_baseline(start, stop)
     odd = np.concatenate([phase.freaks for phase in phases])
@@ -153,10 +150,7 @@ def control_chart(s: Settings) -> Scene:
         tables.append(Table(title, ["Stretch", "Rate, without unusual lots"], rows))
     if len(odd):
         tables.append(_unusual(past, odd[-_MOST_LISTED:], s))
-    notes = [
-        "Each stretch has its own limits, which allow for how its lots differ. A steady process"
-        " seldom shows a cross, however many lots it has."
-    ]
+    notes = []
     if len(also := np.setdiff1d(start + counts[start:stop].beyond_three_sigma(), odd)):
         notes.append(
             "In the baseline, a textbook chart, which allows for chance alone, would also mark"

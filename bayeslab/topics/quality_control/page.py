@@ -1,5 +1,7 @@
 """Accept the lot, reject it, or inspect more."""
 
+from dataclasses import replace
+
 from bayeslab.core.groups import is_, only
 from bayeslab.core.page import Action, Example, Page, Panel
 from bayeslab.core.settings import Changes
@@ -38,20 +40,24 @@ from bayeslab.topics.quality_control.sampling import (
 )
 
 items, units = (is_(MEASURE, measure) for measure in MEASURE.options)
+THRESHOLDS = [
+    only(is_(BASIS, "risks"), ALARM, SCRAP_RISK),
+    only(is_(BASIS, "costs"), COST_PASSED, COST_SCRAPPED, COST_ITEM),
+]
 SLIDERS = [
     MEASURE,
-    only(items, SUCCESSES, TRIALS, LIMIT, GUESS, WORTH),
-    only(units, EVENTS, EXPOSURE, UNIT_LIMIT, COUNT_PRIOR.sliders),
+    only(items, SUCCESSES, TRIALS, LIMIT),
+    only(units, EVENTS, EXPOSURE, UNIT_LIMIT),
+    LOT_SIZE,
+    *THRESHOLDS,
 ]
-RULE = [
-    only(is_(BASIS, "risks"), ALARM, SCRAP_RISK),
-    only(is_(BASIS, "costs"), COST_PASSED, COST_SCRAPPED, COST_ITEM, CURRENCY),
-    BASIS,
-]
+PRIOR = [only(items, GUESS, WORTH), only(units, *COUNT_PRIOR.switches, COUNT_PRIOR.sliders)]
+RULE = [BASIS, *THRESHOLDS, only(is_(BASIS, "costs"), CURRENCY)]
 PLAN = [
+    OWN_PLAN,
     only(is_(OWN_PLAN, False), GOOD_RATE, BAD_RATE, PRODUCER, CONSUMER),
     only(is_(OWN_PLAN, True), SAMPLE_SIZE, ACCEPT_UP_TO, GOOD_RATE, BAD_RATE),
-    OWN_PLAN,
+    LOT_SIZE,
 ]
 START: Changes = {
     STORY: "defects",
@@ -73,24 +79,17 @@ PAGE = Page(
         "The verdict",
         judgement.verdict,
         SLIDERS,
-        [
-            ALARM,
-            *RULE,
-            LOT_SIZE,
-            only(items, SHOWN_AS),
-            only(units, *COUNT_PRIOR.switches),
-            *INTERVAL_SETTINGS,
-        ],
+        [ALARM, *RULE, *PRIOR, only(items, SHOWN_AS), *INTERVAL_SETTINGS],
     ),
     [
         Panel(
             "next",
-            "What next?",
+            "Next step",
             further.next_step,
-            RULE,
-            [LOT_SIZE],
+            [*RULE, LOT_SIZE],
             in_report=True,
             question="How much more inspection would settle it?",
+            under="What next?",
         ),
         Panel(
             "limits",
@@ -112,15 +111,15 @@ PAGE = Page(
             "history",
             "Lot history",
             history.control_chart,
-            [only(history.has_history, BASE_TO, BASE_FROM)],
+            [BASE_FROM, BASE_TO],
             actions=[
                 Action(
                     "Use as the next lot's prior",
                     history.start_next_lot,
-                    history.has_history,
-                    "The prior is set. Enter the new lot's counts under The verdict.",
+                    done="The prior is set. Enter the new lot's counts under The verdict.",
                 )
             ],
+            when=history.has_history,
             in_report=True,
             question="Has the process changed?",
         ),
@@ -129,13 +128,13 @@ PAGE = Page(
             "Sampling plans",
             sampling.operating_curve,
             PLAN,
-            [LOT_SIZE, PRODUCER, CONSUMER],
+            [PRODUCER, CONSUMER],
             when=items,
             question="How many items should you inspect?",
             standalone=True,
             uses_data=False,
         ),
-        prior_tab(judgement.prior_matters),
+        replace(prior_tab(judgement.prior_matters), controls=PRIOR),
         working_tab(judgement.working),
     ],
     [

@@ -88,14 +88,13 @@ def operating_curve(s: Settings) -> Scene:
     chart.dots("Good and bad lots", marks, passed, styles.DERIVED, 11)
     for name, x, y in zip(("Good", "Bad"), marks, passed, strict=True):
         chart.label(name, x, y + 0.02, styles.DERIVED)
-    facts = [
-        Fact(
-            f"Good lots ({unit.show(marks[0])}) rejected; {exact_percent(s[PRODUCER])} allowed",
-            chance(1 - passed[0]),
-        ),
-        Fact(
-            f"Bad lots ({unit.show(marks[1])}) passed; {exact_percent(s[CONSUMER])} allowed",
-            chance(passed[1]),
-        ),
-    ]
+    facts = []
+    for name, rate, wrong, risk in (
+        ("Good lots{} rejected", marks[0], 1 - passed[0], s[PRODUCER]),
+        ("Bad lots{} passed", marks[1], passed[1], s[CONSUMER]),
+    ):
+        # A lot holds a whole number of defects, so its rate need not be the slider's.
+        label = name.format(f" ({unit.show(rate)})" if lot else "")
+        allowed = f"; {exact_percent(risk)} allowed" if s[OWN_PLAN] else ""
+        facts.append(Fact(label + allowed, chance(wrong, risk)))
     return Scene(answer, facts, [chart])
