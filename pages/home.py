@@ -2,8 +2,8 @@
 
 from bayeslab.topics.home.page import PAGE
 from bayeslab.ui.coin_buttons import flip_buttons
-from bayeslab.ui.home import page_links
+from bayeslab.ui.home import ways_in
 from bayeslab.ui.layout import show
 
-if not show(PAGE, flip_buttons).presenting:
-    page_links()
+if not (visit := show(PAGE, flip_buttons)).presenting:
+    ways_in(visit)

@@ -69,7 +69,7 @@ class Reading:
         sample = extract(tables, data.kind, self.columns, data.purpose)
         sample = replace(sample, account=f"{sample.account} {self.pooled}".rstrip())
         return Rows(
-            sample, listed(list(self.tables)), _in_words(self.columns, data.kind, data.purpose)
+            sample, listed(list(self.tables)), in_words(self.columns, data.kind, data.purpose)
         )
 
 
@@ -96,10 +96,14 @@ def kinds_of(page: Page) -> list[Kind]:
     return list(dict.fromkeys(model.data.kind for model in page.models.values()))
 
 
+def purpose_of(page: Page) -> Purpose:
+    return next(iter(page.models.values())).data.purpose
+
+
 def survey(page: Page, tables: Tables) -> Survey:
     if not (page.models and page.takes_rows):
         raise InputError("This page takes no data. Use one such as conjugate_models or ab_test.")
-    purpose = next(iter(page.models.values())).data.purpose
+    purpose = purpose_of(page)
     if len(tables) > 1 and purpose != "arms":
         raise InputError("This page takes one table. To compare several, use the A/B test page.")
     return Survey(next(iter(tables.values())), purpose, one_arm=len(tables) > 1)
@@ -165,7 +169,7 @@ def _kind(
     )
 
 
-def _in_words(columns: Columns, kind: Kind, purpose: Purpose) -> str:
+def in_words(columns: Columns, kind: Kind, purpose: Purpose) -> str:
     value = columns.result + " (the good ones)" * (columns.counts == "good")
     phrases = [
         (columns.size, " over {}" if kind in ("rate", "count") else ", counted in {}"),

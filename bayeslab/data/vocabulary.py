@@ -128,6 +128,8 @@ IDENTIFIERS = frozenset(
         "case subject user customer order part item unnamed year month week day hour date zip"
     )
 )
+#: Nor do these say anything to be counted.
+CONTACTS = frozenset(_listed("name surname email phone mobile address postcode"))
 
 #: Pairs of outcome labels, the good or affirmative one first.
 YES_NO = _paired(

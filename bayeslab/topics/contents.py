@@ -48,6 +48,8 @@ CONTENTS = (
     Entry("practice", "Review", "Practice", "Problems with hints and worked solutions."),
     Entry("summary", "Review", "Summary and glossary", "The key ideas on one screen."),
 )
+# The pages to which a table can lead, the one with the most particular question first.
+FOR_A_FILE = ("ab_test", "quality_control", "conjugate_models")
 
 
 def page_at(address: str) -> Page:

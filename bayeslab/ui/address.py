@@ -36,15 +36,23 @@ def _hash(query: Query) -> int:
     return hash(frozenset(query.items()))
 
 
+def visit_to(page: Page) -> Visit:
+    """This visitor's state on the page, whether or not they are on it."""
+    visit: Visit = st.session_state.setdefault(
+        f"visit/{page.address}", Visit(page, page.start, page.start)
+    )
+    return visit
+
+
 def arrive(page: Page) -> Visit:
     """This visitor's state on the page, from the link where that is new and else from memory."""
-    state, bar = st.session_state, _bar()
-    visit: Visit = state.setdefault(f"visit/{page.address}", Visit(page, page.start, page.start))
+    state, bar, visit = st.session_state, _bar(), visit_to(page)
     last: Visit | None = state.get("visit")
     visit.page, state["visit"] = page, visit
     if last is visit:
         return visit
-    visit.dialog = ""
+    visit.open_dialog(visit.dialog_on_arrival)
+    visit.dialog_on_arrival = ""
     query = st.query_params.to_dict()
     # Back brings a query of ours, which what was entered since then has outdated. In a quick
     # change of page, a query can also be the last page's.

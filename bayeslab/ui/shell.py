@@ -6,12 +6,14 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from bayeslab import web
 from bayeslab.paths import SITE
 from bayeslab.topics.contents import CONTENTS, HOME
 from bayeslab.ui import browser
 from bayeslab.ui.visit import Visit
 
 _NAVIGATED = "navigated"
+_MARK = web.asset("mark.svg")
 
 
 def page_file(address: str) -> Path:
@@ -38,7 +40,8 @@ def set_up(visit: Visit) -> None:
     if not st.session_state.get(_NAVIGATED):
         navigate()
         st.rerun()
-    st.set_page_config(f"{visit.page.title} · BayesLab", "🎲", layout="wide")
+    st.set_page_config(f"{visit.page.title} · BayesLab", _MARK, layout="wide")
+    st.logo(_MARK, size="large")
     browser.style(visit.presenting)
     browser.start(visit)
 

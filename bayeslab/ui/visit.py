@@ -38,6 +38,8 @@ class Visit:
     scrolls: int = 0
     # The dialog that is open. Streamlit alone would close it at any full run.
     dialog: str = ""
+    # The one to open when the visitor next comes to the page.
+    dialog_on_arrival: str = ""
     # Tells this visit's widgets and coin presses from those that the browser had before a restart.
     name: str = field(default_factory=lambda: secrets.token_hex(4))
     # How much of the browser's log of coin presses has been applied.

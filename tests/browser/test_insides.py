@@ -36,6 +36,11 @@ def screens(visit):
     yield tab.press("Reset")
     yield tab.press("Share").press("Show a QR code")
     yield visit("summary")
+    tab = visit("")
+    tab.page.get_by_role("link", name="9. Practice").hover()
+    tab.page.keyboard.press("Tab")
+    tab.page.get_by_role("link", name="9. Practice").focus()
+    yield tab
     yield visit("bayes_theorem?present=true&hide=true", dark=True).press("Menu")
 
 

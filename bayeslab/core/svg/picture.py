@@ -43,7 +43,7 @@ def thumbnail(chart: Chart, weight: float = 0.7) -> str:
     """The shapes alone, as a whole SVG file. `weight` scales the lines and dots."""
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" width="100%" height="100%" fill="currentColor"'
-        f' aria-hidden="true">{shapes(chart, 400, weight)}</svg>'
+        f' style="color-scheme:light dark">{shapes(chart, 400, weight)}</svg>'
     )
 
 

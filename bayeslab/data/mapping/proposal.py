@@ -39,13 +39,13 @@ class Survey:
     """A table's columns, looked over once for every kind of data that they might hold."""
 
     def __init__(self, table: pd.DataFrame, purpose: Purpose, *, one_arm: bool = False) -> None:
-        self._grouped, columns = purpose == "arms" and not one_arm, profiles(table)
+        self.grouped, columns = purpose == "arms" and not one_arm, profiles(table)
         for reshape in (*IN_CELLS, *([] if one_arm else ACROSS)):
             if (reshaped := reshape(table, columns, purpose)) is not None:
                 table, columns = reshaped, profiles(reshaped)
         #: The table, with a row for each observation or total even if it came otherwise.
         self.table = table
-        self._purpose, self._all = purpose, {column.name: column for column in columns}
+        self.purpose, self._all = purpose, {column.name: column for column in columns}
         filled = [column for column in self._all.values() if column.cells.count()]
         self._filled = filled or list(self._all.values())
         self._wanted = known.SUCCESSES + known.DEFECTS
@@ -55,17 +55,20 @@ class Survey:
         #: The column that plainly names the arms of a test, if there is one.
         self.arms = _group([column for column in self._filled if _names_arms(column)])
 
-        usable = [c for c in self._filled if not (c.is_id or (self._grouped and c is self.arms))]
+        usable = [c for c in self._filled if not (c.is_id or (self.grouped and c is self.arms))]
         self._usable = [c for c in usable if not c.holds_dates] or usable or self._filled
+
+    def profile(self, name: str) -> Profile:
+        return self._all[name]
 
     def as_chosen(self, chosen: Mapping[str, Any]) -> tuple["Survey", dict[str, Any]]:
         """The survey and the choices, once several columns of values or frequencies are settled."""
         survey, chosen = self, dict(chosen)
         if isinstance(several := chosen.get("value"), tuple | list) and several:
-            if self._purpose == "lots":
+            if self.purpose == "lots":
                 chosen |= {"value": several[0], "plus": several[1:]}
             else:
-                survey = Survey(into_one_list(self.table, several), self._purpose)
+                survey = Survey(into_one_list(self.table, several), self.purpose)
                 chosen["value"] = survey.table.columns[-1]
         if isinstance(both := chosen.get("size"), tuple):
             chosen |= {"value": both[0], "others": both[-1], "size": None, "kind": "rate"}
@@ -82,7 +85,7 @@ class Survey:
         return survey, chosen
 
     def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> InputError | None:
-        if self._purpose == "arms" and self.arms and not (self._grouped or "group" in chosen):
+        if self.purpose == "arms" and self.arms and not (self.grouped or "group" in chosen):
             message = f"{quoted(self.arms.name)} divides the first table. Where are the arms?"
             options: dict[object, str] = {
                 self.arms.name: "In that column",
@@ -90,7 +93,7 @@ class Survey:
             }
             return Question(message, "group", options)
         lists_classes = not columns.size and fit(columns.unit or "", known.DEFECT_CLASSES)
-        if self._purpose == "lots" and lists_classes and not (columns.others or "unit" in chosen):
+        if self.purpose == "lots" and lists_classes and not (columns.others or "unit" in chosen):
             return InputError(
                 f"{quoted(columns.unit)} lists sorts of defect, but not how many items were good."
                 " Add a row “OK” with their count, or type the totals under “Summary figures”."
@@ -98,14 +101,14 @@ class Survey:
         is_open = kind != "category" and not {"frequency", "value", "size"} & chosen.keys()
         if is_open and (found := frequency_table(self._filled, self.arms)):
             return whether_frequencies(*found)
-        return doubt(self._all, self._usable, columns, kind, self._purpose, chosen)
+        return doubt(self._all, self._usable, columns, kind, self.purpose, chosen)
 
     def pooled(self, columns: Columns) -> str:
         """A word on a column that divides the rows, and that the answer takes no account of."""
         unused = [c for c in self._filled if c.name not in vars(columns).values()]
-        if self._purpose != "arms" and self.arms and self.arms in unused:
+        if self.purpose != "arms" and self.arms and self.arms in unused:
             return f"To compare the groups in {quoted(self.arms.name)}, use the A/B test page."
-        if self._purpose == "lots" and columns.filter_column and not columns.filter_values:
+        if self.purpose == "lots" and columns.filter_column and not columns.filter_values:
             return f"Every {quoted(columns.filter_column)} is judged together."
         return ""
 
@@ -129,14 +132,14 @@ class Survey:
         date = self._date(rest)
         rest = [column for column in rest if column is not date]
         group = segment = None
-        if self._grouped:
+        if self.grouped:
             group = self._all.get(chosen.get("group", "")) or _group(rest)
         rest = [column for column in rest if column is not group]
         unit = self._unit(rest, group)
         rest = [column for column in rest if column is not unit]
         if group:
             segment = _segment(rest, group)
-        elif self._purpose == "lots":
+        elif self.purpose == "lots":
             segment = next((column for column in rest if _marks_phases(column)), None)
             few = [c for c in rest if c is not segment and 1 < len(c.labels.names) <= 20]
             sources = [c for c in few if not c.is_numeric or len(known.words(c.name)) == 1]
@@ -158,7 +161,7 @@ class Survey:
 
     def _measured(self, kind: Kind, value: str | None) -> Measured:
         usable, arms = self._usable, len(self.arms.labels.names) if self.arms else 1
-        arms = max(arms, 2) if self._purpose == "arms" else 1
+        arms = max(arms, 2) if self.purpose == "arms" else 1
         if value is not None:
             values = [self._all[str(column_of(self.table, value).name)]]
             return roles.measured(Candidates(values, usable, self._wanted, arms), kind)
@@ -172,14 +175,14 @@ class Survey:
 
     def _with_outcome(self, columns: Columns, value: Profile) -> Columns:
         """With the label that counts and, for lots, what the name says of good and bad."""
-        lots, summed = self._purpose == "lots", columns.size or columns.others
+        lots, summed = self.purpose == "lots", columns.size or columns.others
         # "Pass/Fail" does not say which 1 is.
         said = names_the_bad(value.name) and (known.denies(value.name) or not value.fit(known.GOOD))
         if value.outcomes and not (summed and value.is_numeric):
             names = _outcomes(self.table[value.name]) or value.outcomes
             # Between labels that say nothing, a guess could turn a test's verdict round.
             telling = are_usual(names) or any(map(is_telling, names))
-            if telling or (len(names) == 2 and self._purpose != "arms"):
+            if telling or (len(names) == 2 and self.purpose != "arms"):
                 columns = replace(columns, positive=counted_label(names, value.name, defects=lots))
             yes_or_no = any(set(keys_of(tuple(names))) <= set(pair) for pair in known.YES_NO)
             said = said or names_the_good(value.name) or (are_usual(names) and not yes_or_no)
@@ -189,9 +192,9 @@ class Survey:
 
     def _date(self, columns: list[Profile]) -> Profile | None:
         """Real dates, or else numbered days. Rows with no date are lost, so few may lack one."""
-        allowed = _MOST_UNDATED if self._purpose == "arms" else 0
+        allowed = _MOST_UNDATED if self.purpose == "arms" else 0
         dated = [c for c in columns if c.holds_dates and not c.identifies]
-        if self._purpose != "lots":
+        if self.purpose != "lots":
             dated = dated or [c for c in columns if _numbers_periods(c)]
         dated = [c for c in dated if self.table[c.name].isna().mean() <= allowed]
         return max(dated, key=lambda column: column.fit(known.DATES), default=None)
@@ -200,7 +203,7 @@ class Survey:
         """The id with the fewest different values, such as the store rather than the visitor."""
         # Any other labels that each belong to one arm, such as classes, were given it as a whole.
         ids = [c for c in columns if c.identifies or (arms and (c.is_count or not c.is_numeric))]
-        if self._purpose == "lots":
+        if self.purpose == "lots":
             numbered = filter(_numbers_periods, columns)
             worded = (c for c in columns if not (c.is_numeric or c.holds_dates))
             unique = (c for c in worded if len(c.labels.names) == len(c.cells) > 2)

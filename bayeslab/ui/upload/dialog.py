@@ -23,12 +23,12 @@ from bayeslab.ui.upload.store import UploadStore
 from bayeslab.ui.upload.tables import file_tables, pasted_table
 from bayeslab.ui.visit import Visit
 
-_SOURCES = ["A file", "Paste", "Summary figures", "An example"]
+SOURCES = ["A file", "Paste", "Summary figures", "An example"]
 
 
 def data_button(visit: Visit) -> None:
     if visit.page.models and visit.page.takes_rows:
-        st.button("Your data", on_click=_open, args=(visit,))
+        st.button("Your data", on_click=open_dialog, args=(visit, "data"))
 
 
 def data_dialog(visit: Visit) -> None:
@@ -36,10 +36,10 @@ def data_dialog(visit: Visit) -> None:
         st.dialog("Your data", width="large", on_dismiss=visit.open_dialog)(_dialog)(visit)
 
 
-def _open(visit: Visit) -> None:
+def open_dialog(visit: Visit, name: str) -> None:
     visitors_store().new_boxes()
     drop_streamlits_copies()
-    visit.open_dialog("data")
+    visit.open_dialog(name)
 
 
 def _close(visit: Visit) -> None:
@@ -51,16 +51,7 @@ def _dialog(visit: Visit) -> None:
     store = visitors_store()
     store.show_on(visit)
     real = [example for example in visit.page.examples if example.real]
-    source = store.keep(
-        "source",
-        st.radio,
-        "Where from?",
-        _SOURCES if real else _SOURCES[:-1],
-        horizontal=True,
-        start=_SOURCES[0],
-        on_change=store.renew,
-        label_visibility="collapsed",
-    )
+    source = choice_of_source(store, SOURCES if real else SOURCES[:-1])
     if source == "Summary figures":
         if summary_figures(visit):
             _close(visit)
@@ -71,6 +62,24 @@ def _dialog(visit: Visit) -> None:
                 _close(visit)
     else:
         _from_table(visit, store, pasted=source == "Paste")
+    forget_button(visit, store)
+
+
+def choice_of_source(store: UploadStore, sources: list[str]) -> str:
+    source: str = store.keep(
+        "source",
+        st.radio,
+        "Where from?",
+        sources,
+        horizontal=True,
+        start=sources[0],
+        on_change=store.renew,
+        label_visibility="collapsed",
+    )
+    return source
+
+
+def forget_button(visit: Visit, store: UploadStore) -> None:
     anything = store.files or store.pasted or any(v.has_data for v in store.visits.values())
     if anything and st.button("Forget my data and go back to the sliders"):
         store.forget()
@@ -155,6 +164,10 @@ def _offer(visit: Visit, store: UploadStore, rows: Rows, settings: Settings) -> 
         # A direction or a split describes one test. A limit is the user's, whatever the lot.
         whose: Origin = "rows" if data.purpose == "arms" else "user"
         if confirmed := ask_and_confirm(visit, data, settings, whose):
-            visit.take_data(replace(confirmed, upload=KeptRows(rows, store.account)))
-            store.put_to_use()
+            use(visit, store, rows, confirmed)
             _close(visit)
+
+
+def use(visit: Visit, store: UploadStore, rows: Rows, settings: Settings) -> None:
+    visit.take_data(replace(settings, upload=KeptRows(rows, store.account)))
+    store.put_to_use()

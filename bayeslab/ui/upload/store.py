@@ -11,6 +11,7 @@ import streamlit as st
 from bayeslab.core.formats import listed
 from bayeslab.data.mapping.columns import LAPSE_WITH
 from bayeslab.errors import InputError, Question
+from bayeslab.inference.kinds import Kind
 from bayeslab.ui.upload.kept import KeptFile
 from bayeslab.ui.upload.memory import BUDGET, SMALL_FILE, Account, Claim
 from bayeslab.ui.visit import Visit
@@ -61,6 +62,12 @@ class UploadStore:
             self.page, self.choices, self.questions = address, {}, {}
         self.visits[address], self.last_shown = visit, time.monotonic()
         visit.on_reset = lambda: self.clear() if self.page == address else None
+
+    def hand_to(self, visit: Visit, kind: Kind) -> None:
+        """For that page to read as this kind of data, with what was chosen about the file."""
+        self.page = visit.page.address
+        self.show_on(visit)
+        self.choose("kind", kind)
 
     def once(self, name: str, inputs: Hashable, work: Callable[[], T]) -> T:
         """The result of `work`, or its complaint, worked out again only when the inputs change.

@@ -1,0 +1,98 @@
+"""The questions that a table can answer, found by reading it as each page would."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from bayeslab.core import editing, intake
+from bayeslab.core.display import scene_of
+from bayeslab.core.intake import Tables
+from bayeslab.core.page import Page
+from bayeslab.data.mapping.sense import names_a_test, sensible
+from bayeslab.data.sample import Purpose
+from bayeslab.errors import InputError, Question
+from bayeslab.inference.kinds import Kind
+
+_QUESTIONS: dict[tuple[Purpose, Kind], str] = {
+    ("arms", "rate"): "Does one group have a better rate?",
+    ("arms", "measurement"): "Does one group have a better average?",
+    ("arms", "count"): "Does it happen more often in one group?",
+    ("lots", "rate"): "Is the defect rate over a limit?",
+    ("lots", "count"): "Are the defects per unit over a limit?",
+    ("estimate", "rate"): "What is the rate?",
+    ("estimate", "measurement"): "What is the average?",
+    ("estimate", "count"): "How often does it happen?",
+    ("estimate", "wait"): "How long is the average wait?",
+    ("estimate", "category"): "What is each one's share?",
+}
+NOTHING = (
+    "Nothing here can be counted or measured. A table needs a column of results, such as numbers,"
+    " yes and no, pass and fail, or labels that repeat."
+)
+NOT_ARMS = (
+    "Several tables are read as the arms of a test, and these have no result to compare. Give them"
+    " the same column of results, or open one at a time."
+)
+
+
+@dataclass(frozen=True)
+class Offer:
+    question: str
+    page: Page
+    kind: Kind
+    # The columns that would answer it, in words.
+    columns: str
+    # Whether the table is plainly about this question, and does not merely allow it.
+    evident: bool
+    # Whether the page must ask something first; or what is wrong with the rows.
+    asks: bool = False
+    fault: str = ""
+
+
+def offers(pages: Sequence[Page], tables: Tables) -> list[Offer]:
+    """What these pages can answer, best first. Earlier pages win a tie."""
+    found = [offer for page in pages for offer in _on_page(page, tables)]
+    if not found:
+        raise InputError(NOTHING if len(tables) == 1 else NOT_ARMS)
+    return sorted(found, key=lambda offer: not offer.evident)
+
+
+def _on_page(page: Page, tables: Tables) -> Iterator[Offer]:
+    purpose = intake.purpose_of(page)
+    if len(tables) > 1 and purpose != "arms":
+        return
+    survey, first = intake.survey(page, tables), next(iter(tables.values()))
+    kinds = [kind for kind in intake.KIND_NAMES if kind in intake.kinds_of(page)]
+    for rank, (kind, columns) in enumerate(sensible(survey, kinds)):
+        words = intake.in_words(columns, kind, purpose)
+        evident = {
+            "arms": len(tables) > 1 or names_a_test(survey, columns),
+            "lots": True,
+            "estimate": rank == 0,
+        }[purpose]
+        if len(tables) > 1:
+            words += ", with a table for each group"
+        elif purpose == "estimate" and survey.arms:
+            words += ", all groups together"
+        # No table says what its limit is.
+        asks = purpose == "lots"
+        offer = Offer(_QUESTIONS[purpose, kind], page, kind, words, evident, asks)
+        try:
+            _try_out(page, intake.reading(page, page.defaults, tables, survey, {"kind": kind}))
+        except Question:
+            yield replace(offer, asks=True)
+        except InputError as error:
+            # A bad cell must not hide the very question that the table is about.
+            if evident and rank == 0 and columns.value in first:
+                yield replace(offer, fault=str(error))
+        else:
+            yield offer
+
+
+def _try_out(page: Page, reading: intake.Reading) -> None:
+    """Raises whatever the page would say in place of an answer."""
+    settings = editing.with_rows(page, reading.settings, reading.rows())
+    assert page.main.view
+    # The totals give the same answer as the rows, and cost nothing.
+    scene = scene_of(page.main.view, replace(settings, upload=None))
+    if scene.problem:
+        raise InputError(scene.answer)
