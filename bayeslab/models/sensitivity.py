@@ -136,4 +136,5 @@ def prior_matters(
 
 
 def prior_tab(view: View, under: str = "") -> Panel:
-    return Panel("prior", "Does the prior matter?", view, under=under, in_report=True)
+    question = "Does the prior matter?"
+    return Panel("prior", question, view, under=under, question=question, in_report=True)

@@ -183,7 +183,7 @@ def test_a_freakishly_clean_newest_lot_does_not_pass_a_bad_process():
 def test_a_lot_size_is_that_of_each_lot():
     answer = judged("lot_size=100", defects=STEADY, inspected=100)
     assert answer.text.startswith("Lot 10, the newest: accept. After 5 defects in 100 items")
-    assert "the sliders hold the whole process" in str(answer)
+    assert "The sliders hold the whole process (lots 1 to 10)" in str(answer)
     assert "all of this lot of 100 is counted" in answer.text
 
 

@@ -11,7 +11,7 @@ from scipy import integrate, stats
 
 from bayeslab import ask
 from bayeslab.core.formats import Unit, chance
-from tests.catalogue import scene_at, text_of
+from tests.catalogue import EXAMPLES, PAGES, scene_at, scene_from, settings_at, text_of
 
 
 def loss(own, other):
@@ -183,3 +183,22 @@ def test_the_defects_line_up_to_the_rate_that_was_found(defects, items):
     found, _good = (t for t in chart.traces if t.shape == "region" and t.y.max() < 0)
     assert found.x.min() == pytest.approx(0, abs=0.001)
     assert found.x.max() == pytest.approx(defects / items, abs=0.005)
+
+
+def test_an_arm_is_added_and_removed_beside_the_chart():
+    add, remove = PAGES["ab_test"].main.actions
+    two, ten = settings_at("ab_test"), settings_at("ab_test", arms=10)
+    three = two.changed(add.changes(two))
+    assert "C: 9.8%" in text_of(scene_from("ab_test", three))
+    assert three.changed(remove.changes(three)).values == two.values
+    assert not (remove.when(two) or add.when(ten))
+
+
+@pytest.mark.parametrize(
+    ("page", "example"),
+    [(page, each) for page, each in EXAMPLES if page.address in ("ab_test", "quality_control")],
+    ids=lambda x: x.title,
+)
+def test_every_view_but_the_working_has_a_chart(page, example):
+    s = page.settings_for(example)
+    assert [p.key for p in (page.main, *page.open_tabs(s)) if not p.view(s).charts] == ["working"]

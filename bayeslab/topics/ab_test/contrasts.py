@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, snapped
@@ -109,7 +110,8 @@ def gaps(s: Settings) -> Scene:
         Curve(name, belief, styles.series(i), plausible(belief, s), True, labelled=i in (0, rival))
         for i, (name, belief) in enumerate(zip(names, result.posteriors, strict=True))
     ]
-    counted_in = words.axis if many == 1 else f"More {words.events} for every {many:,}"
+    counted_in = f"More {words.events} for every {many:,}"
+    counted_in = replace(words, subject="difference").axis if many == 1 else counted_in
     charts = [
         density_chart(
             "Each arm", answer, Axis(words.axis, *window(drawn), words.unit), drawn, "half"

@@ -8,6 +8,7 @@ from bayeslab.core import styles
 from bayeslab.core.charts import Axis, snapped
 from bayeslab.core.formats import PERCENT, Unit, brief, chance, exact_percent, listed, signed
 from bayeslab.core.formulas import formula
+from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.scene import Fact, Scene, Table, strong, working
 from bayeslab.core.settings import Settings
 from bayeslab.core.wording import notation
@@ -47,7 +48,8 @@ def headline(s: Settings) -> Scene:
         lifted = lift_in_words(control, result.posteriors[rival], s)
         facts.append(Fact(f"Lift of {names[rival]} ({level(s)} range)", lifted))
     prior = model.prior(s)
-    facts.append(Fact("Prior", "flat" if prior == FLAT else prior_name(prior), styles.PRIOR))
+    is_flat = prior == FLAT and not s[TEXTBOOK]
+    facts.append(Fact("Prior", "flat" if is_flat else prior_name(prior), styles.PRIOR))
     notes = [reasons.ties(result, s), reasons.stricter_range(result, s), checks.allowed_for(s)]
     return Scene(
         answer,
@@ -77,7 +79,8 @@ def each_arm(s: Settings) -> Scene:
     most = max(loss for loss in (*losses, result.allowed_loss) if loss < math.inf) * unit.factor
     title = f"{unit.currency} {unit.words}".strip()
     x = Axis(title, 0, snapped(0, 1.05 * most or 1)[1], Unit(suffix=f" {title}"))
-    chart = bar_chart(answer, x, bars, "What each choice risks on average (shorter is better)")
+    what = "Each choice's expected loss" if s[TEXTBOOK] else "What each choice risks on average"
+    chart = bar_chart(answer, x, bars, f"{what} (shorter is better)")
     # A leader is not held to it against the arms that it is tied with.
     if not result.tied:
         threshold(chart, "You accept", result.allowed_loss * unit.factor, _ACCEPTED)
@@ -92,18 +95,12 @@ def _judging(result: Verdict, s: Settings) -> list[tuple[str, str]]:
     shortfall = r"\operatorname{mean}(#1) = #2"
     lost = f"{unit.figure(loss)} {unit.words}" if loss > unit.negligible else reasons.NOTHING
     gap = f"{leader} − lowest" if s[setup.LOWER] else f"highest − {leader}"
-    control = arms.unit(s).show(result.posteriors[0].mean)
-    tolerated = formula(
-        r"#1 \times #2 \to #3",
-        exact_percent(s[TOLERATED_LOSS]),
-        control,
-        f"{unit.figure(result.allowed_loss)} {unit.words}",
-    )
+    tolerated = f"{unit.figure(result.allowed_loss)} {unit.words}"
     tied = f"; tied with {listed([names[i] for i in result.tied])}" if result.tied else ""
     return [
         (f"Chance that {leader} is best", formula(best, chance(result.comparison.best[at]))),
         (f"Expected loss of {leader}", formula(shortfall, gap, lost)),
-        (f"Tolerated loss, a share of {names[0]}'s result", tolerated),
+        (f"Tolerated loss: {exact_percent(s[TOLERATED_LOSS])} of {names[0]}'s result", tolerated),
         ("Verdict", decision(result, names) + tied),
     ]
 

@@ -105,7 +105,9 @@ def over_time(s: Settings) -> Scene:
             (right, [best[i] for best in bests]),
         ):
             chart.line(name, drawn, path, styles.series(i))
-            chart.label(name, drawn[-1], path[-1], styles.series(i))
+            # Each on another day, or arms that end close together would swap labels.
+            at = len(drawn) - 1 - i * len(drawn) // len(names)
+            chart.label(name, drawn[at], path[at], styles.series(i))
     return Scene(answer, charts=[left, right])
 
 
@@ -120,8 +122,8 @@ def peeking(s: Settings) -> Scene:
     )
     answer = (
         f"Of {_TESTS:,} simulated tests between equal arms, checked daily for {s[DAYS]} days, "
-        f"{strong(percent(named.p_value[-1]))} named a false winner under p < 0.05, and "
-        f"{strong(percent(named.bayesian[-1]))} under this page's rule."
+        f"{strong(percent(named.p_value[-1]))} named a false winner by the usual test, and "
+        f"{strong(percent(named.bayesian[-1]))} by this page's rule."
     )
     y = from_zero(
         "Tests that named a winner", max(named.p_value[-1], named.bayesian[-1], 0.3), PERCENT
@@ -130,13 +132,13 @@ def peeking(s: Settings) -> Scene:
     days = np.arange(1, s[DAYS] + 1)
     chart.level("5%", 0.05, styles.DATA)
     for name, shares, style in (
-        ("p < 0.05", named.p_value, styles.FREQUENTIST),
+        ("The usual test, p < 0.05", named.p_value, styles.FREQUENTIST),
         ("This page's rule", named.bayesian, styles.POSTERIOR),
     ):
         chart.line(name, days, shares, style)
         chart.label(name, days[len(days) * 2 // 3], shares[len(days) * 2 // 3], style)
     note = (
-        "No rule is immune to peeking. This one limits what a wrong choice costs; between equal"
-        " arms it costs nothing."
+        "No rule is immune to peeking. This one limits the average cost of a wrong choice, which"
+        " between equal arms is nothing."
     )
     return Scene(answer, charts=[chart], notes=[note])

@@ -100,7 +100,7 @@ def next_step(s: Settings) -> Scene:
         return Scene(answer, charts=[_if_clean(lot, None, s, answer)] if lot.left else [])
     facts = []
     if clean := rules.clean_items_needed(lot, s[ALARM]):
-        shown = f"Clean {items} to be {exact_percent(1 - s[ALARM])} sure of it"
+        shown = f"Clean {items} to be {exact_percent(1 - s[ALARM])} sure it is good"
         facts = [Fact(shown, f"{clean:,} more")]
     notes = ["These numbers allow for how the lots differ, so take the items from further lots."]
     notes = notes * (lot.variation > 1)

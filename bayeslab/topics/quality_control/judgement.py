@@ -8,6 +8,7 @@ from bayeslab.core import styles
 from bayeslab.core.formats import capital, chance, counted
 from bayeslab.core.formulas import formula
 from bayeslab.core.model import Model
+from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
 from bayeslab.inference.distributions.distribution import Distribution
@@ -52,19 +53,23 @@ def _second_line(s: Settings) -> str:
     """The newest lot, or the process when the verdict is on that lot."""
     if not s[NEWEST]:
         return ""
-    chosen, why = model(s), ""
+    chosen = model(s)
     if about_newest(s):
         seen = findings.process(chosen.seen(s), s)
         lots, belief = f"The process ({s[JUDGED]})", seen.posterior(chosen.prior(s))
         if not findings.newest_leads(s):
-            why = "With a lot size, one lot is judged; the sliders hold the whole process. "
+            return (
+                f"With a lot size, {strong('one lot is judged')}. The sliders hold the whole process"
+                f" ({s[JUDGED]}), whose chance of being over the limit is"
+                f" {chance(belief.prob_above(limit(s)))}."
+            )
     else:
         newest = newest_model(s)
         seen, belief = newest.seen(s), newest.posterior(s)
         lots = f"The newest, {s[NEWEST]}, is {NEWEST_IS.show(s[NEWEST_IS])}. It"
     rate = f" ({chosen.unit(s).show(seen.outcome / seen.size)})" if seen.size else ""
     return (
-        f"{why}{lots} has {chosen.words(s).evidence(seen)}{rate}. Its chance of being over the"
+        f"{lots} has {chosen.words(s).evidence(seen)}{rate}. Its chance of being over the"
         f" limit is {chance(belief.prob_above(limit(s)))}."
     )
 
@@ -93,7 +98,8 @@ def _facts(lot: Lot, judged: Model, s: Settings) -> list[Fact]:
         # The chart of a finite lot shows its own count, not the rate at which it was made.
         return Fact(f"{name} ({level(s)} range)", value, None if lot.finite else style)
 
-    facts = [summary("Long-run rate" if lot.finite else "Estimate", lot.belief, styles.POSTERIOR)]
+    estimate = "Posterior mean" if s[TEXTBOOK] else "Estimate"
+    facts = [summary("Long-run rate" if lot.finite else estimate, lot.belief, styles.POSTERIOR)]
     if not judged.prior_form.is_vague(s):
         facts.insert(0, summary("Prior", judged.prior(s), styles.PRIOR))
     if s[BASIS] == "costs" and not lot.counted_out:
@@ -128,7 +134,7 @@ def working(s: Settings) -> Scene:
         steps = [
             (
                 "Defects that the lot may hold, rounded down",
-                formula(r"#1 \times #2 \to #3", given, s[LOT_SIZE], most),
+                formula(r"\lfloor #1 \times #2 \rfloor = #3", given, s[LOT_SIZE], most),
             ),
             ("Less those found", formula("#1 - #2 = #3", most, lot.found, lot.allowed)),
         ]

@@ -9,6 +9,7 @@ from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, snapped
 from bayeslab.core.densities import Curve, density_chart, heights, shade, window
 from bayeslab.core.model import Model
+from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.settings import Settings
 from bayeslab.inference.lots.lot import Lot
 from bayeslab.inference.numerics.arrays import Floats
@@ -37,7 +38,8 @@ def _rate_chart(lot: Lot, judged: Model, s: Settings, about: str) -> Chart:
     x, y = drawn[0].points
     shade(chart, x, y, (lot.limit, np.inf), styles.ALERT)
     peak = int(y.argmax())
-    chart.label("Plausible rates", x[peak], min(y[peak], lot.belief.peak), styles.POSTERIOR)
+    name = "Posterior" if s[TEXTBOOK] else "Plausible rates"
+    chart.label(name, x[peak], min(y[peak], lot.belief.peak), styles.POSTERIOR)
     return chart
 
 
