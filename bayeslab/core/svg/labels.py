@@ -11,7 +11,7 @@ import numpy as np
 
 from bayeslab.core.charts import Chart
 from bayeslab.core.svg.shapes import coloured
-from bayeslab.core.svg.text import FONT_SIZE, LINE_HEIGHT, element, shortened, width_of
+from bayeslab.core.svg.text import LINE_HEIGHT, element, shortened, width_of, wrapped
 from bayeslab.inference.numerics.arrays import Floats
 
 _WIDEST = 1600
@@ -29,32 +29,34 @@ class _Box(NamedTuple):
     aside: float
     bottom: float
     half: float
+    height: float
 
     def covers(self, other: "_Box", width: float) -> bool:
         gaps = [
             (self.across - other.across) * w + self.aside - other.aside for w in (width, _WIDEST)
         ]
         reach = self.half + other.half
-        level = abs(self.bottom - other.bottom) < LINE_HEIGHT - 0.01
+        level = 0.01 - self.height < self.bottom - other.bottom < other.height - 0.01
         return level and min(gaps) < reach and max(gaps) > -reach
 
 
 def _positions(start: _Box, width: float, height: float) -> Iterator[tuple[float, _Box]]:
     """Where a label might go, each with the cost of the move."""
-    x, half, top = start.across * width, start.half, height - LINE_HEIGHT
+    x, half, top = start.across * width, start.half, height - start.height
     bottom = min(max(start.bottom, 2), top)
     lines = int(height / LINE_HEIGHT)
     for lift in (0.5, *range(-lines, lines)):
         if 0 <= (y := bottom + lift * LINE_HEIGHT) <= top:
             for aside in (0, half, -half, half + LINE_HEIGHT, -half - LINE_HEIGHT):
                 cost = abs(lift) + _BELOW * (lift < 0) + _HALF_WIDTH_ASIDE * abs(aside) / half
-                yield cost, _Box(start.across, min(max(x + aside, half), width - half) - x, y, half)
+                inside = min(max(x + aside, half), width - half)
+                yield cost, start._replace(aside=inside - x, bottom=y)
 
 
 def _crossings(curves: list[Floats], box: _Box, width: float) -> int:
     """How many curves pass through a box. A curve is the four edges of each of its steps."""
     x = box.across * width + box.aside
-    left, right, top = x - box.half + 3, x + box.half - 3, box.bottom + FONT_SIZE
+    left, right, top = x - box.half + 3, x + box.half - 3, box.bottom + box.height - 2
     return sum(
         bool(((x1 > left) & (x0 < right) & (y1 > box.bottom + 1) & (y0 < top)).any())
         for x0, x1, y0, y1 in curves
@@ -77,9 +79,11 @@ def labels(chart: Chart, width: float, height: float) -> str:
     curves, parts = _curves(chart, width, height), []
     placed: list[_Box] = []
     for label in chart.labels:
-        text = shortened(label.text, width - 4, bold=True)
+        lines = wrapped(label.text, width - 4, 2, bold=True)
+        lines = [shortened(line, width - 4, bold=True) for line in lines]
+        half = max((width_of(line, bold=True) for line in lines), default=0) / 2 + 2
         x, y = float(np.clip(chart.x.along(label.x), 0, 1)), float(chart.y.along(label.y))
-        start = _Box(x, 0, height * y + 3, width_of(text, bold=True) / 2 + 2)
+        start = _Box(x, 0, height * y + 3, half, LINE_HEIGHT * len(lines))
         best, least = None, np.inf
         for cost, box in sorted(_positions(start, width, height)):
             if cost >= least:
@@ -91,5 +95,7 @@ def labels(chart: Chart, width: float, height: float) -> str:
         if best:
             placed.append(best)
             colour = f" {coloured(label.style)}"
-            parts.append(element(text, x, best.bottom / height, best.aside, -3, colour))
+            for at, line in enumerate(lines, 1 - len(lines)):
+                dy = at * LINE_HEIGHT - 3
+                parts.append(element(line, x, best.bottom / height, best.aside, dy, colour))
     return f"<g {_HALO}>{''.join(parts)}</g>"

@@ -36,11 +36,11 @@ def shortened(text: str, room: float, *, bold: bool = False) -> str:
     return short
 
 
-def wrapped(text: str, room: float, most: int) -> list[str]:
+def wrapped(text: str, room: float, most: int, *, bold: bool = False) -> list[str]:
     """The text on at most `most` lines. A line with one long word, or the last, may not fit."""
     lines: list[str] = []
     for word in text.split():
-        if lines and (len(lines) == most or width_of(f"{lines[-1]} {word}") <= room):
+        if lines and (len(lines) == most or width_of(f"{lines[-1]} {word}", bold=bold) <= room):
             lines[-1] += f" {word}"
         else:
             lines.append(word)
