@@ -21,17 +21,19 @@ from bayeslab.core.styles import LIKELIHOOD
 _TERMS = {
     "plausible range": "credible interval",
     "plausible ranges": "credible intervals",
+    "plausible rates": "posterior",
     "give or take": "standard deviation",
     "chance": "probability",
     "chances": "probabilities",
 }
 _TERM = rf"\b(?P<term>{'|'.join(_TERMS)})\b"
 _HAS_A_TERM = re.compile(_TERM, re.IGNORECASE).search
-# Quotations, and "chance" where it means luck.
+# Quotations, and "chance" where it means luck or is counted.
 _AS_IT_IS = (
     FORMULA.pattern,
     '“[^”]*”|"[^"]*"',
     r"\b(?:by|than|to|even) chance\b|\bchance (?:alone|allows|would)\b",
+    r"\d chances? in \d",
 )
 RESCALED = "Likelihood (rescaled)"
 

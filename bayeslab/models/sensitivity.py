@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bayeslab.core import styles
-from bayeslab.core.densities import Curve, density_chart
+from bayeslab.core.charts import Axis
+from bayeslab.core.densities import Curve, density_chart, window
 from bayeslab.core.formats import listed
 from bayeslab.core.model import Model
 from bayeslab.core.page import TEXTBOOK, Panel
@@ -18,12 +19,13 @@ from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.observations import VAGUE, Belief
 from bayeslab.models.forecasts import forecast_chart
 from bayeslab.models.intervals import level, plausible
-from bayeslab.models.updating import axis_for, centre
+from bayeslab.models.updating import centre
 
 # A prior matters when it moves an end of the interval by this share of the interval's width.
 NOTICEABLE = 0.1
 _IN_WORDS = {
     "Yours": "as you set it",
+    "Vague": "one that lets the data decide",
     "Weaker": "a quarter as firm",
     "Stronger": "four times as firm",
     "Mild doubter": "at odds with the data, and worth about one observation",
@@ -45,7 +47,7 @@ def prior_name(prior: Belief) -> str:
 
 def described(name: str, prior: Belief, s: Settings) -> str:
     """What one of the `alternatives` is."""
-    return prior_name(prior) if s[TEXTBOOK] or prior is VAGUE else _IN_WORDS[name]
+    return prior_name(prior) if s[TEXTBOOK] else _IN_WORDS["Vague" if prior is VAGUE else name]
 
 
 def alternatives(model: Model, s: Settings) -> dict[str, Belief]:
@@ -114,9 +116,8 @@ def prior_matters(
         Curve(name, belief, styles.series(i + 1), lead=i == 0)
         for i, (name, belief) in enumerate(posteriors.items())
     ]
-    charts = [
-        density_chart("The posterior under each prior", answer, axis_for(model, s, drawn), drawn)
-    ]
+    axis = Axis(model.words(s).axis, *window(drawn), unit)
+    charts = [density_chart("The posterior under each prior", answer, axis, drawn)]
     if not model.prior_form.is_vague(s):
         size = model.size_to_predict(s)
         charts.append(

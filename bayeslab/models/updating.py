@@ -107,8 +107,8 @@ def key_numbers(model: Model, s: Settings, span: tuple[float, float]) -> list[Fa
     prior, posterior, unit = model.prior(s), model.posterior(s), model.unit(s)
     before = "vague"
     if prior is not VAGUE:
-        believed = Curve("", model.seen(s).marginal(prior), styles.PRIOR)
-        before = centre(believed.belief, unit, believed.bulk)
+        believed = model.seen(s).marginal(prior)
+        before = centre(believed, unit, believed.interval(0.998))
     facts = [
         Fact(term(s, "Best guess before", "Prior mean"), before, styles.PRIOR),
         Fact(

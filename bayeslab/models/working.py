@@ -3,6 +3,7 @@
 Each conjugate family shows its own rule. Any other belief gets the general one.
 """
 
+import re
 from collections.abc import Sequence
 from functools import singledispatch
 
@@ -48,14 +49,16 @@ def discount(seen: Observations, words: Wording) -> Steps:
 
 def _named(part: str, belief: Belief) -> str:
     """A belief's notation, in the colour of the prior or of the posterior."""
-    return formula(rf"\{part}{{#1}}", notation(belief))
+    # In pieces, so that a line can break between them.
+    pieces = re.split("(?<=,) ", notation(belief))
+    return " ".join(formula(rf"\{part}{{#1}}", piece) for piece in pieces)
 
 
 def _added(family: str, pairs: Sequence[tuple[float, float]], posterior: Belief) -> str:
     """A family whose every parameter is the prior's plus the data's."""
-    sums = (rf"\prior{{#{2 * i + 2}}} + \likelihood{{#{2 * i + 3}}}" for i in range(len(pairs)))
-    latex = rf"\text{{{family}}}({', '.join(sums)}) = \posterior{{#1}}"
-    return formula(latex, notation(posterior), *(x for pair in pairs for x in pair))
+    sums = (rf"\prior{{#{2 * i + 1}}} + \likelihood{{#{2 * i + 2}}}" for i in range(len(pairs)))
+    added = formula(rf"\text{{{family}}}({', '.join(sums)})", *(x for pair in pairs for x in pair))
+    return f"{added} = {_named('posterior', posterior)}"
 
 
 def _weighted_mean(prior: tuple[float, float], data: tuple[float, float], mean: str) -> str:

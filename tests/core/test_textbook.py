@@ -25,6 +25,7 @@ def translated(text):
         ("A 5% chance. Chances differ.", "A 5% probability. Probabilities differ."),
         ("Plausible range, give or take 4", "Credible interval, standard deviation 4"),
         ("They differ by more than chance.", "They differ by more than chance."),
+        ("95 chances in 100", "95 chances in 100"),
         ("By chance alone, a chancellor", "By chance alone, a chancellor"),
         ('The column "last chance"', 'The column "last chance"'),
     ],

@@ -27,6 +27,7 @@ GIVEN = re.compile(
 UNNAMED = {
     "bayes_theorem/main": "the crowd",
     "bayes_theorem/tree": "the branches",
+    "conjugate_models/main": "the lines that the rows stand on",
     "conjugate_models/triangle": "the triangle",
     "prior_gallery/six": "the priors",
     "prior_gallery/main": "the counts that the prior expects",

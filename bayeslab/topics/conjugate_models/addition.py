@@ -39,8 +39,9 @@ def in_rows(about: str, axis: Axis, rows: Sequence[Row]) -> Chart:
     if crowded:
         heights = Axis("", -0.2, len(rows) - 0.2, names=[row.words for row in reversed(rows)])
     chart = Chart("", about, axis, heights)
+    starts, ends = ([(end, floor) for floor in floors] for end in (axis.low, axis.high))
+    chart.strokes("", starts, ends, styles.DATA, 0.6)
     for floor, (words, style, curves) in zip(floors, rows, strict=True):
-        chart.line("", [axis.low, axis.high], [floor, floor], styles.DATA, 1, 0.5)
         for curve in curves:
             _draw(chart, curve, floor)
         if not crowded:
