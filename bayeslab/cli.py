@@ -16,6 +16,9 @@ from bayeslab.paths import SITE
 
 _LOOPBACK = "127.0.0.1"
 _OWN_UPLOAD_MB = 50
+# Read by ui/workers.py, which is too slow to import for --help.
+_WORKERS = "BAYESLAB_WORKERS"
+_MOST_WORKERS = 4
 _EVERYWHERE = ("0.0.0.0", "::")
 # Adapters of containers, virtual machines and VPNs: a phone in the room is rarely on one.
 _VIRTUAL = re.compile(
@@ -73,6 +76,15 @@ def _parser() -> argparse.ArgumentParser:
         help="open the app to the local network, and print the address for phones",
     )
     parser.add_argument(
+        "--workers",
+        type=int,
+        choices=range(17),
+        metavar="N",
+        default=os.environ.get(_WORKERS, min((os.cpu_count() or 1) - 1, _MOST_WORKERS)),
+        help="further processes that a busy server may start, for smoother drags "
+        "(default: %(default)s)",
+    )
+    parser.add_argument(
         "--server.address",
         dest="address",
         default=os.environ.get("STREAMLIT_SERVER_ADDRESS"),
@@ -96,6 +108,7 @@ def streamlit_flags(arguments: Sequence[str] | None) -> list[str]:
     known, others = _parser().parse_known_args(arguments)
     options = vars(known)
     classroom = options.pop("classroom")
+    del options["workers"]
     address = options.pop("address") or (_EVERYWHERE[0] if classroom else _LOOPBACK)
     options["server.address"] = address
     # config.toml has the lower limit of a shared server.
@@ -111,6 +124,7 @@ def streamlit_flags(arguments: Sequence[str] | None) -> list[str]:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     flags = streamlit_flags(arguments)
+    os.environ[_WORKERS] = str(_parser().parse_known_args(arguments)[0].workers)
     # Imported late, so that --help and --version need not wait for them.
     from unittest import mock
 

@@ -11,11 +11,22 @@ from benchmarks import (
     quota,
     sliders,
     uploads,
+    wire,
 )
 
 PARTS = {
-    part.__name__.rpartition(".")[2]: part
-    for part in (arrival, calibration, computation, uploads, classroom, moments, quota, sliders)
+    "arrival": arrival.main,
+    "wire": wire.main,
+    "sliders": sliders.main,
+    "moments": moments.main,
+    "classroom": classroom.main,
+    "conventional-class": classroom.conventional,
+    "crowds": classroom.crowds,
+    "long-day": classroom.long_day,
+    "quota": quota.main,
+    "uploads": uploads.main,
+    "computation": computation.main,
+    "calibration": calibration.main,
 }
 
 parser = argparse.ArgumentParser("python run.py bench", description=__doc__)
@@ -24,4 +35,4 @@ names = parser.parse_args().parts or list(PARTS)
 if unknown := [name for name in names if name not in PARTS]:
     parser.error(f"no benchmark is called {unknown[0]}; choose from {', '.join(PARTS)}")
 for name in names:
-    PARTS[name].main()
+    PARTS[name]()

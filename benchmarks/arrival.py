@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from playwright.sync_api import Browser
 
 from benchmarks.common import serve_baseline, table
-from benchmarks.network import Network, network
+from benchmarks.network import Network, network_to
 from benchmarks.probe import MARKS
 from benchmarks.serving import BAYESLAB, chromium, serve
 
@@ -24,7 +24,7 @@ new MutationObserver(() => {
 def _visit(browser: Browser, link: Network, path: str) -> tuple[float, float, float]:
     """Seconds to any picture of the chart and to Plotly's, and the MB until all is quiet."""
     page = browser.new_page(viewport={"width": 390, "height": 844}, is_mobile=True, has_touch=True)
-    page.add_init_script(_WATCH % {"picture": f".bl-plot svg, {MARKS}", "plotly": MARKS})
+    page.add_init_script(_WATCH % {"picture": f".bl-picture svg, {MARKS}", "plotly": MARKS})
     before = link.bytes
     page.goto(f"{link.address}/{path}", wait_until="commit")
     page.wait_for_function("window.seen?.plotly", timeout=120_000, polling=200)
@@ -42,10 +42,10 @@ def main() -> None:
     }
     with ExitStack() as stack:
         browser = stack.enter_context(chromium())
-        sides = {
-            name: (stack.enter_context(network(stack.enter_context(server))), path)
-            for name, (server, path) in servers.items()
-        }
+        sides = {}
+        for name, (server, path) in servers.items():
+            link = network_to(stack.enter_context(server).address, megabits=10, delay=0.02)
+            sides[name] = stack.enter_context(link), path
         first, *later = [
             {name: _visit(browser, *side) for name, side in sides.items()}
             for _ in range(1 + _PASSES)

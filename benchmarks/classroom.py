@@ -3,6 +3,7 @@
 import asyncio
 import random
 import time
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl
 
@@ -12,11 +13,20 @@ from bayeslab.core import frames, links
 from bayeslab.core.display import scene_of
 from bayeslab.topics.contents import page_at
 from benchmarks.common import ADDRESSES, serve_baseline, table
-from benchmarks.serving import Server, serve
+from benchmarks.serving import BAYESLAB, Server, serve
 from benchmarks.visitor import Visitor, arrive
 
 _ARRIVAL_SECONDS, _MOVES, _EVERY, _APPROACH = 10, 12, 2.0, 0.3
-_CLASSES = (30, 60, 120, 150, 180, 240)
+_CONVENTIONAL = "Conventional page"
+_HEADER = [
+    "Server",
+    "Visitors",
+    "95th percentile, ms",
+    "Frames there at release",
+    "MB",
+    "Errors",
+    "Wrong screens",
+]
 _RERUNS = 10_000
 
 
@@ -49,8 +59,8 @@ class Tally:
             page = page_at(visitor.address)
             assert page.main.view
             settings, _ = links.read(page, dict(parse_qsl(visitor.query, keep_blank_values=True)))
-            shown = visitor.stage["pool"][visitor.stage["frames"][0][1][0][0]]
-            right = frames.pack(scene_of(page.main.view, settings))[0][0]
+            shown = visitor.stage["frame"][0][0]
+            right = frames.pack(scene_of(page.main.view, settings)).exact[0][0]
             count += shown != right or own not in visitor.query
         return count
 
@@ -73,9 +83,9 @@ async def attend(server: Server, seat: int, size: int, tally: Tally, conventiona
                 sweeping = asyncio.create_task(visitor.sweep(slider))
                 await asyncio.sleep(_APPROACH)
                 tally.responses.append(await visitor.move(slider, draws))
-                tally.megabytes = max(tally.megabytes, server.megabytes)
                 await asyncio.sleep(max(0, began + _EVERY - time.perf_counter()))
                 sweeping.cancel()
+            tally.megabytes = max(tally.megabytes, server.megabytes)
         except TimeoutError:
             tally.timeouts += 1
 
@@ -100,39 +110,28 @@ async def _long_day(server: Server) -> list[float]:
     return sizes
 
 
+def _row(name: str, serving: AbstractContextManager[Server], size: int) -> list[object]:
+    conventional = name == _CONVENTIONAL
+    with serving as server:
+        tally = asyncio.run(hold_class(server, size, conventional))
+    ready, wrong = ("", "") if conventional else (f"{tally.frames_ready:.0%}", tally.strangers)
+    return [name, size, tally.p95_ms, ready, tally.megabytes, tally.errors, wrong]
+
+
 def main() -> None:
-    with serve_baseline() as baseline:
-        theirs = asyncio.run(hold_class(baseline, 60, conventional=True))
-    rows: list[list[object]] = [
-        ["60, conventional page", theirs.p95_ms, 1.0, "", theirs.megabytes, theirs.errors, ""]
-    ]
-    for size in _CLASSES:
-        with serve() as app:
-            ours = asyncio.run(hold_class(app, size))
-        ratio = theirs.p95_ms / ours.p95_ms if size == 60 else ""
-        rows.append(
-            [
-                size,
-                ours.p95_ms,
-                ratio,
-                f"{ours.frames_ready:.0%}",
-                ours.megabytes,
-                ours.errors,
-                ours.strangers,
-            ]
-        )
-        if ours.p95_ms > 1000:
-            break
-    header = [
-        "Visitors",
-        "95th percentile, ms",
-        "Times better",
-        "Frames there at release",
-        "Peak MB",
-        "Errors",
-        "Wrong screens",
-    ]
-    table("A class", header, rows)
+    servers = {"`bayeslab`": serve(BAYESLAB), "`streamlit run app.py`": serve()}
+    table("A class", _HEADER, (_row(name, server, 60) for name, server in servers.items()))
+
+
+def conventional() -> None:
+    table("A class on the conventional page", _HEADER, [_row(_CONVENTIONAL, serve_baseline(), 60)])
+
+
+def crowds() -> None:
+    table("Other sizes", _HEADER, (_row("`bayeslab`", serve(BAYESLAB), n) for n in (30, 120)))
+
+
+def long_day() -> None:
     with serve() as app:
         header = [f"{(i + 1) * _RERUNS // 5:,}" for i in range(5)]
         table("Megabytes after so many reruns", header, [asyncio.run(_long_day(app))])

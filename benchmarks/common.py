@@ -1,14 +1,26 @@
 """What the benchmarks share: the pages, the baseline, timing and printing."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
+from urllib.parse import urlencode
 
-from bayeslab.topics.contents import CONTENTS
+from bayeslab.core import links
+from bayeslab.core.page import Page, Panel
+from bayeslab.topics.contents import CONTENTS, page_at
 from benchmarks.serving import Server, serve, streamlit_run
 
 ADDRESSES = [entry.address for entry in CONTENTS if entry.section != "Review"]
+
+
+def views() -> Iterator[tuple[Page, Panel, str]]:
+    """Every view, with the query of the first example in which it is open."""
+    for page in map(page_at, ADDRESSES):
+        examples = [page.defaults, *map(page.settings_for, page.examples[1:])]
+        for panel in (page.main, *page.tabs):
+            for settings in [each for each in examples if panel.view and panel.when(each)][:1]:
+                yield page, panel, urlencode(links.write(page, settings) | {"tab": panel.key})
 
 
 def serve_baseline() -> AbstractContextManager[Server]:

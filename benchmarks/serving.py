@@ -31,7 +31,8 @@ class Server:
 
     @property
     def megabytes(self) -> float:
-        return self.process.memory_info().rss / 1e6
+        """With its workers."""
+        return sum(p.memory_info().rss for p in (self.process, *self.process.children())) / 1e6
 
 
 def free_port() -> int:

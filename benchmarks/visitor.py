@@ -6,6 +6,7 @@ import json
 import random
 import time
 import uuid
+import zlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from http.cookies import SimpleCookie
@@ -24,7 +25,7 @@ _PATIENCE = 120
 class Visitor:
     def __init__(self, socket: ClientConnection, server: str, address: str, query: str) -> None:
         self.socket, self.server, self.address, self.query = socket, server, address, query
-        self.session_id = ""
+        self.session_id, self.bytes = "", 0
         # The ids of a button or a box for files and of its fragment, by its label.
         self.widgets: dict[str, tuple[str, str]] = {}
         # Every piece of HTML that has been shown.
@@ -32,7 +33,7 @@ class Visitor:
         self.sliders: dict[str, Any] = {}
         self.states: dict[str, WidgetState] = {}
         self.errors: list[str] = []
-        # What the main stage last sent, where the page has one.
+        # What the stage last sent, where the page has one.
         self.stage: dict[str, Any] = {}
         self._stage_ids = "", ""
         self._page_hash = ""
@@ -45,6 +46,7 @@ class Visitor:
     async def listen(self) -> None:
         async for raw in self.socket:
             assert isinstance(raw, bytes)
+            self.bytes += len(raw)
             message = ForwardMsg.FromString(raw)
             match message.WhichOneof("type"):
                 case "new_session":
@@ -71,11 +73,16 @@ class Visitor:
             self.widgets["files"] = element.file_uploader.id, fragment
         elif element.HasField("slider"):
             self.sliders[element.slider.id] = element.slider
-        elif element.HasField("bidi_component") and element.bidi_component.id.endswith("-main"):
-            stage = json.loads(element.bidi_component.bytes)
+        elif element.HasField("bidi_component") and "-stage-" in element.bidi_component.id:
+            line, _, swept = element.bidi_component.bytes.partition(b"\n")
+            stage = json.loads(line)
             if stage["context"] != self.stage.get("context"):
                 self._have.clear()
-            self._have.update(tuple(at) for at, _ in stage["frames"])
+            self._have.add(tuple(stage["at"]))
+            if swept:
+                self._have.update(
+                    tuple(at) for at, _ in json.loads(zlib.decompress(swept))["frames"]
+                )
             self.stage, self._stage_ids = stage, (element.bidi_component.id, fragment)
             if stage["answered"] == self._request_id:
                 self._answered.set()
@@ -199,7 +206,6 @@ async def arrive(
         subprotocols=[Subprotocol(p) for p in protocols] or None,
         max_size=None,
         proxy=None,
-        compression=None,
         ping_interval=None,
         open_timeout=_PATIENCE,
     ) as socket:

@@ -1,6 +1,7 @@
 """The stage: where a panel's scene is shown, and follows the sliders."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,10 +15,14 @@ from bayeslab.core.frames import Frame
 from bayeslab.core.page import PRESENT, Page, Panel
 from bayeslab.core.scene import View
 from bayeslab.core.settings import Changes, Settings
+from bayeslab.core.svg.picture import svg
 from bayeslab.ui import address, browser, sweeps
 from bayeslab.ui.visit import Visit
+from bayeslab.ui.workers import WORKERS, Job
 
 STAGE = "stage"
+# The stop at which each slider stands.
+Position = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -54,35 +59,66 @@ class Showing:
         # By its text, as numbers such as -1 and -2 share a hash.
         return str(hash((repr((self.fixed, stops)), self.settings.upload)))
 
-    @property
-    def position(self) -> list[int]:
-        return [slider.stops.index(self.settings[slider.control]) for slider in self.sliders]
+    @cached_property
+    def position(self) -> Position:
+        return tuple(slider.stops.index(self.settings[slider.control]) for slider in self.sliders)
 
-    def frame(self, position: Sequence[int]) -> Frame:
-        values: Changes = {
-            s.control: s.stops[i] for s, i in zip(self.sliders, position, strict=True)
-        }
-        moved = tuple((control.key, value) for control, value in values.items())
-        key = None if self.settings.upload else (self.fixed, moved)
-        return sweeps.remembered(key, lambda: frames.pack(self.view(self.settings.changed(values))))
+    def _moved(self, position: Position) -> Changes:
+        return {s.control: s.stops[i] for s, i in zip(self.sliders, position, strict=True)}
 
-    def frames_for(self, request: Any) -> tuple[list[tuple[list[int], Frame]], int]:
+    def _key(self, position: Position) -> Hashable | None:
+        moved = tuple((control.key, value) for control, value in self._moved(position).items())
+        return None if self.settings.upload else (self.fixed, moved)
+
+    def _computed(self, position: Position) -> Frame:
+        frame = frames.pack(self.view(self.settings.changed(self._moved(position))))
+        return sweeps.kept(self._key(position), frame)
+
+    def frame(self, position: Position) -> Frame:
+        return sweeps.recalled(self._key(position)) or self._computed(position)
+
+    def _by_worker(self, i: int, places: Sequence[Position]) -> list[Frame]:
+        """Rows stay in this process, where their memory is accounted for."""
+        if self.settings.upload or not (places and sweeps.is_busy()):
+            return []
+        slider, settings = self.sliders[i], self.settings.changed(self._moved(places[0]))
+        job = Job.of(self.page, settings, slider.control.key, [slider.stops[p[i]] for p in places])
+        return list(map(sweeps.kept, map(self._key, places), WORKERS.frames(job)))
+
+    def _sweep(self, i: int, at: Position, missing: Sequence[int]) -> list[tuple[Position, Frame]]:
+        places = [(*at[:i], step, *at[i + 1 :]) for step in sweeps.in_order(missing, at[i])]
+        known = {place: frame for place in places if (frame := sweeps.recalled(self._key(place)))}
+        rest = [place for place in places if place not in known]
+        first = len(places) >= len(self.sliders[i].stops) - 2
+        made = self._by_worker(i, rest) or sweeps.instalment(map(self._computed, rest), first)
+        known |= dict(zip(rest, made, strict=False))
+        there = [place for place in places if place in known]
+        return list(
+            zip(there, sweeps.within(math.inf, map(known.__getitem__, there)), strict=False)
+        )
+
+    def frames_for(self, request: Any) -> list[tuple[Position, Frame]]:
         """The next frames of the sweep that the browser asked for, if it still makes sense."""
         match request:
             case {"context": self.context, "slider": int(i), "at": [*at], "missing": [*missing]}:
                 sizes = [len(slider.stops) for slider in self.sliders]
                 if len(at) != len(sizes) or i not in range(len(sizes)):
-                    return [], 0
+                    return []
                 if all(type(x) is int and 0 <= x < n for x, n in zip(at, sizes, strict=True)):
-                    steps = sweeps.in_order([x for x in range(sizes[i]) if x in missing], at[i])
-                    place = {step: [*at[:i], step, *at[i + 1 :]] for step in steps}
-                    made, pause = sweeps.instalment(
-                        steps,
-                        lambda step: self.frame(place[step]),
-                        first=len(steps) >= sizes[i] - 2,
-                    )
-                    return [(place[step], frame) for step, frame in made.items()], pause
-        return [], 0
+                    return self._sweep(i, tuple(at), [x for x in range(sizes[i]) if x in missing])
+        return []
+
+
+def _pictures(showing: Showing, asked: bool) -> list[str]:
+    """The charts of a visitor's very first frame as SVG, to show until plotly.js has come."""
+    now = showing.context, showing.position
+    if "first frame" not in st.session_state:
+        charts = showing.view(showing.settings).charts
+        st.session_state["first frame"] = {now: [svg(chart) for chart in charts]}
+    first: dict[object, list[str]] = st.session_state["first frame"]
+    if asked or now not in first:
+        first.clear()
+    return first.get(now, [])
 
 
 def stage(visit: Visit, panel: Panel, sliders: Sequence[Slider]) -> None:
@@ -106,17 +142,19 @@ def stage(visit: Visit, panel: Panel, sliders: Sequence[Slider]) -> None:
         if visit.shown is None or visit.shown[0] != now:
             visit.shown = now, showing.frame(position)
         request = requests.pop() if requests else None
-        swept, pause = showing.frames_for(request)
-        data = frames.bundle([(position, visit.shown[1]), *swept]) | {
+        swept = showing.frames_for(request)
+        about = {
             "name": panel.key,
             "address": address.write(visit),
             "context": showing.context,
             "at": position,
             "sliders": [{"key": slider.key, "steps": len(slider.stops)} for slider in sliders],
             "answered": request.get("id") if isinstance(request, dict) else None,
-            "pause": pause,
+            "pause": sweeps.pause_ms() if request else 0,
+            "pictures": _pictures(showing, asked=bool(request)),
         }
-        browser.part("stage", key, frames.to_json(data).encode(), on_want_change=remember_request)
+        data = frames.message(about, visit.shown[1], swept)
+        browser.part("stage", key, data, on_want_change=remember_request)
 
     show()
     alone = True

@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from cachetools import LRUCache
 
@@ -28,14 +28,15 @@ _lock = threading.Lock()
 _cache: LRUCache[Hashable, Frame] = LRUCache(CACHE_BYTES, getsizeof=weight)
 
 
-def remembered(key: Hashable | None, make: Callable[[], Frame]) -> Frame:
-    """A frame from the cache that all visitors share. With no key, it is private and stays out."""
-    if key is None:
-        return make()
+def recalled(key: Hashable | None) -> Frame | None:
+    """A frame from the cache that all visitors share."""
     with _lock:
-        frame = _cache.get(key)
-    if frame is None:
-        frame = make()
+        return _cache.get(key)
+
+
+def kept(key: Hashable | None, frame: Frame) -> Frame:
+    """Put a frame in that cache. With no key, it is private and stays out."""
+    if key is not None:
         with _lock:
             _cache[key] = frame
     return frame
@@ -91,21 +92,33 @@ def in_order(missing: Sequence[int], at: int) -> list[int]:
     return sorted(missing, key=urgency)
 
 
-def instalment(
-    steps: Sequence[int], frame_at: Callable[[int], Frame], first: bool = False
-) -> tuple[dict[int, Frame], int]:
-    """Frames for the first few steps, and how many milliseconds to wait before asking again."""
-    frames: dict[int, Frame] = {}
-    budget = min(FIRST_SECONDS if first else INSTALMENT_SECONDS, _allowance.left() / 4)
-    (began, used_before), start, size = clocks(), time.thread_time(), 0
-    for step in steps:
-        if time.thread_time() - start >= budget or size > INSTALMENT_BYTES:
+def within(seconds: float, frames: Iterable[Frame]) -> list[Frame]:
+    """The first few, for as long as time and the size of a message allow."""
+    taken: list[Frame] = []
+    end, size = time.thread_time() + seconds, 0
+    for frame in frames if seconds > 0 else ():
+        taken.append(frame)
+        size += weight(frame)
+        if time.thread_time() >= end or size > INSTALMENT_BYTES:
             break
-        frames[step] = frame_at(step)
-        size += weight(frames[step])
+    return taken
+
+
+def instalment(frames: Iterable[Frame], first: bool = False) -> list[Frame]:
+    """As many frames as this process can spare the time to compute."""
+    budget = min(FIRST_SECONDS if first else INSTALMENT_SECONDS, _allowance.left() / 4)
+    began, used_before = clocks()
+    made = within(budget, frames)
     now, used = clocks()
     _allowance.worked(now - began, used - used_before)
-    return (
-        frames,
-        0 if _allowance.left() > 2 * INSTALMENT_SECONDS * _allowance.cores else BUSY_PAUSE_MS,
-    )
+    return made
+
+
+def is_busy() -> bool:
+    """Whether half the allowance is spent, which takes more than one visitor's sweep."""
+    return _allowance.left() < BURST_SECONDS * _allowance.cores / 2
+
+
+def pause_ms() -> int:
+    """How long the browser should wait before it asks for more."""
+    return 0 if _allowance.left() > 2 * INSTALMENT_SECONDS * _allowance.cores else BUSY_PAUSE_MS

@@ -2,9 +2,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from benchmarks.network import network_to
 from benchmarks.serving import chromium, free_port, serve
 from tests.browser.driver import Tab
-from tests.browser.network import network_to
 
 
 @pytest.fixture(scope="session")

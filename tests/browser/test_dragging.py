@@ -182,3 +182,19 @@ def test_no_frames_are_asked_for_behind_a_dialog(visit):
     assert tab.settle().stage().get_attribute("data-missing") != "0"
     tab.page.keyboard.press("Escape")
     all_frames_there(tab)
+
+
+def test_the_numbers_after_a_drag_are_those_of_a_fresh_load_and_never_rounded_ones(visit, new_tab):
+    def numbers(tab):
+        return tab.page.locator(".bl-numbers").first.text_content()
+
+    def opened(tab):
+        tab.page.get_by_text("Show the numbers").first.dispatch_event("click")
+        return tab
+
+    tab = all_frames_there(opened(visit("conjugate_models", script=HOLD_BACK)))
+    before = numbers(tab)
+    tab.page.locator(".bl-numbers").first.evaluate(RECORD_WORDS)
+    after = numbers(tab.drag("Clicks", 0.6).settle())
+    assert before != after == numbers(opened(new_tab(tab.page.url)))
+    assert set(tab.page.evaluate("shown")) <= {before, after}

@@ -30,8 +30,7 @@ def ran(app):
 def shown(app):
     """The words above the chart."""
     stage = next(e.proto for e in app.get("bidi_component") if "-stage-" in e.proto.id)
-    data = json.loads(stage.bytes)
-    return data["pool"][data["frames"][0][1][0][0]]
+    return json.loads(stage.bytes)["frame"][0][0]
 
 
 def press(app, label):

@@ -27,8 +27,8 @@ class Host:
         """The share of its quota that the server gives to a class that never has enough frames."""
         start, used = self.now, self.used
         while self.now < start + seconds:
-            _, pause_ms = sweeps.instalment(range(100), self.frame)
-            self.now += (pause_ms / 1000 + ROUND_TRIP) / VISITORS
+            sweeps.instalment(map(self.frame, range(100)))
+            self.now += (sweeps.pause_ms() / 1000 + ROUND_TRIP) / VISITORS
         return (self.used - used) / (self.now - start) / self.cores
 
 

@@ -2,7 +2,8 @@
 
 import { chartMenu } from "./chart_menu.js";
 import { button, element, unescaped } from "./dom.js";
-import { decoded, styled } from "./figure.js";
+import { styled } from "./figure.js";
+import { decoded } from "./frames.js";
 import { patch, structureOf } from "./patch.js";
 import { SLIDE } from "./theme.js";
 
@@ -14,6 +15,7 @@ export class ChartView {
     this.caption = element("figcaption", "", this.root);
     this.box = element("div", "bl-plot", this.root);
     this.box.role = "img";
+    this.picture = element("div", "bl-picture", this.box);
     this.plot = element("div", "", this.box);
     const tools = element("div", "bl-tools", this.root);
     this.resetZoom = button(tools, "Reset zoom", () => this.setZoom(null));
@@ -36,7 +38,8 @@ export class ChartView {
 
   // `pieces` are the JSON texts of the heading, the layout and each trace.
   // A `quick` draw patches the shapes where it can. While `dragging`, the axes also keep still.
-  draw(pieces, theme, { quick, dragging }) {
+  // `rounded` points are not for the table. A `picture` stands in until plotly.js has come.
+  draw(pieces, theme, { quick, dragging, rounded, picture = "" }) {
     if (pieces[0] !== this.pieces?.[0]) {
       const { title, about, size } = JSON.parse(pieces[0]);
       const className = `bl-chart bl-${size}`;
@@ -46,7 +49,9 @@ export class ChartView {
     }
     this.pieces = pieces;
     const [width, height] = this.size ?? [0, 0];
-    if (!width || !height || !window.Plotly) return;
+    const ready = width && height && window.Plotly;
+    this.showPicture(ready ? "" : picture, theme);
+    if (!ready) return;
 
     const before = this.drawn;
     const traces = pieces.slice(2);
@@ -67,7 +72,13 @@ export class ChartView {
     const patched = quick && comparable && structure === before.structure && patch(this.plot, shown, unchanged);
     if (!patched) this.react(shown);
     this.drawn = { figure, traces, axes, appearance, structure, patched };
+    if (!rounded) this.numbers = figure;
     if (!this.table.hidden && !dragging) this.showTable(true);
+  }
+
+  showPicture(markup, { dark }) {
+    if (markup) this.picture.style.colorScheme = dark ? "dark" : "light";
+    if (markup !== (this.markup ?? "")) this.picture.innerHTML = this.markup = markup;
   }
 
   // Applies the user's zoom. In a drag, `previous` is the layout on screen, whose ranges are kept.
@@ -111,8 +122,8 @@ export class ChartView {
     this.table.hidden = !open;
     this.tableButton.textContent = `${open ? "Hide" : "Show"} the numbers`;
     this.table.replaceChildren();
-    if (!open || !this.drawn) return;
-    const { data, layout } = this.drawn.figure;
+    if (!open || !this.numbers) return;
+    const { data, layout } = this.numbers;
     const table = element("table", "", this.table);
     element("caption", "", table, this.box.ariaLabel);
     const head = element("tr", "", element("thead", "", table));

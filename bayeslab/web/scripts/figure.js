@@ -5,16 +5,6 @@ import { outlined } from "./icons.js";
 import { placedLabels } from "./labels.js";
 import { FONT_FAMILY, textWidth } from "./theme.js";
 
-function numbers({ dtype, bdata }) {
-  const text = atob(bdata);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new (dtype === "f4" ? Float32Array : Float64Array)(bytes.buffer);
-}
-
-// A trace with its coordinates, which travel in base64, as arrays.
-export const decoded = (trace) => ({ ...trace, x: numbers(trace.x), y: numbers(trace.y) });
-
 function styledTrace(trace, figure, theme, width, height) {
   if (trace.mode === "text") return placedLabels(trace, figure, theme.fontSize, width, height);
   if (trace.customdata) return outlined(trace, figure.layout, theme.fontSize, width, height);

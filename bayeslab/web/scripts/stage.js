@@ -2,11 +2,13 @@
 //
 // A frame is the panel as Python computed it for one position of all the sliders. The context stands
 // for every other setting, and all frames are dropped when it changes, so none can be stale.
+// Frames for a drag have rounded points. The server sends the exact one when the sliders rest.
 
 import { showAddress } from "./address.js";
 import { showInBox } from "./boxes.js";
 import { ChartView } from "./chart.js";
 import { element } from "./dom.js";
+import { readMessage } from "./frames.js";
 import { activeSlider, sliderInput } from "./sliders.js";
 import { themeAt } from "./theme.js";
 
@@ -35,23 +37,34 @@ export class Stage {
 
   // The data are those of `stage` in ui/stage.py.
   update({ data: bytes, setTriggerValue }) {
-    const data = JSON.parse(new TextDecoder().decode(bytes));
+    const [data, swept] = readMessage(bytes);
     this.send = (request) => setTriggerValue("want", request);
     const newContext = data.context !== this.data?.context;
     if (newContext || this.frames.size > MOST_FRAMES) this.frames.clear();
     this.data = data;
     showAddress(data.address);
-    for (const [at, parts] of data.frames) {
-      this.frames.set(at.join(), parts.map((part) => part.map((i) => data.pool[i])));
-    }
+    const pictures = this.frames.get(data.at.join())?.pictures ?? data.pictures;
+    this.frames.set(data.at.join(), { parts: data.frame, rounded: false, pictures });
     this.root.dataset.name = data.name;
     this.theme = themeAt(this.root);
-    if (newContext || data.answered === this.pending?.id) {
-      this.pending = null;
-      this.notBefore = performance.now() + data.pause;
+    if (newContext) this.askAgainAfter(0);
+    if (swept) swept.then((frames) => this.take(data, frames));
+    else this.take(data, []);
+  }
+
+  take({ context, answered, pause }, frames) {
+    if (context !== this.data?.context) return;
+    for (const [at, parts] of frames) {
+      if (!this.frames.has(at.join())) this.frames.set(at.join(), { parts, rounded: true, pictures: [] });
     }
+    if (answered === this.pending?.id) this.askAgainAfter(pause);
     this.show();
     this.requestFrames();
+  }
+
+  askAgainAfter(pause) {
+    this.pending = null;
+    this.notBefore = performance.now() + pause;
   }
 
   // Where the sliders stand on screen, which in mid-drag is ahead of the server.
@@ -92,7 +105,8 @@ export class Stage {
 
     const at = this.position();
     this.data.sliders.forEach(({ key }, i) => showInBox(key, at[i] !== this.data.at[i]));
-    const [[[above, below], ...charts], exact] = this.frameFor(at);
+    const [{ parts, rounded, pictures }, exact] = this.frameFor(at);
+    const [[above, below], ...charts] = parts;
     if (this.root.dataset.exact !== String(exact)) this.root.dataset.exact = exact;
     // The words may grow during a drag but not shrink, so that the page does not jitter.
     this.above.style.minHeight = dragging ? `${this.wordsHeight}px` : "";
@@ -106,10 +120,10 @@ export class Stage {
     while (!keepSpace && this.charts.length > charts.length) this.charts.pop().remove();
     charts.forEach((pieces, i) => {
       this.charts[i] ??= new ChartView(this.gallery, () => this.show());
-      this.charts[i].draw(pieces, this.theme, { quick, dragging });
+      this.charts[i].draw(pieces, this.theme, { quick, dragging, rounded, picture: pictures[i] });
     });
     if (quick) return;
-    this.root.dataset.settled = exact && (keepSpace || this.charts.every((chart) => chart.drawn));
+    this.root.dataset.settled = exact && !rounded && (keepSpace || this.charts.every((chart) => chart.drawn));
     const answer = this.above.firstChild.textContent;
     if (this.spoken.textContent !== answer) this.spoken.textContent = answer;
     if (window.Plotly && this.prefetched !== this.data.name) {
