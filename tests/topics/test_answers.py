@@ -111,7 +111,7 @@ def span(distribution, level=0.95):
         ("ab_test", "48 of 500", "main", ["93.4% chance that B", "Keep testing", "Prior: flat"]),
         ("ab_test", "48 of 500", "gap", [f"Mean lift: +{pct(64 / 502 * 501 / 48 - 1)}"]),
         ("ab_test", "cans", "main", ["Choose after", "Montgomery"]),
-        ("sequential_updates", "cans", "main", ["Step 54 of 54", "Montgomery"]),
+        ("sequential_updates", "cans", "main", ["480 faulty cans in 2,700", "Montgomery"]),
         ("ab_test", "clear", "main", ["Choose B"]),
         ("ab_test", "No difference", "main", ["No difference that matters"]),
         ("ab_test", "lopsided", "main", ["p = 0.0086", "read the warning first"]),

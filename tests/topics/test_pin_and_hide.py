@@ -19,7 +19,8 @@ from tests.catalogue import EXAMPLES, PAGES, settings_at, text_of
 GIVEN = re.compile(
     r"Prior( for .*|: .*)?|Seen|Readings|Rate|Baseline|No difference|True rate.*|Draws"
     r"|Promised: .*|.*log prior|.*enalty / .*"
-    r"|Limit|Your limit|Risk you allow|Accept below|Reject above|(← )?(Defects found|Good items)( →)?"
+    r"|Limit|Your limit|Risk you allow|Accept below|Reject above"
+    r"|(Before|Your belief) \(prior\)|(← )?(Defects found|Good items)( →)?"
     r"|[\d.,]+( an?)? ?\S*|Bush|Dukakis|Other or no opinion"
     r"|Your prior believes|The \w+ that it expects in .*|Seen: [\d,]+"
 )
@@ -71,7 +72,7 @@ def ghosts(scene):
 @pytest.mark.parametrize(("page", "example"), EXAMPLES, ids=lambda x: x.title)
 def test_pin_draws_a_labelled_ghost_that_stays_put_or_is_not_offered(page, example):
     for panel, settings in views(page, example):
-        before, with_pin = scene_of(panel.view, settings), pinned(page, settings)
+        before, with_pin = shown(page, panel, settings), pinned(page, settings)
         if not can_pin(panel, settings):
             assert panel is not page.main
             assert pack(shown(page, panel, with_pin)) == pack(before), panel.key
@@ -117,7 +118,7 @@ def test_hide_leaves_only_what_was_given_even_with_a_pin(page, example):
 @pytest.mark.parametrize(
     ("address", "query", "given"),
     [
-        ("sequential_updates", {"source": "entered", "entered": "HHTHT", "step": 5}, "H H T H T"),
+        ("sequential_updates", {"source": "entered", "entered": "HHTHT", "step": 5}, "3 heads in"),
         ("sequential_updates", {"source": "entered", "entered": "HHT", "tab": "time"}, "2 heads"),
         (
             "sequential_updates",

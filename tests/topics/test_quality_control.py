@@ -141,9 +141,8 @@ def test_any_belief_serves_as_the_prior(prior, query, monkeypatch):
     form = replace(rule.ITEMS.prior_form, stated=lambda _: prior)
     monkeypatch.setattr(rule, "ITEMS", replace(rule.ITEMS, prior_form=form))
     s = settings_at("quality_control", **query)
-    for panel in (PAGE.main, *PAGE.tabs):
-        if panel.view:
-            assert_sound(panel.view(s))
+    for panel in (PAGE.main, *PAGE.open_tabs(s)):
+        assert_sound(panel.view(s))
     rates = np.linspace(0, 1, 200_001)[1:-1]
     weights = prior.pdf(rates) * stats.binom.pmf(8, 100, rates)
     bad = stats.binom.sf(82, 800, rates) if query else rates > 0.1

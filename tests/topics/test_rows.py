@@ -151,7 +151,7 @@ def test_eleven_arms_are_refused_with_the_limit():
             "5 defects in 100 items",
         ),
         ("quality_control", {}, csv("defects,inspected", [0], [50]), "0 defects in 50 items"),
-        ("sequential_updates", {}, csv("buyers,visitors", [3, 5, 4], [10] * 3), "Step 3 of 3"),
+        ("sequential_updates", {}, csv("buyers,visitors", [3, 5, 4], [10] * 3), "3/10 5/10 4/10"),
         ("map_vs_mle", {}, csv("flip", "HTTH"), "alone, the best guess is 50.0%"),
         (
             "conjugate_models",

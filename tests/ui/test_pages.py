@@ -42,7 +42,7 @@ def press(app, label):
     ("page", "example"), [e for e in EXAMPLES if e[0].address != "home"], ids=lambda x: x.title
 )
 def test_an_example_from_the_menu_shows_its_scene(page, example):
-    app = opened(page.address)
+    app = opened(page.address, v="1")
     app.session_state[f"{page.address}-examples-0"] = True
     press(ran(app), example.title)
     settings = page.settings_for(example)

@@ -37,16 +37,14 @@ def test_a_request_for_stale_or_impossible_frames_gets_none(change, monkeypatch)
     monkeypatch.setattr(sweeps.Allowance, "left", lambda _: 1.0)
     stage = showing()
     request = {"context": stage.context, "slider": 0, "at": [35], "missing": [36]}
-    assert [at for at, _ in stage.frames_for(request)[0]] == [[36]]
-    assert stage.frames_for(request | change)[0] == []
+    assert [at for at, _ in stage.frames_for(request)] == [(36,)]
+    assert stage.frames_for(request | change) == []
 
 
 def test_a_busy_server_computes_no_sweep_and_says_to_wait(monkeypatch):
     monkeypatch.setattr(sweeps.Allowance, "left", lambda _: 0.0)
-    assert sweeps.instalment([1, 2], lambda step: showing().frame([step])) == (
-        {},
-        sweeps.BUSY_PAUSE_MS,
-    )
+    assert sweeps.instalment(map(showing().frame, [(1,), (2,)])) == []
+    assert sweeps.pause_ms() == sweeps.BUSY_PAUSE_MS
 
 
 @pytest.mark.parametrize(

@@ -59,8 +59,8 @@ def _second_line(s: Settings) -> str:
         lots, belief = f"The process ({s[JUDGED]})", seen.posterior(chosen.prior(s))
         if not findings.newest_leads(s):
             return (
-                f"With a lot size, {strong('one lot is judged')}. The sliders hold the whole process"
-                f" ({s[JUDGED]}), whose chance of being over the limit is"
+                f"With a lot size, {strong('one lot is judged')}. The sliders hold the whole"
+                f" process ({s[JUDGED]}), whose chance of being over the limit is"
                 f" {chance(belief.prob_above(limit(s)))}."
             )
     else:

@@ -10,7 +10,7 @@ const SLIDERS = ".st-key-beside input[type=range]";
 export function showInBox(key, ahead) {
   const slider = sliderInput(key);
   const box = slider?.closest("[class*=st-key-figure-]")?.querySelector("[data-testid=stTextInputRootElement]");
-  if (!box) return;
+  if (!(box instanceof HTMLElement)) return;
   if (ahead) box.dataset.ahead = slider.getAttribute("aria-valuetext");
   else delete box.dataset.ahead;
 }

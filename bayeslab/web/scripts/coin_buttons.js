@@ -18,9 +18,10 @@ function isShortcut(event) {
 export class QuickButtons {
   constructor(host) {
     this.row = element("div", "bl-buttons", host);
+    this.keys = null;
     this.onKey = (event) => {
       const key = event.key?.toUpperCase();
-      if (this.keys.includes(key) && isShortcut(event)) this.press(key);
+      if (this.keys?.includes(key) && isShortcut(event)) this.press(key);
     };
     document.addEventListener("keydown", this.onKey);
   }
