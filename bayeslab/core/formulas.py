@@ -105,6 +105,8 @@ def _template(latex: str) -> tuple[str, ...]:
     rows = [Element("mrow")]
     for node in tree:
         rows[-1].append(node)
+        if _is_sign(node):
+            node.attrib |= {"form": "infix", "lspace": "0.25em", "rspace": "0.25em"}
         if _is_sign(node) or node.text == ",":
             rows.append(Element("mrow"))
     whole = Element("math", displaystyle="true")

@@ -1,5 +1,7 @@
 """A belief, step by step."""
 
+from bayeslab.core.page import TEXTBOOK
+from bayeslab.core.textbook import term
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -75,8 +77,12 @@ def scrub(s: Settings) -> Scene:
     if (truth := known_rate(s)) is not None:
         chart.upright(f"True rate {exact_percent(truth)}", truth, styles.GUIDE)
     facts = [
-        Fact("Posterior mean", percent(posterior.mean, span[1] - span[0]), styles.POSTERIOR),
-        Fact("Belief now", notation(posterior)),
+        Fact(
+            term(s, "Best guess now", "Posterior mean"),
+            percent(posterior.mean, span[1] - span[0]),
+            styles.POSTERIOR,
+        ),
+        *([Fact("Posterior", notation(posterior))] if s[TEXTBOOK] else []),
     ]
     if now and not (past.single and MODEL.words(s).events == "heads"):  # Coins show those.
         shown = _RECENT if past.single else 3
