@@ -32,11 +32,11 @@ CRASHES = [stats.gamma(events + 0.5, scale=0.01) for events in (40, 22)]
 @pytest.mark.parametrize(
     ("query", "risk", "accepted"),
     [
-        ({}, f"{1e5 * loss(B, A) / A.mean():.0f} lost for every 100,000 conversions", "5"),
+        ({}, f"1 conversion in {round(A.mean() / loss(B, A), -1):.0f}", "1 in 20,000"),
         (
             {"tolerated_loss": 0.002},
-            f"{1e3 * loss(B, A) / A.mean():.1f} lost for every 1,000 conversions",
-            "2",
+            f"1 conversion in {round(A.mean() / loss(B, A), -1):.0f}",
+            "1 in 500",
         ),
         ({"traffic": 10**6}, f"{1e6 * loss(B, A):.0f} conversions a month", "4.9"),
         ({"traffic": 10_000, "value": 20}, f"${2e5 * loss(B, A):.0f} a month", "$0.98"),
@@ -48,8 +48,8 @@ CRASHES = [stats.gamma(events + 0.5, scale=0.01) for events in (40, 22)]
         ({"metric": "mean"}, f"{loss(*MEANS):.3f} off the mean", "0.0025"),
         (
             {"metric": "mean", "mean_currency": "€"},
-            f"€{1e5 * loss(*MEANS) / 50:.0f} lost for every €100,000",
-            "€5",
+            f"€1 in €{round(50 / loss(*MEANS), -1):.0f}",
+            "€1 in €20,000",
         ),
         (
             {"metric": "mean", "mean_currency": "€", "traffic": 10_000, "value": 7},
@@ -58,14 +58,14 @@ CRASHES = [stats.gamma(events + 0.5, scale=0.01) for events in (40, 22)]
         ),
         (
             {"metric": "count", "lower": "true", "b_events": 22},
-            f"{1e5 * loss(*CRASHES) / 0.405:.0f} extra for every 100,000 events",
-            "5",
+            f"1 extra event in {round(0.405 / loss(*CRASHES), -2):,.0f}",
+            "1 in 20,000",
         ),
     ],
 )
 def test_the_expected_loss_and_the_tolerated_one_share_a_unit(query, risk, accepted):
     assert scene_at("ab_test", "decide", **query).answer.endswith(
-        f"The risk in choosing B averages {risk}, more than the {accepted} you accept."
+        f"Choosing B still risks {risk} on average (your limit is {accepted})."
     )
 
 
@@ -94,9 +94,11 @@ def test_a_reason_never_contradicts_its_verdict():
         answer = ask(f"ab_test?{query}")
         text, waits = answer.text, answer.verdict == "wait"
         seen.add(answer.verdict)
-        if found := re.search(r"averages ([\d.,]+) .*, (more than|within) the ([\d.,]+) you", text):
-            risk, accepted = (float(found[i].replace(",", "")) for i in (1, 3))
-            assert (risk > accepted) == (found[2] == "more than") == waits, text
+        if found := re.search(
+            r"(still risks|risks just) 1 .*? in ([\d.,]+) .* 1 in ([\d,]+)", text
+        ):
+            risk, accepted = (1 / float(found[i].replace(",", "")) for i in (2, 3))
+            assert (risk > accepted) == (found[1] == "still risks") == waits, text
         elif found := re.search(
             r"([\d.]+)% (?:sure to beat|chance(?!.*sure to beat)).*needs", text
         ):

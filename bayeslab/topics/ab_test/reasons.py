@@ -1,6 +1,7 @@
 """A verdict and its reason in words, with losses in a unit that someone would repeat."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from bayeslab.core.formats import Unit, capital, chance, exact_percent, listed, number
@@ -17,7 +18,7 @@ from bayeslab.inference.arms.verdict import (
 from bayeslab.models.intervals import LEVEL, level
 from bayeslab.models.money import CURRENCY
 from bayeslab.topics.ab_test import arms, setup
-from bayeslab.topics.ab_test.setup import LOWER, SMALLEST_LIFT, TOLERATED_LOSS, TRAFFIC, VALUE
+from bayeslab.topics.ab_test.setup import LOWER, SMALLEST_LIFT, TRAFFIC, VALUE
 
 NOTHING = "next to nothing"
 _SURE = exact_percent(WIN_CHANCE)
@@ -30,41 +31,60 @@ _FLOORS = {
 
 @dataclass(frozen=True)
 class LossUnit:
-    """An expected loss times `factor` is so much of `currency`, followed by `words`."""
+    """How an expected loss is put: as so much a month, say, or as one conversion in so many."""
 
-    factor: float
-    currency: str
-    words: str
+    # A loss to so many digits: alone, and with the words for what is lost.
+    spell: Callable[[float, int], tuple[str, str]]
     # The largest loss that is too small to give a figure for.
     negligible: float
 
     def figure(self, loss: float, beside: float = math.inf) -> str:
+        return self._told_apart(loss, beside)[0]
+
+    def phrase(self, loss: float, beside: float = math.inf) -> str:
+        return self._told_apart(loss, beside)[1] if loss > self.negligible else NOTHING
+
+    def _told_apart(self, loss: float, beside: float) -> tuple[str, str]:
         """With the digits that tell it from the loss that it stands `beside`."""
-        own, other = loss * self.factor, beside * self.factor
         digits = 2
-        while digits < 9 and own != other and number(own, 0, digits) == number(other, 0, digits):
+        while (
+            digits < 9 and loss != beside and self.spell(loss, digits) == self.spell(beside, digits)
+        ):
             digits += 1
-        return Unit(currency=self.currency).show(own, digits=digits)
+        return self.spell(loss, digits)
 
 
 def loss_unit(result: Verdict, s: Settings) -> LossUnit:
     """A month's worth if the traffic is known, and else a share of what the control yields."""
     words, base = arms.words(s), abs(result.posteriors[0].mean)
     negligible = result.allowed_loss / 100 or 1e-9 * base
-    is_mean = words.kind == "measurement"
+    is_mean, extra = words.kind == "measurement", "extra " * s[LOWER]
+
+    def amounts(factor: float, currency: str, of_what: str) -> LossUnit:
+        def spell(loss: float, digits: int) -> tuple[str, str]:
+            figure = Unit(currency=currency).show(loss * factor, digits=digits)
+            return figure, f"{figure} {of_what}"
+
+        return LossUnit(spell, negligible)
+
+    def as_a_share(loss: float, digits: int) -> tuple[str, str]:
+        if not loss or loss > base / 2:
+            figure = number(100 * loss / base, digits=digits) + "%"
+            return figure, f"{figure} {'more' if s[LOWER] else 'of the'} {words.events or 'money'}"
+        many = float(f"{base / loss:.{digits}g}")
+        one, whole = map(Unit(currency=words.currency).given, (1, many))
+        thing = words.events.removesuffix("s")
+        return f"{one} in {whole}", f"{one} {extra}{thing}".strip() + f" in {whole}"
+
     if s[TRAFFIC] and is_mean:
-        return LossUnit(s[TRAFFIC], words.currency, "a month", negligible)
+        return amounts(s[TRAFFIC], words.currency, "a month")
     if s[TRAFFIC] and s[VALUE]:
-        return LossUnit(s[TRAFFIC] * s[VALUE], s[CURRENCY], "a month", negligible)
+        return amounts(s[TRAFFIC] * s[VALUE], s[CURRENCY], "a month")
     if s[TRAFFIC]:
-        return LossUnit(s[TRAFFIC], "", f"{words.events} a month", negligible)
+        return amounts(s[TRAFFIC], "", f"{extra}{words.events} a month")
     if base < 1e-100 or (is_mean and not words.currency):
-        return LossUnit(1, words.currency, f"{'on' if s[LOWER] else 'off'} the mean", negligible)
-    # The round number of which the tolerated loss is a few.
-    many = 10 ** min(max(math.ceil(-math.log10(s[TOLERATED_LOSS] or 1e-5) - 1e-9), 2), 9)
-    whole = words.unit.given(many) if is_mean else f"{many:,} {words.events}"
-    change = "extra" if s[LOWER] else "lost"
-    return LossUnit(many / base, words.currency, f"{change} for every {whole}", negligible)
+        return amounts(1, words.currency, f"{'on' if s[LOWER] else 'off'} the mean")
+    return LossUnit(as_a_share, negligible)
 
 
 def decision(result: Verdict, names: list[str]) -> str:
@@ -79,15 +99,12 @@ def decision(result: Verdict, names: list[str]) -> str:
 def _risk(result: Verdict, s: Settings, name: str) -> str:
     """The leader's expected loss against the tolerated one. It is an average, and says so."""
     unit, loss, allowed = loss_unit(result, s), result.loss, result.allowed_loss
-    act = "choosing" if result.leader else "keeping"
-    risk = f"the risk in {act} {name} averages"
+    act = f"{'choosing' if result.leader else 'keeping'} {name}"
+    limit = f"your limit is {unit.figure(allowed, loss) if allowed else 'no risk at all'}"
     if loss <= unit.negligible:
-        return f"{risk} {NOTHING}" + ", where you accept none" * (loss > allowed)
-    side = "more than" if loss > allowed else "within"
-    return (
-        f"{risk} {unit.figure(loss, allowed)} {unit.words}, {side} the"
-        f" {unit.figure(allowed, loss)} you accept"
-    )
+        return f"{act} risks {NOTHING}" + f" ({limit})" * (loss > allowed)
+    risks = "still risks" if loss > allowed else "risks just"
+    return f"{act} {risks} {unit.phrase(loss, allowed)} on average ({limit})"
 
 
 def overriding(result: Verdict, s: Settings) -> str:

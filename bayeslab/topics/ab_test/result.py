@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, snapped
-from bayeslab.core.formats import PERCENT, Unit, brief, chance, exact_percent, listed, signed
+from bayeslab.core.formats import PERCENT, brief, chance, exact_percent, listed, signed
 from bayeslab.core.formulas import formula
 from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.scene import Fact, Scene, Table, strong, working
@@ -66,24 +66,19 @@ def each_arm(s: Settings) -> Scene:
     unit, losses = reasons.loss_unit(result, s), result.comparison.loss
     answer, alerts = _verdict(result, reasons.by_loss(result, s), s)
     bars = [
-        Bar(
-            name,
-            unit.figure(loss) if loss > unit.negligible else reasons.NOTHING,
-            loss * unit.factor,
-            styles.series(i),
-        )
+        Bar(name, unit.phrase(loss), loss, styles.series(i))
         for i, (name, loss) in enumerate(zip(names, losses, strict=True))
     ]
     if not (result.tied or reasons.overriding(result, s)):  # The sentence gives its figure.
         bars[result.leader] = bars[result.leader]._replace(figure="the least")
-    most = max(loss for loss in (*losses, result.allowed_loss) if loss < math.inf) * unit.factor
-    title = f"{unit.currency} {unit.words}".strip()
-    x = Axis(title, 0, snapped(0, 1.05 * most or 1)[1], Unit(suffix=f" {title}"))
+    most = max(loss for loss in (*losses, result.allowed_loss) if loss < math.inf)
+    # The bars carry the figures. Their lengths do not depend on the unit that those are put in.
+    x = Axis("More risk →", 0, snapped(0, 1.05 * most or 1)[1], arms.unit(s), "bare")
     what = "Each choice's expected loss" if s[TEXTBOOK] else "What each choice risks on average"
     chart = bar_chart(answer, x, bars, f"{what} (shorter is better)")
     # A leader is not held to it against the arms that it is tied with.
     if not result.tied:
-        threshold(chart, "You accept", result.allowed_loss * unit.factor, _ACCEPTED)
+        threshold(chart, "Your limit", result.allowed_loss, _ACCEPTED)
     return Scene(answer, charts=[chart], notes=[reasons.ties(result, s)], alerts=alerts)
 
 
@@ -93,9 +88,9 @@ def _judging(result: Verdict, s: Settings) -> list[tuple[str, str]]:
     leader, loss = names[at], result.comparison.loss[at]
     best = r"\int \posterior{p(x)} \, P(\text{all others are worse than } x) \, dx = #1"
     shortfall = r"\operatorname{mean}(#1) = #2"
-    lost = f"{unit.figure(loss)} {unit.words}" if loss > unit.negligible else reasons.NOTHING
+    lost = unit.phrase(loss, result.allowed_loss)
     gap = f"{leader} − lowest" if s[setup.LOWER] else f"highest − {leader}"
-    tolerated = f"{unit.figure(result.allowed_loss)} {unit.words}"
+    tolerated = unit.phrase(result.allowed_loss, loss) if result.allowed_loss else "none"
     tied = f"; tied with {listed([names[i] for i in result.tied])}" if result.tied else ""
     return [
         (f"Chance that {leader} is best", formula(best, chance(result.comparison.best[at]))),
