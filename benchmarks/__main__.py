@@ -1,10 +1,13 @@
 """Run the named benchmarks, or all of them, and print Markdown tables."""
 
 import argparse
+from collections.abc import Callable
+from pathlib import Path
 
 from benchmarks import (
     arrival,
     calibration,
+    calls,
     classroom,
     computation,
     moments,
@@ -14,24 +17,35 @@ from benchmarks import (
     wire,
 )
 
-PARTS = {
+PARTS: dict[str, Callable[[], None]] = {
     "arrival": arrival.main,
     "wire": wire.main,
+    "drags": sliders.drags,
     "sliders": sliders.main,
+    "sliders-far": lambda: sliders.main(delay_ms=100),
     "moments": moments.main,
-    "classroom": classroom.main,
+    "classroom": lambda: classroom.main(arguments.against),
     "conventional-class": classroom.conventional,
     "crowds": classroom.crowds,
     "long-day": classroom.long_day,
     "quota": quota.main,
+    "reading": uploads.reading,
     "uploads": uploads.main,
     "computation": computation.main,
+    "calls": calls.main,
     "calibration": calibration.main,
 }
 
 parser = argparse.ArgumentParser("python run.py bench", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-names = parser.parse_args().parts or list(PARTS)
+parser.add_argument(
+    "--against",
+    type=Path,
+    metavar="CHECKOUT",
+    help="another version of the app, for `classroom` to measure in the same run",
+)
+arguments = parser.parse_args()
+names = arguments.parts or list(PARTS)
 if unknown := [name for name in names if name not in PARTS]:
     parser.error(f"no benchmark is called {unknown[0]}; choose from {', '.join(PARTS)}")
 for name in names:

@@ -2,9 +2,12 @@
 
 import asyncio
 import random
+import subprocess
+import sys
 import time
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -28,6 +31,13 @@ _HEADER = [
     "Wrong screens",
 ]
 _RERUNS = 10_000
+# Another version's stage speaks another protocol, so it needs that version's visitors.
+_IN_A_CHECKOUT = """import asyncio
+from benchmarks.classroom import hold_class
+from benchmarks.serving import serve
+with serve() as app:
+    tally = asyncio.run(hold_class(app, %d))
+print(tally.p95_ms, tally.frames_ready, tally.megabytes, tally.errors, tally.strangers)"""
 
 
 @dataclass
@@ -118,9 +128,16 @@ def _row(name: str, serving: AbstractContextManager[Server], size: int) -> list[
     return [name, size, tally.p95_ms, ready, tally.megabytes, tally.errors, wrong]
 
 
-def main() -> None:
-    servers = {"`bayeslab`": serve(BAYESLAB), "`streamlit run app.py`": serve()}
-    table("A class", _HEADER, (_row(name, server, 60) for name, server in servers.items()))
+def _row_of(checkout: Path, size: int) -> list[object]:
+    printed = subprocess.check_output([sys.executable, "-c", _IN_A_CHECKOUT % size], cwd=checkout)
+    p95_ms, ready, megabytes, errors, wrong = map(float, printed.split())
+    return [checkout.name, size, p95_ms, f"{ready:.0%}", megabytes, int(errors), int(wrong)]
+
+
+def main(against: Path | None = None) -> None:
+    """With the checkout of another version, that is measured too."""
+    rows = [_row("`bayeslab`", serve(BAYESLAB), 60)]
+    table("A class", _HEADER, [*rows, _row_of(against, 60)] if against else rows)
 
 
 def conventional() -> None:

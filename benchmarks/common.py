@@ -8,19 +8,24 @@ from urllib.parse import urlencode
 
 from bayeslab.core import links
 from bayeslab.core.page import Page, Panel
+from bayeslab.core.settings import Settings
 from bayeslab.topics.contents import CONTENTS, page_at
 from benchmarks.serving import Server, serve, streamlit_run
 
 ADDRESSES = [entry.address for entry in CONTENTS if entry.section != "Review"]
 
 
-def views() -> Iterator[tuple[Page, Panel, str]]:
-    """Every view, with the query of the first example in which it is open."""
+def views() -> Iterator[tuple[Page, Panel, Settings]]:
+    """Every view, with the settings of the first example in which it is open."""
     for page in map(page_at, ADDRESSES):
         examples = [page.defaults, *map(page.settings_for, page.examples[1:])]
         for panel in (page.main, *page.tabs):
             for settings in [each for each in examples if panel.view and panel.when(each)][:1]:
-                yield page, panel, urlencode(links.write(page, settings) | {"tab": panel.key})
+                yield page, panel, settings.changed({page.tab: panel.key})
+
+
+def query_of(page: Page, settings: Settings) -> str:
+    return urlencode(links.write(page, settings))
 
 
 def serve_baseline() -> AbstractContextManager[Server]:
@@ -30,11 +35,12 @@ def serve_baseline() -> AbstractContextManager[Server]:
 
 
 def best_ms(work: Callable[[], object], repeats: int = 5) -> float:
+    """By processor time, which other programs hardly change."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = time.process_time()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return 1000 * min(times)
 
 

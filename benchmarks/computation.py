@@ -20,10 +20,10 @@ from bayeslab.data.classics import shipped
 from bayeslab.inference import regression
 from bayeslab.inference.arms.comparison import compare
 from bayeslab.topics.contents import page_at
-from benchmarks.common import ADDRESSES, best_ms, table
+from benchmarks.common import best_ms, table, views
 
 _DRAWS = 100_000
-_TRIES = 300
+_TRIES = 100
 # These change the amount of data, which the comparison keeps the same.
 _SIZES = ("arms", "categories", "flips")
 
@@ -53,30 +53,31 @@ def _extreme(control: Any, settings: Settings, draws: random.Random) -> Any:
     return type(control.default)(min(max(value, control.low), control.high))
 
 
-def _worst_setting(page: Page, panel: Panel, tries: int) -> tuple[float, str]:
-    """The dearest of some extreme settings, as a multiple of the default, and which it is."""
+def _dearest(page: Page, panel: Panel, start: Settings) -> tuple[float, str]:
+    """The milliseconds of a frame at the dearest of some extreme settings, and which that is."""
     draws = random.Random(page.address + panel.key)
-    worst: tuple[float, str] = 0.0, ""
-    for _ in range(tries):
-        settings, said = page.defaults, {}
+    timed: list[tuple[float, str, Settings]] = []
+    for _ in range(_TRIES):
+        settings, said = start, {}
         for _ in range(draws.randint(1, 4)):
             control = draws.choice(flatten([*page.main.members, *panel.members], settings))
             settings = settings.changed({control: _extreme(control, settings, draws)})
-            if settings[control] != page.defaults[control]:
+            if settings[control] != start[control]:
                 said[control.key] = control.rounded(settings[control]).split(" (")[0]
         if panel.when(settings):
             where = ", ".join(f"{key} {value}" for key, value in said.items())
-            worst = max(worst, (frame_ms(page, settings, panel.key, 2), where))
-    usual = max(frame_ms(page, page.defaults, key, 10) for key in ("main", panel.key))
-    return worst[0] / usual, worst[1]
+            timed.append((frame_ms(page, settings, panel.key, 2), where, settings))
+    # The slowest are timed again, as one of so many is slow by chance.
+    slowest = sorted(timed, key=lambda each: each[0])[-3:]
+    return max((frame_ms(page, settings, panel.key), where) for _, where, settings in slowest)
 
 
-def _worst_settings(address: str) -> list[object]:
-    page = page_at(address)
-    tabs = [tab for tab in page.open_tabs(page.defaults) if tab.view]
-    (ratio, where), title = max((_worst_setting(page, tab, _TRIES // 3), tab.title) for tab in tabs)
-    usual = frame_ms(page, page.defaults, repeats=20)
-    return [address, usual, *_worst_setting(page, page.main, _TRIES), ratio, f"{title}: {where}"]
+def _views() -> Iterator[list[object]]:
+    for page, panel, settings in views():
+        usual = frame_ms(page, settings, panel.key, 10)
+        dearest, where = _dearest(page, panel, settings)
+        floor = max(usual, frame_ms(page, settings, repeats=10))
+        yield [page.address, panel.key, usual, dearest, dearest / floor, where]
 
 
 def _at(address: str, tab: str, **query: object) -> float:
@@ -146,15 +147,8 @@ def main() -> None:
         (_against_monte_carlo(*pair) for pair in pairs),
     )
     table(
-        "The dearest of many extreme settings",
-        [
-            "Page",
-            "Default, ms",
-            "First screen, times that",
-            "At",
-            "Any tab, times its default",
-            "At",
-        ],
-        map(_worst_settings, ADDRESSES),
+        f"A frame of each view, and at the dearest of {_TRIES} extreme settings",
+        ["Page", "View", "ms", "Dearest, ms", "Times its own or its page's default", "At"],
+        _views(),
     )
     table("Other features", ["Feature", "ms", "At ten times the size, times that"], _features())

@@ -1,4 +1,4 @@
-"""The waits that the main slider does not show: first touches, tabs, pages and a cold start."""
+"""The waits that the main slider does not show: first touches, views, pages and a cold start."""
 
 import statistics
 import time
@@ -13,8 +13,8 @@ from benchmarks.serving import Server, chromium, serve
 
 _SWEPT = "document.querySelector('.bl-stage').dataset.missing === '0'"
 # Clicks, and waits for the first screen refresh that shows new content, its charts drawn.
-_UNTIL_DRAWN = """async (target, where) => {
-  const shown = () => document.querySelector(where);
+_UNTIL_DRAWN = """async (target) => {
+  const shown = () => document.querySelector('.bl-stage');
   const [before, start] = [shown()?.textContent, performance.now()];
   target.click();
   const ready = (s) => s && s.textContent !== before
@@ -35,12 +35,11 @@ def _cold_start_ms(
         return 1000 * (time.perf_counter() - start)
 
 
-def _slowest_tab(page: Page) -> tuple[float, str]:
+def _slowest_view(page: Page) -> tuple[float, str]:
     times = []
     for tab in page.get_by_role("tab").all()[1:]:
-        if (name := tab.inner_text()) != "The idea":
-            times.append((tab.evaluate(_UNTIL_DRAWN, ".bl-stage[data-name=tab]"), name))
-            page.wait_for_timeout(500)
+        times.append((tab.evaluate(_UNTIL_DRAWN), tab.inner_text()))
+        page.wait_for_timeout(500)
     return max(times)
 
 
@@ -61,16 +60,16 @@ def _row(
 
     received.clear()
     before = app.cpu_seconds
-    sliders.nth(2).focus()
+    sliders.last.focus()
     page.wait_for_timeout(100)
     page.wait_for_function(_SWEPT)
     cpu, kilobytes = 1000 * (app.cpu_seconds - before), sum(received) / 1000
 
-    slowest, name = _slowest_tab(page)
+    slowest, name = _slowest_view(page)
     onward = "—"
     if address != ADDRESSES[-1]:
         link = page.get_by_role("link", name="Next:")
-        onward = f"{link.evaluate(_UNTIL_DRAWN, '.bl-stage[data-name=main]') / step_ms:.2g}"
+        onward = f"{link.evaluate(_UNTIL_DRAWN) / step_ms:.2g}"
     page.close()
     return [
         address,
@@ -95,7 +94,7 @@ def main() -> None:
                 "Then a second slider",
                 "CPU of a whole sweep",
                 "Its kB",
-                "Slowest tab",
+                "Slowest view",
                 "Next page",
             ]
             rows: Iterator[list[object]] = (

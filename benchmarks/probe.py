@@ -13,12 +13,14 @@ _KEY_PRESSES = 10
 _DRAG_SECONDS = 3.0
 
 # Notes, once a screen refresh, when the picture changed and whether a chart was missing.
-_WATCH = """(marks) => {
+_WATCH = """([marks, words]) => {
+  const stage = document.querySelector('.bl-stage');
   const look = () => {
     const shapes = [...document.querySelectorAll(marks)];
     return {
       charts: new Set(shapes.map(s => s.closest('.js-plotly-plot'))).size,
-      picture: shapes.map(s => ['d', 'transform', 'style'].map(a => s.getAttribute(a))).join(),
+      picture: words ? stage.innerHTML
+        : shapes.map(s => ['d', 'transform', 'style'].map(a => s.getAttribute(a))).join(),
     };
   };
   let last = look();
@@ -55,12 +57,13 @@ def open_page(browser: Browser, url: str, delay_ms: int = 0) -> tuple[Page, floa
     return page, (time.perf_counter() - start) * 1000
 
 
-def watch(page: Page) -> None:
-    page.wait_for_timeout(1500)
-    page.evaluate(_WATCH, MARKS)
+def watch(page: Page, pause_ms: int = 1500, words: bool = False) -> None:
+    """With `words`, any change to the stage counts, for a view that has no chart."""
+    page.wait_for_timeout(pause_ms)
+    page.evaluate(_WATCH, [MARKS, words])
 
 
-def _position(slider: Locator) -> tuple[int, int]:
+def position(slider: Locator) -> tuple[int, int]:
     at, steps = slider.evaluate(
         "s => [s.value, s.max].map(v => Math.round((v - s.min) / (Number(s.step) || 1)))"
     )
@@ -75,7 +78,7 @@ def _wait_for_change(page: Page, seen: int) -> float:
 def key_ms(page: Page, slider: Locator) -> float:
     """The median time from an arrow key to a changed chart."""
     slider.focus()
-    at, steps = _position(slider)
+    at, steps = position(slider)
     out, back = ("ArrowRight", "ArrowLeft") if 2 * at <= steps else ("ArrowLeft", "ArrowRight")
     room = min(_KEY_PRESSES // 2, max(at, steps - at))
     waits = []
@@ -120,7 +123,7 @@ def drag_limit(browser: Browser, steps: int) -> float:
     """The rate of a bare slider with as many steps that moves one SVG path."""
     page = browser.new_page()
     page.set_content(_BARE_SLIDER % steps)
-    page.evaluate(_WATCH, MARKS)
+    watch(page, pause_ms=0)
     rate = drag_rate(page, page.locator("input"))
     page.close()
     return rate
@@ -134,6 +137,6 @@ def measure(browser: Browser, server: Server, path: str, delay_ms: int) -> dict[
     figures = {"first chart": first_chart, "key": key_ms(page, slider)}
     figures["cpu"] = (server.cpu_seconds - before) * 1000 / _KEY_PRESSES
     figures["fps"] = drag_rate(page, slider)
-    figures |= {"blanks": page.evaluate("probe.blanks"), "steps": _position(slider)[1]}
+    figures |= {"blanks": page.evaluate("probe.blanks"), "steps": position(slider)[1]}
     page.close()
     return figures

@@ -186,7 +186,7 @@ def _mixes() -> Iterator[tuple[Any, ...]]:
     yield 50, Group(5, dearest), Group(1, tiny, start=3)
 
 
-def main() -> None:
+def reading() -> None:
     sizes = [(name, rows) for name in _SPELLINGS for rows in (100_000, 1_000_000)]
     sizes[-1] = sizes[-1][0], 800_000  # The most that fits in 50 MB of UTF-16.
     table(
@@ -194,6 +194,9 @@ def main() -> None:
         ["File", "Rows", "ms", "Times read_csv"],
         (_reading(*size) for size in sizes),
     )
+
+
+def main() -> None:
     if sys.platform == "linux":
         header = [
             "Limit, MB",

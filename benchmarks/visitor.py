@@ -7,7 +7,7 @@ import random
 import time
 import uuid
 import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from http.cookies import SimpleCookie
 from typing import Any
@@ -38,6 +38,8 @@ class Visitor:
         self._stage_ids = "", ""
         self._page_hash = ""
         self._have: set[tuple[int, ...]] = set()
+        # How many runs have begun, whether one is under way, and a signal that one has ended.
+        self._runs, self._running = 0, False
         self._finished = asyncio.Event()
         self._answered = asyncio.Event()
         self._request_id = 0.0
@@ -51,6 +53,7 @@ class Visitor:
             match message.WhichOneof("type"):
                 case "new_session":
                     self.session_id = message.new_session.initialize.session_id
+                    self._runs, self._running = self._runs + 1, True
                 case "navigation":
                     self._page_hash = message.navigation.page_script_hash
                 case "page_info_changed":
@@ -58,6 +61,7 @@ class Visitor:
                 case "script_finished" if (
                     message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
                 ):
+                    self._running = False
                     self._finished.set()
                 case "delta":
                     self._take(message.delta.new_element, message.delta.fragment_id)
@@ -95,27 +99,30 @@ class Visitor:
         run.widget_states.widgets.extend([*self.states.values(), *triggers])
         await self.socket.send(message.SerializeToString())
 
-    async def rerun(self, until: tuple[int, int] | None = None) -> float:
-        """The seconds until the server has finished, and has a slider at that position."""
-        start = time.perf_counter()
-        self._finished.clear()
-        await self._send()
+    async def _run(
+        self, *triggers: WidgetState, fragment: str = "", until: Callable[[], bool] = lambda: True
+    ) -> None:
+        """Ask for a run, and wait until the server is at rest with `until` true.
+
+        The end of a run is not enough. The server starts runs of its own, to ask an uploader to
+        wait, and hands a visitor who comes back the end of the run that they left in.
+        """
+        before = self._runs
+        await self._send(*triggers, fragment=fragment)
         async with asyncio.timeout(_PATIENCE):
-            await self._finished.wait()
-            while until and self.stage and self.stage["at"][until[0]] != until[1]:
+            while self._running or self._runs == before or not until():
                 self._finished.clear()
                 await self._finished.wait()
-        return time.perf_counter() - start
 
-    async def _act(self, state: WidgetState, fragment: str) -> None:
-        self._finished.clear()
-        await self._send(state, fragment=fragment)
-        async with asyncio.timeout(_PATIENCE):
-            await self._finished.wait()
+    async def rerun(self, until: Callable[[], bool] = lambda: True) -> float:
+        """The seconds until the server has finished."""
+        start = time.perf_counter()
+        await self._run(until=until)
+        return time.perf_counter() - start
 
     async def press(self, label: str) -> None:
         button, fragment = self.widgets.pop(label)
-        await self._act(WidgetState(id=button, trigger_value=True), fragment)
+        await self._run(WidgetState(id=button, trigger_value=True), fragment=fragment)
 
     async def upload(self, files: dict[str, bytes]) -> None:
         """Pick these files together in the open dialog, and wait for what it makes of them."""
@@ -126,11 +133,12 @@ class Visitor:
             state.file_uploader_state_value.uploaded_file_info.add(file_id=file_id, name=name)
             sending.append(asyncio.to_thread(self._put, file_id, name, content))
         await asyncio.gather(*sending)
-        await self._act(state, self.widgets["files"][1])
-        # That may have been the run that asked to wait. Taking a file renews the box.
-        while self.widgets["files"][0] == state.id:
-            self._finished.clear()
-            await self._finished.wait()
+        # Taking a file renews the box.
+        await self._run(
+            state,
+            fragment=self.widgets["files"][1],
+            until=lambda: self.widgets["files"][0] != state.id,
+        )
 
     def _put(self, file_id: str, name: str, content: bytes) -> None:
         host = urlsplit(self.server).netloc
@@ -191,7 +199,7 @@ class Visitor:
             to = draws.randrange(round((proto.max - proto.min) / proto.step))
             state.double_array_value.data.append(proto.min + to * proto.step)
         self.states[proto.id] = state
-        return await self.rerun((slider, to))
+        return await self.rerun(lambda: not self.stage or self.stage["at"][slider] == to)
 
 
 @asynccontextmanager

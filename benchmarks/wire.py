@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 
-from benchmarks.common import table, views
+from benchmarks.common import query_of, table, views
 from benchmarks.network import Network, network_to
 from benchmarks.serving import serve
 from benchmarks.visitor import arrive
@@ -22,8 +22,8 @@ async def sweep(link: Network, address: str, query: str = "") -> tuple[int, floa
 
 
 def _rows(link: Network) -> Iterator[list[object]]:
-    for page, panel, query in views():
-        if sizes := asyncio.run(sweep(link, page.address, query)):
+    for page, panel, settings in views():
+        if sizes := asyncio.run(sweep(link, page.address, query_of(page, settings))):
             yield [page.address, panel.key, *sizes]
 
 
