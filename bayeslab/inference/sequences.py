@@ -3,6 +3,8 @@
 Seeds are stored in links, so all draws come from `RandomState`, whose streams numpy has frozen.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
@@ -62,6 +64,7 @@ def shuffled(count: int, *, seed: int) -> Indices:
     return stream("shuffle", seed).permutation(int(whole("count", count))).astype(np.intp)
 
 
+@lru_cache(256)
 def hidden_rate(seed: int) -> float:
     """A rate from 0.15 to 0.85 for a class to guess."""
     return int(stream("hidden rate", seed).randint(15, 86)) / 100

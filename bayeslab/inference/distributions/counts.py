@@ -17,6 +17,7 @@ from bayeslab.inference.numerics.validation import not_negative, positive, store
 _DOUBLINGS = POINTS * 2.0 ** np.arange(200)
 _CUTS = np.linspace(0, 1, 33)
 _FEW = 512
+_MOST_AT_ONCE = 1e6
 _LEFT_OFF_CHART = 1e-4
 
 
@@ -85,8 +86,16 @@ class Counts(RandomVariable):
         return bounds[:-1], bounds[1:] - 1, np.minimum(sums, 1.0)
 
     def _cdf(self, x: Floats) -> Floats:
-        chances = [k if np.isnan(k) else self.prob_at_most(k) for k in x.ravel()]
-        return floats(chances).reshape(x.shape)
+        counts, places = np.unique(np.clip(np.floor(x), -1, self._stop), return_inverse=True)
+        if len(counts) > 1 and counts[-1] - counts[0] <= min(_FEW * len(counts), _MOST_AT_ONCE):
+            # Counts that lie close together share one running sum.
+            steps = self.pmf(np.arange(counts[0] + 1, counts[-1] + 1))
+            sums = np.cumsum(np.append(self.prob_at_most(counts[0]), steps))
+            chances = np.minimum(sums[(counts - counts[0]).astype(int)], 1.0)
+            chances[counts >= self._stop - 1] = 1.0
+        else:
+            chances = floats([k if np.isnan(k) else self.prob_at_most(k) for k in counts])
+        return floats(chances[places]).reshape(x.shape)
 
     def _figure(self) -> dict[str, Any]:
         firsts, lasts, chances = self.bars()

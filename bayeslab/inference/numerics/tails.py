@@ -9,6 +9,10 @@ from scipy import special
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.inversion import refine
 
+# With both shapes past this, scipy's tails are slow within 3 sd of the mean, and there an expansion
+# gives the quantile to 12 digits.
+_NEARLY_NORMAL = 1e7
+
 
 def _nudged(a: float | Floats, b: float | Floats) -> tuple[float | Floats, float | Floats]:
     # With two whole shapes, one of them under 40, scipy raises a rounded 1 - x to the power of the
@@ -24,7 +28,31 @@ def beta_tail(a: float | Floats, b: float | Floats, x: float | Floats, *, upper:
 
 def beta_quantile(a: float | Floats, b: float | Floats, tails: Floats, *, upper: bool) -> Floats:
     """The points with `tails` of Beta(a, b) below them, or above. Arrays share one length."""
+    if np.all(np.minimum(a, b) < _NEARLY_NORMAL):
+        return _solved_beta_quantile(a, b, tails, upper=upper)
+    a, b, z = np.broadcast_arrays(a, b, special.ndtri(tails) * (-1 if upper else 1))
+    near = (np.minimum(a, b) >= _NEARLY_NORMAL) & (np.abs(z) <= 3)
+    points = np.empty(len(tails))
+    points[near] = _expanded_beta_quantile(a[near], b[near], z[near])
+    points[~near] = _solved_beta_quantile(a[~near], b[~near], tails[~near], upper=upper)
+    return points
 
+
+def _expanded_beta_quantile(a: Floats, b: Floats, z: Floats) -> Floats:
+    """Cornish and Fisher's expansion, to the kurtosis, at `z` sd of the normal."""
+    n = a + b
+    mean, spread = a / n, (a / n) * (b / n)
+    skew = 2 * (b - a) / (n + 2) * np.sqrt((n + 1) / n) / np.sqrt(spread * n)
+    kurtosis = (1.5 * skew**2 * (n + 2) - 6) / (n + 3)
+    shift = skew * (z * z - 1) / 6 + z * (
+        kurtosis * (z * z - 3) / 24 - skew**2 * (2 * z * z - 5) / 36
+    )
+    return floats(mean + np.sqrt(spread / (n + 1)) * (z + shift))
+
+
+def _solved_beta_quantile(
+    a: float | Floats, b: float | Floats, tails: Floats, *, upper: bool
+) -> Floats:
     def chance(x: Floats, which: Any) -> Floats:
         a_part, b_part = (s[which] if isinstance(s, np.ndarray) else s for s in (a, b))
         return beta_tail(a_part, b_part, x, upper=upper)

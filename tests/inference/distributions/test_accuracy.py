@@ -141,3 +141,16 @@ def test_the_likelihood_keeps_its_digits_at_a_billion_trials():
     k, n, rate = 123_456_789, 10**9, mp.mpf(0.12347)
     expected = log_choose(n, k) + k * mp.log(rate) + (n - k) * mp.log1p(-rate)
     assert log_likelihood(float(rate), successes=k, trials=n) == close(expected, rel=1e-11)
+
+
+@pytest.mark.parametrize(("a", "b"), [(1e7, 1e7), (1e7, 2e9), (2e9, 1e7), (6e8, 1.4e9)])
+def test_quantiles_of_a_nearly_normal_beta_hold_their_chance(a, b):
+    belief, chances = Beta(a, b), [1e-4, 0.0014, 0.3, 0.5, 0.9986]
+    scale = mp.loggamma(a + b) - mp.loggamma(a) - mp.loggamma(b)
+
+    def density(x):
+        return mp.exp(scale + (a - 1) * mp.log(x) + (b - 1) * mp.log1p(-x))
+
+    for chance, point in zip(chances, belief.quantile(chances), strict=True):
+        below = mp.quad(density, [belief.mean - 12 * belief.sd, point])
+        assert abs(below - chance) / density(point) < 1e-12 * point

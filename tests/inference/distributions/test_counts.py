@@ -26,6 +26,7 @@ predictions = st.builds(Beta.predictive, betas, sizes) | negative_binomials
 def test_ordinary_counts_agree_with_scipy(counts, twin):
     k = [-1, 0, 2.5, 7, 10, 11]
     assert counts.pmf(k) == pytest.approx(twin.pmf(k), rel=1e-10)
+    assert counts.cdf(k) == pytest.approx(twin.cdf(k), rel=1e-10)
     assert (counts.mean, counts.sd) == pytest.approx((twin.mean(), twin.std()))
     assert counts.interval(0.9) == twin.interval(0.9)
     assert counts.prob_at_most(7.5) == pytest.approx(twin.cdf(7), rel=1e-10)
@@ -54,6 +55,12 @@ def test_negative_binomial_tails_equal_the_incomplete_beta(counts, z):
     else:
         expected = special.betaincc(counts.shape, k * (1 + 2**-52), 1 / (1 + counts.scale))
     assert counts.prob_at_least(k) == pytest.approx(expected, rel=1e-9, abs=1e-300)
+
+
+def test_the_cdf_of_many_counts_holds_from_a_far_tail_to_the_top():
+    counts, k = Gamma(5000, 1).predictive(3), np.arange(10_000.5, 18_000, 7)
+    assert counts.cdf(k) == pytest.approx(stats.nbinom.cdf(k, 5000, 0.25), rel=1e-10, abs=0)
+    np.testing.assert_equal(counts.cdf([[np.nan, -np.inf], [np.inf, -3]]), [[np.nan, 0], [1, 0]])
 
 
 def test_a_flat_prior_predicts_every_count_of_a_billion_equally():
