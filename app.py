@@ -1,5 +1,7 @@
 """BayesLab's entry point: `streamlit run app.py`."""
 
-from bayeslab.ui.shell import navigate
+# Python also runs this file, under another name, in each of the server's worker processes.
+if __name__ == "__main__":
+    from bayeslab.ui.shell import navigate
 
-navigate().run()
+    navigate().run()

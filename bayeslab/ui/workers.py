@@ -1,22 +1,13 @@
-"""Further processes that compute frames on the other cores, once the server has become busy.
+"""Further processes that compute frames on the other cores, once the server has become busy."""
 
-They are not multiprocessing's, which would start each by running the page script that Streamlit
-has made `__main__`. A worker reads pickled jobs from its input, and ends when that closes.
-"""
-
+import multiprocessing
 import os
-import pickle
 import signal
-import subprocess
-import sys
 import threading
-from collections import deque
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Any, NamedTuple, Self
 
-import bayeslab
 from bayeslab.core import frames
 from bayeslab.core.display import as_shown
 from bayeslab.core.frames import Frame
@@ -53,68 +44,55 @@ class Job(NamedTuple):
         return sweeps.within(sweeps.INSTALMENT_SECONDS, every)
 
 
-class Worker:
-    def __init__(self) -> None:
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=Path(bayeslab.__file__).parent.parent,
-        )
+def _prepare() -> None:
+    """Runs first in each worker."""
 
-    def do(self, job: Job | None) -> list[Frame] | None:
-        """`None` if the process has ended. With no job, this waits until it is ready for one."""
-        assert self.process.stdin and self.process.stdout
-        try:
-            pickle.dump(job, self.process.stdin)
-            self.process.stdin.flush()
-            made: list[Frame] = pickle.load(self.process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            self.process.kill()
-            self.process.wait()
-            return None
-        return made
+    def end_with_the_server() -> None:
+        if server := multiprocessing.parent_process():
+            server.join()
+            os._exit(0)
+
+    # Ctrl+C is for the server. If that is killed, the pool has no chance to end its workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_the_server, daemon=True).start()
+    for entry in CONTENTS:
+        page_at(entry.address)
 
 
 class Workers:
-    """No one waits for a worker: with none idle, the server does what it has time for."""
+    """A pool with a short queue. With no place in it, the server does what it has time for."""
 
     def __init__(self, count: int) -> None:
-        self.idle: deque[Worker] = deque()
-        self._unstarted = deque(range(count))
+        self._count = count
+        self._pool: ProcessPoolExecutor | None = None
+        self._places = threading.Semaphore(0)
+        self._starting = threading.Lock()
 
-    def _start(self) -> None:
-        if (worker := Worker()).do(None) is not None:
-            self.idle.append(worker)
+    def _started(self) -> ProcessPoolExecutor:
+        with self._starting:
+            if self._pool is None:
+                # A server has threads, which a fork would not survive.
+                spawn = multiprocessing.get_context("spawn")
+                self._pool = ProcessPoolExecutor(self._count, spawn, _prepare)
+                # Once it has started, each has a place for the job in hand and one for the next.
+                for _ in range(self._count):
+                    self._pool.submit(int).add_done_callback(lambda _: self._places.release(2))
+            return self._pool
 
     def frames(self, job: Job) -> list[Frame]:
-        try:
-            worker = self.idle.pop()
-        except IndexError:
-            with suppress(IndexError):
-                self._unstarted.pop()
-                threading.Thread(target=self._start, daemon=True).start()
+        if not self._count:
             return []
-        if (made := worker.do(job)) is not None:
-            self.idle.append(worker)
-        return made or []
+        pool = self._started()
+        if not self._places.acquire(blocking=False):
+            return []
+        try:
+            return pool.submit(job.frames).result()
+        except BrokenExecutor:
+            # A worker was killed, most likely for its memory, so none takes its place.
+            return []
+        finally:
+            self._places.release()
 
 
 # None unless asked for, as a host's own cores and memory say nothing of what it grants an app.
 WORKERS = Workers(int(os.environ.get("BAYESLAB_WORKERS", "0")))
-
-
-def _work() -> None:
-    # Ctrl+C is for the server, whose end closes the input.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for entry in CONTENTS:
-        page_at(entry.address)
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            job = pickle.load(sys.stdin.buffer)
-            pickle.dump(job.frames() if job else [], sys.stdout.buffer)
-            sys.stdout.buffer.flush()
-
-
-if __name__ == "__main__":
-    _work()

@@ -1,7 +1,11 @@
 """Frames that another process computes."""
 
+import asyncio
+import multiprocessing
+import sys
 import time
 
+import psutil
 import pytest
 
 from bayeslab.core import frames, links
@@ -9,20 +13,31 @@ from bayeslab.core.controls import Number
 from bayeslab.core.display import as_shown
 from bayeslab.core.groups import flatten
 from bayeslab.core.page import HIDE
-from bayeslab.ui.workers import Job, Worker, Workers
+from bayeslab.ui.workers import Job, Workers
+from benchmarks.serving import serve
+from benchmarks.visitor import arrive
 from tests.catalogue import PAGES
+
+JOB = Job.of(PAGES["conjugate_models"], PAGES["conjugate_models"].defaults, "successes", [3])
+
+
+def started():
+    workers = Workers(1)
+    assert workers.frames(JOB) == []
+    for _ in range(600):
+        if workers.frames(JOB):
+            return workers
+        time.sleep(0.1)
+    raise AssertionError("The worker did not start.")
 
 
 @pytest.fixture(scope="module")
-def worker():
-    started = Worker()
-    yield started
-    started.process.communicate(timeout=30)
-    assert started.process.returncode == 0
+def workers():
+    return started()
 
 
 @pytest.mark.parametrize("address", PAGES)
-def test_a_worker_gives_the_frames_that_the_server_would(worker, address):
+def test_a_worker_gives_the_frames_that_the_server_would(workers, address):
     page, tried = PAGES[address], 0
     for example in page.examples:
         chosen = page.settings_for(example).changed({page.tab: example.tab or "main"})
@@ -32,7 +47,7 @@ def test_a_worker_gives_the_frames_that_the_server_would(worker, address):
             :1
         ]:
             stops = slider.stops(settings, settings)[-2:]
-            made = worker.do(Job.of(page, settings, slider.key, stops))
+            made = workers.frames(Job.of(page, settings, slider.key, stops))
             view = as_shown(page, panel, settings)
             own = [frames.pack(view(settings.changed({slider: stop}))) for stop in stops]
             assert made in (own, own[:1])
@@ -41,14 +56,36 @@ def test_a_worker_gives_the_frames_that_the_server_would(worker, address):
 
 
 def test_no_one_waits_for_a_worker_that_is_starting_or_has_died():
-    page, workers = PAGES["conjugate_models"], Workers(1)
-    job = Job.of(page, page.defaults, "successes", [3])
-    assert workers.frames(job) == []
+    others, workers = set(multiprocessing.active_children()), started()
+    (process,) = set(multiprocessing.active_children()) - others
+    process.kill()
+    assert workers.frames(JOB) == workers.frames(JOB) == []
+
+
+def test_a_busy_server_gets_frames_from_a_worker_which_ends_when_it_is_killed():
+    start = (
+        "from bayeslab import cli; from bayeslab.ui import sweeps;"
+        " sweeps.Allowance.left = lambda _: 0; sweeps.BUSY_PAUSE_MS = 50; cli.main()"
+    )
+
+    async def sweep(address):
+        async with arrive(address, "conjugate_models") as visitor, asyncio.timeout(90):
+            await visitor.rerun()
+            await visitor.sweep(0)
+            assert visitor.errors == []
+
+    with serve([sys.executable, "-c", start, "--workers=1"]) as app:
+        asyncio.run(sweep(app.address))
+        children = app.process.children()
+        app.process.kill()
+    assert children
+    # An orphan that has ended is a zombie until the system collects it.
     for _ in range(600):
-        if workers.idle:
-            break
+        try:
+            children = [c for c in children if c.is_running() and c.status() != "zombie"]
+        except psutil.NoSuchProcess:
+            continue
+        if not children:
+            return
         time.sleep(0.1)
-    assert len(workers.frames(job)) == 1
-    workers.idle[0].process.kill()
-    assert workers.frames(job) == []
-    assert not workers.idle
+    raise AssertionError("A worker outlived the server.")
