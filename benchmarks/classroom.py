@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl
 import numpy as np
 
 from bayeslab.core import frames, links
-from bayeslab.core.display import scene_of
+from bayeslab.core.display import as_shown
 from bayeslab.topics.contents import page_at
 from benchmarks.common import ADDRESSES, serve_baseline, table
 from benchmarks.serving import BAYESLAB, Server, serve
@@ -67,10 +67,9 @@ class Tally:
         count = 0
         for visitor, own in self.visitors:
             page = page_at(visitor.address)
-            assert page.main.view
             settings, _ = links.read(page, dict(parse_qsl(visitor.query, keep_blank_values=True)))
             shown = visitor.stage["frame"][0][0]
-            right = frames.pack(scene_of(page.main.view, settings)).exact[0][0]
+            right = frames.pack(as_shown(page, page.main, settings)(settings)).exact[0][0]
             count += shown != right or own not in visitor.query
         return count
 
@@ -136,7 +135,7 @@ def _row_of(checkout: Path, size: int) -> list[object]:
 
 def main(against: Path | None = None) -> None:
     """With the checkout of another version, that is measured too."""
-    rows = [_row("`bayeslab`", serve(BAYESLAB), 60)]
+    rows = [_row("`bayeslab`", serve(BAYESLAB), 60), _row("`streamlit run app.py`", serve(), 60)]
     table("A class", _HEADER, [*rows, _row_of(against, 60)] if against else rows)
 
 

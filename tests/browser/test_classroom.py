@@ -108,7 +108,7 @@ def test_the_keys_flip_the_coin_on_every_presented_view(visit):
 
 def test_a_projector_keeps_the_story_the_table_and_the_flaw(visit):
     tab = visit("bayes_theorem?present=true&tab=table&hide=true")
-    for last_column in ("Chance of the data", "Posterior"):
+    for last_column in ("Chance of evidence 1", "Posterior"):
         expect(tab.stage().get_by_text("opened door 3")).to_be_in_viewport(ratio=1)
         expect(tab.stage().get_by_role("table")).to_be_in_viewport(ratio=1)
         expect(tab.stage().get_by_role("columnheader").last).to_have_text(last_column)
@@ -217,7 +217,7 @@ def test_practice_marks_an_answer_and_opens_the_problem_on_its_page(visit):
         tab.type("The chance that it is spam", "24/31").page.locator(".bl-marks")
     ).to_contain_text("is right")
     expect(tab.press("Hint").page.get_by_text("Imagine 1,000 emails")).to_be_visible()
-    expect(tab.press("Show the solution").page.get_by_text("= 0.774")).to_be_visible()
+    expect(tab.press("Show the solution").page.locator("math").last).to_contain_text("=0.774")
     tab.page.get_by_role("link", name="Open this problem").click()
     expect(tab.settle().words()).to_contain_text("77.4%")
     tab.page.go_back()

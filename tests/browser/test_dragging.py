@@ -5,6 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
+from bayeslab.core.scene import plain
 from tests.browser.driver import CURVES, PHONE
 from tests.catalogue import PAGES, scene_at
 
@@ -28,8 +29,8 @@ def all_frames_there(tab):
     return tab.settle(dragging=True)
 
 
-def clicks_sentence(clicks):
-    return scene_at("conjugate_models", successes=clicks).facts[3].value.replace(" to ", " and ")
+def clicks_sentence(clicks, **more):
+    return plain(scene_at("conjugate_models", successes=clicks, **more).answer)
 
 
 def test_curve_numbers_and_sentence_follow_the_mouse_before_it_is_released(visit):
@@ -104,8 +105,7 @@ def test_a_frame_never_comes_from_stale_settings(visit):
     alpha, clicks = (
         tab.slider(s).get_attribute("aria-valuetext") for s in ("Prior clicks", "Clicks")
     )
-    stale = scene_at("conjugate_models", successes=clicks).facts[3].value
-    fresh = scene_at("conjugate_models", successes=clicks, alpha=alpha).facts[3].value
+    stale, fresh = clicks_sentence(clicks), clicks_sentence(clicks, alpha=alpha)
     assert stale != fresh
     expect(tab.words()).to_contain_text(fresh)
     shown = " ".join(tab.page.evaluate("shown"))

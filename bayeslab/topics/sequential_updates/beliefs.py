@@ -1,7 +1,5 @@
 """A belief, step by step."""
 
-from bayeslab.core.page import TEXTBOOK
-from bayeslab.core.textbook import term
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -12,8 +10,10 @@ from bayeslab.core.charts import Axis, Chart, snapped
 from bayeslab.core.controls import count
 from bayeslab.core.densities import ROOM_TO_GROW, Curve, density_chart, rate_axis
 from bayeslab.core.formats import PERCENT, capital, counted, exact_percent, percent
+from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.scene import Fact, Scene, Table, strong
 from bayeslab.core.settings import Settings
+from bayeslab.core.textbook import term
 from bayeslab.core.wording import notation
 from bayeslab.inference import sequences
 from bayeslab.inference.distributions.distribution import Distribution

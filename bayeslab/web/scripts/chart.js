@@ -72,7 +72,7 @@ export class ChartView {
     const patched = quick && comparable && structure === before.structure && patch(this.plot, shown, unchanged);
     if (!patched) this.react(shown);
     this.drawn = { figure, traces, axes, appearance, structure, patched };
-    if (!rounded) this.numbers = figure;
+    if (!rounded) this.numbers = { ...figure, about: this.box.ariaLabel };
     if (!this.table.hidden && !dragging) this.showTable(true);
   }
 
@@ -123,9 +123,9 @@ export class ChartView {
     this.tableButton.textContent = `${open ? "Hide" : "Show"} the numbers`;
     this.table.replaceChildren();
     if (!open || !this.numbers) return;
-    const { data, layout } = this.numbers;
+    const { data, layout, about } = this.numbers;
     const table = element("table", "", this.table);
-    element("caption", "", table, this.box.ariaLabel);
+    element("caption", "", table, about);
     const head = element("tr", "", element("thead", "", table));
     const titles = [layout.xaxis, layout.yaxis].map((axis) => axis.title.text.replace("More plausible →", "Density"));
     for (const text of ["Series", titles[0] || "Across", titles[1] || "Up"]) element("th", "", head, unescaped(text));
