@@ -8,7 +8,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from bayeslab.errors import InputError, Question
-from bayeslab.inference.arms import Comparison, Contrast, compare, difference, has_lift, lift
+from bayeslab.inference.arms import (
+    Comparison,
+    Contrast,
+    compare,
+    difference,
+    has_lift,
+    lift,
+    odds_ratio,
+    ratio,
+)
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.counts import Counts
 from bayeslab.inference.distributions.dirichlet import Dirichlet
@@ -69,6 +78,8 @@ __all__ = [
     "difference",
     "has_lift",
     "lift",
+    "odds_ratio",
+    "ratio",
     "read_pasted",
     "read_table",
     "sheet_names",

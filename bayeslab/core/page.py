@@ -89,6 +89,15 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Framing:
+    """A page's question, and the names of the texts that explain it."""
+
+    question: str
+    idea: str = "idea"
+    exercise: str = "try"
+
+
+@dataclass(frozen=True)
 class Page:
     address: str
     title: str
@@ -111,6 +120,11 @@ class Page:
     consequences: Callable[[Settings, Settings], Changes] = lambda _before, _after: {}
     # Values that suit the other settings. They are taken after an edit, unless one is the user's.
     proposals: Callable[[Settings], Changes] = lambda _: {}
+    # For settings under which the page asks another question than its usual one.
+    reframed: Callable[[Settings], Framing | None] = lambda _: None
+
+    def framing(self, settings: Settings) -> Framing:
+        return self.reframed(settings) or Framing(self.question)
 
     @cached_property
     def tab(self) -> Choice:

@@ -37,13 +37,13 @@ def _inputs(scenes: Sequence[tuple[Panel, Scene]], s: Settings) -> Table:
     return Table("Inputs", ["Setting", "Value"], rows)
 
 
-def _question(page: Page, first: Panel) -> str:
-    return first.question if first.standalone else page.question
+def _question(page: Page, first: Panel, s: Settings) -> str:
+    return first.question if first.standalone else page.framing(s).question
 
 
 def _rows(page: Page, s: Settings) -> Iterator[Sequence[str]]:
     scenes = _scenes(page, s)
-    yield [page.title, _question(page, scenes[0][0]), str(date.today())]
+    yield [page.title, _question(page, scenes[0][0], s), str(date.today())]
     titled = [(panel.title, scene) for panel, scene in scenes]
     for title, scene in [*titled, ("", Scene("", tables=[_inputs(scenes, s)]))]:
         if scene.answer:
@@ -71,14 +71,14 @@ def report_html(page: Page, s: Settings, link: str) -> str:
     sections.insert(
         1, f"<section>{markup.table(_inputs(scenes, s))}<p>{escape(prior)}</p></section>"
     )
-    method = markup.prose(read_text(page.address))
+    method = markup.prose(read_text(page.address, page.framing(s).idea))
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(page.title)}: BayesLab report</title><link rel="icon" href="data:,">
 <style>{asset("scene.css", "report.css")}</style></head>
 <body><main><h1>{escape(page.title)}</h1>{markup.note(f"Made on {date.today()}.")}
-<p class="bl-question">{escape(_question(page, first))}</p>
+<p class="bl-question">{escape(_question(page, first, s))}</p>
 {"".join(sections)}
 <section><h2>Method</h2>{method}</section>
 <section><h2>Open this in BayesLab</h2>{markup.note(page.link_caveat(s))}

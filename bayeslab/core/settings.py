@@ -22,10 +22,13 @@ class Control(Member, ABC, Generic[T]):
     default: T
     help: str = field(default="", kw_only=True)
     # Its label in a row, under the name of the arm that the full label repeats.
-    short: str = field(default="", kw_only=True)
+    short: "Label" = field(default="", kw_only=True)
 
     def title(self, settings: "Settings") -> str:
         return self.label if isinstance(self.label, str) else self.label(settings)
+
+    def heading(self, settings: "Settings") -> str:
+        return self.short if isinstance(self.short, str) else self.short(settings)
 
     @abstractmethod
     def from_link(self, text: str) -> T:

@@ -40,7 +40,7 @@ class Controls:
             widgets.entry(self.visit, PLACE, control, labelled=not in_row)
             return
         with st.container(key=f"figure-{control.key}", gap=None):
-            if short := in_row and control.short:
+            if short := in_row and control.heading(self.visit.settings):
                 widgets.remark(short)
             self._box(control, labelled=not short)
             if control.spaced or control.placed:

@@ -126,8 +126,8 @@ def _toolbar(visit: Visit) -> None:
 
 
 def _read(visit: Visit, panel: Panel, extra: Extra | None) -> None:
-    page = visit.page
-    question = page.question if panel is page.main else panel.question or page.question
+    page, framing = visit.page, visit.page.framing(visit.settings)
+    question = framing.question if panel is page.main else panel.question or framing.question
     shell.heading(page.title, question, page.address)
     with st.container(gap=None):
         for problem in visit.link_problems:
@@ -139,7 +139,9 @@ def _read(visit: Visit, panel: Panel, extra: Extra | None) -> None:
     if page.tabs:
         with st.container(key="idea"):
             st.header("The idea", anchor=False)
-            text = "\n".join(read_text(page.address, part) for part in ("idea", "try"))
+            text = "\n".join(
+                read_text(page.address, part) for part in (framing.idea, framing.exercise)
+            )
             widgets.typeset(markup.prose(text))
         shell.neighbours(page.address)
 
@@ -148,7 +150,7 @@ def _present(visit: Visit, panel: Panel, extra: Extra | None) -> None:
     with st.container(
         horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall", key="top"
     ):
-        shell.heading(panel.question or visit.page.question)
+        shell.heading(panel.question or visit.page.framing(visit.settings).question)
         undo_button(visit)
         menus.class_buttons(visit)
         menus.presenter_menu(visit)

@@ -96,7 +96,7 @@ def entries(
         fresh = [c for c in line if c.key not in seen and (len(line) > 1 or c.key not in in_rows)]
         seen.update(control.key for control in fresh)
         # The lines of a table share one line of headings.
-        headings = [control.short for control in fresh]
+        headings = [control.heading(visit.settings) for control in fresh]
         in_table = len(fresh) > 1 and all(headings)
         if in_table and headings != headed:
             headed = headings

@@ -188,7 +188,7 @@ def test_the_defects_line_up_to_the_rate_that_was_found(defects, items):
 
 
 def test_an_arm_is_added_and_removed_beside_the_chart():
-    add, remove = PAGES["ab_test"].main.actions
+    add, _, remove = PAGES["ab_test"].main.actions
     two, ten = settings_at("ab_test"), settings_at("ab_test", arms=10)
     three = two.changed(add.changes(two))
     assert "C: 9.8%" in text_of(scene_from("ab_test", three))

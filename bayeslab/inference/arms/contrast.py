@@ -31,13 +31,14 @@ class Contrast(RandomVariable):
     """
 
     _relative = False
+    _name = ""
 
     def __init__(self, control: Distribution, arm: Distribution, mean: float | None) -> None:
         self._mean = mean
         self._control, self._arm = _Side(control), _Side(arm)
 
     def __repr__(self) -> str:
-        name = "lift" if self._relative else "difference"
+        name = self._name or ("lift" if self._relative else "difference")
         return f"{name}({self._control.belief!r}, {self._arm.belief!r})"
 
     @property
@@ -95,7 +96,11 @@ class Contrast(RandomVariable):
     def _draw(self, random: np.random.Generator, size: int) -> Floats:
         control, arm = (side.belief._draw(random, size) for side in (self._control, self._arm))
         with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
-            return arm / control - 1 if self._relative else arm - control
+            return self._of(control, arm)
+
+    def _of(self, control: Floats, arm: Floats) -> Floats:
+        """The contrast between values of the two arms."""
+        return arm / control - 1 if self._relative else arm - control
 
     def _figure(self) -> dict[str, Any]:
         x, density = self.curve()

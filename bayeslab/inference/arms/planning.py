@@ -27,7 +27,7 @@ from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.search import first_size
 from bayeslab.inference.numerics.validation import amounts, finite, inner_chance, positive, whole
 from bayeslab.inference.numerics.validation import chance as any_chance
-from bayeslab.inference.observations import Belief, Observations
+from bayeslab.inference.observations import Belief, Observations, Readings
 from bayeslab.inference.variation import model_variance
 
 _ONE_SD = math.erf(math.sqrt(0.5))
@@ -178,9 +178,11 @@ def _from_here(arms: Sequence[Observations], rule: Rule, verdict: Verdict, more:
 
 def _variances(arm: Observations, belief: Distribution, more: Floats) -> tuple[Floats, Floats]:
     """A belief's variance, split into what `more` will leave and what it will move the mean by."""
-    if arm.kind == "measurement":
+    if isinstance(arm, Readings):
         # A t from few values has no sd, so it is measured by its middle two thirds.
-        variance, worth = (np.ptp(belief.interval(_ONE_SD)) / 2) ** 2, max(arm.size, 1)
+        variance = (np.ptp(belief.interval(_ONE_SD)) / 2) ** 2
+        # A firm prior makes the belief worth more than the values that were seen.
+        worth = max(arm.size, 1, arm.variation * arm.sd**2 / variance)
     else:
         variance = belief.sd**2
         worth = arm.variation * model_variance(arm.kind, belief.mean) / variance

@@ -62,13 +62,14 @@ class Verdict:
 
 
 def decide(arms: Sequence[Observations], prior: Belief, rule: Rule) -> Verdict:
-    """Judge a test whose first arm is the control.
+    """Judge a test whose first arm is the control, under one prior or a list of one for each arm.
 
     The leader wins once it is sure to beat the control (or, being the control, to be best) and
     its expected loss is tolerable. Arms tied with it are left out of both conditions, and a tie
     that includes the control is "same".
     """
-    beliefs = tuple(arm.posterior(prior) for arm in arms)
+    priors = prior if isinstance(prior, list) else [prior] * len(arms)
+    beliefs = tuple(arm.posterior(own) for arm, own in zip(arms, priors, strict=True))
     comparison = compare(beliefs, lower_is_better=rule.lower_is_better)
     sign = -1 if rule.lower_is_better else 1
     leader = max(range(len(arms)), key=lambda i: sign * beliefs[i].mean)

@@ -1,6 +1,7 @@
 """The arms, the model and the verdict that a test's settings describe."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 
@@ -8,20 +9,19 @@ from bayeslab.core.data_form import DataForm, Findings
 from bayeslab.core.formats import Unit, brief, counted, exact, number
 from bayeslab.core.groups import only
 from bayeslab.core.model import Model
-from bayeslab.core.prior_form import PriorForm
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.core.wording import Wording
 from bayeslab.data.classics import ORANGE_JUICE
 from bayeslab.errors import InputError
 from bayeslab.inference.arms.verdict import Verdict, decide
+from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.kinds import Kind
-from bayeslab.inference.observations import Belief, Events, Observations, Readings, Trials
+from bayeslab.inference.observations import VAGUE, Belief, Events, Observations, Readings, Trials
 from bayeslab.models.allowance import UNITS, VARIED_BY, Trust
-from bayeslab.models.events import COUNT_PRIOR
-from bayeslab.models.mean import STUDENT_PRIOR, guessed_noise
-from bayeslab.models.rate import BY_GUESS, check_counts
-from bayeslab.topics.ab_test import setup, uploads
+from bayeslab.models.mean import guessed_noise
+from bayeslab.models.rate import check_counts
+from bayeslab.topics.ab_test import priors, setup, uploads
 from bayeslab.topics.ab_test.setup import ADJUSTMENTS, FIGURES, LOWER, METRIC, REVERSED, VARIATIONS
 
 
@@ -37,8 +37,9 @@ def arm(
     return Events(events, size, **trust)
 
 
-def _check(s: Settings, name: str, result: float, size: float, sd: float) -> None:
-    kind, vague = setup.kind(s), model(s).prior_form.is_vague(s)
+def _check(s: Settings, at: int, result: float, size: float, sd: float) -> None:
+    kind, vague = setup.kind(s), priors.prior_of(s, at) is VAGUE
+    name = setup.names(s)[at]
     if kind == "rate":
         check_counts(int(result), int(size), words(s), f"{name}: ")
     elif vague and (size < 2 if kind == "measurement" else not size):
@@ -48,10 +49,12 @@ def _check(s: Settings, name: str, result: float, size: float, sd: float) -> Non
             + " If its row is a total, say which column it is out of." * (size == 1)
         )
     elif vague and kind == "measurement" and not sd:
-        found = f"values of {name} are {exact(result)}" + ("" if result else ": it has no sale yet")
+        found, remedy = f"values of {name} are {exact(result)}", "Add values, or state a prior."
+        if setup.judges(s):
+            found += "" if result else ": it has no sale yet"
+            remedy = "Keep testing, or compare the conversion rates."
         raise InputError(
-            f"All {size:,.0f} {found}. That says nothing of how much they vary. Keep testing, or"
-            " compare the conversion rates."
+            f"All {size:,.0f} {found}. That says nothing of how much they vary. {remedy}"
         )
     elif size and 0 < sd / size**0.5 < 1e-11 * abs(result):
         raise InputError(
@@ -62,9 +65,9 @@ def _check(s: Settings, name: str, result: float, size: float, sd: float) -> Non
 
 def arms(s: Settings) -> list[Observations]:
     kind, made = setup.kind(s), []
-    for i, name in enumerate(setup.names(s)):
+    for i in range(s[setup.ARMS]):
         result, size, sd, *_ = [*(s[column[i]] for column in FIGURES[kind]), 0.0]
-        _check(s, name, result, size, sd)
+        _check(s, i, result, size, sd)
         trust: Trust = {"variation": s[VARIATIONS[i]], "units": s[UNITS] // s[setup.ARMS]}
         made.append(arm(kind, result, size, sd, s[ADJUSTMENTS[i]], trust))
     return made
@@ -104,7 +107,32 @@ _FOUND = [
 ]
 
 
-def _model(prior: PriorForm, wording: Wording, hint: str) -> Model:
+def updated(s: Settings, each: Sequence[Belief]) -> list[Distribution]:
+    """The arms' posteriors under these priors."""
+    return [seen.posterior(prior) for seen, prior in zip(arms(s), each, strict=True)]
+
+
+class _ArmsModel(Model):
+    """Its `prior` is that of the arms that have none of their own."""
+
+    def posteriors(self, s: Settings) -> list[Distribution]:
+        return updated(s, priors.of_each(s))
+
+    def prior_in_words(self, s: Settings) -> str:
+        if not any(priors.has_own(s)):
+            return super().prior_in_words(s)
+        return " ".join(
+            f"{name}: {self._of_one(i).prior_in_words(priors.seen_by(s, i))}"
+            for i, name in enumerate(setup.names(s))
+        )
+
+    def _of_one(self, at: int) -> Model:
+        alone = replace(self.data, observations=lambda s: arms(s)[at : at + 1])
+        return Model(self.prior_form, alone, self.words)
+
+
+def _model(metric: str, wording: Wording, hint: str, neutral: Wording | None = None) -> Model:
+    """`neutral` is the wording where there is no verdict, if that differs."""
     is_mean = wording.kind == "measurement"
     data = DataForm(
         wording.kind,
@@ -117,25 +145,31 @@ def _model(prior: PriorForm, wording: Wording, hint: str) -> Model:
         suggested=_suggested,
         names=setup.NAMES,
         digest=_digest,
-        asks=[setup.SPLIT, LOWER, *[setup.MEAN_CURRENCY] * is_mean],
+        asks=[setup.SPLIT, only(setup.judges, LOWER), *[setup.MEAN_CURRENCY] * is_mean],
         purpose="arms",
     )
-    return Model(prior, data, lambda s: replace(wording, currency=s[setup.MEAN_CURRENCY] * is_mean))
+
+    def worded(s: Settings) -> Wording:
+        chosen = wording if setup.judges(s) else neutral or wording
+        return replace(chosen, currency=s[setup.MEAN_CURRENCY] * is_mean)
+
+    return _ArmsModel(priors.FORMS[metric], data, worded)
 
 
 MODELS = {
     "rate": _model(
-        BY_GUESS.prior_form,
+        "rate",
         Wording("rate", "the conversion rate", "conversions", "visitors"),
-        "A row for each visitor, or rows of conversions and visitors.",
+        "A row for each visitor or trial, or rows of totals.",
+        Wording("rate", "the rate", "events", "trials"),
     ),
     "count": _model(
-        COUNT_PRIOR,
+        "count",
         Wording("count", "the event rate", "events", "units of exposure"),
         "Rows of events, with their exposure.",
     ),
     "mean": _model(
-        STUDENT_PRIOR, Wording("measurement", "the mean", "", "values"), "One value in each row."
+        "mean", Wording("measurement", "the mean", "", "values"), "One value in each row."
     ),
 }
 
@@ -152,9 +186,9 @@ def unit(s: Settings) -> Unit:
     return model(s).unit(s)
 
 
-def verdict(s: Settings, prior: Belief = None) -> Verdict:
-    """With a `prior`, what it would conclude in place of the page's."""
-    result = decide(arms(s), prior or model(s).prior(s), setup.rule(s))
+def verdict(s: Settings, each: list[Belief] | None = None) -> Verdict:
+    """With a prior for `each` arm, what those would conclude in place of the page's."""
+    result = decide(arms(s), each or priors.of_each(s), setup.rule(s))
     return replace(result, outcome="wait", waiting_for="balance") if s[REVERSED] else result
 
 

@@ -12,12 +12,13 @@ from bayeslab.models.allowance import UNITS, VARIED_BY, in_words
 from bayeslab.models.bars import Bar, bar_chart
 from bayeslab.models.rate import FLAT
 from bayeslab.models.updating import surprise_alert
-from bayeslab.topics.ab_test import arms, setup, uploads
+from bayeslab.topics.ab_test import arms, priors, setup, uploads
 from bayeslab.topics.ab_test.setup import REVERSED, SPLIT
 
 # Whether a check fired, and what it found.
 Finding = tuple[bool, str]
 _MOST_SEGMENTS = 30
+_SPLIT = setup.worded("Traffic split", "Split")
 _MIXED = "The arms differ in their mix, so the totals mislead."
 
 
@@ -38,15 +39,16 @@ def _split(s: Settings, seen: list[Observations]) -> Finding:
         " against ".join(brief(arm.size) for arm in seen),
         f"p = {number(p, digits=2)}" if p > 1e-9 else "p is next to 0",
     )
+    what, who = ("traffic", "visitors") if setup.judges(s) else ("sample", "the groups")
     if p < SPLIT_ALARM:
         return (
             True,
             (
-                f"The traffic is off the planned split: {sizes} ({p_text}). Look for a fault in how"
-                " visitors were assigned."
+                f"The {what} is off the planned split: {sizes} ({p_text}). Look for a fault in how"
+                f" {who} were assigned."
             ),
         )
-    return False, f"The traffic fits the plan: {sizes} ({p_text})."
+    return False, f"The {what} fits the plan: {sizes} ({p_text})."
 
 
 def allowed_for(s: Settings) -> str:
@@ -120,8 +122,7 @@ def _segments(s: Settings) -> Finding:
 
 
 def _prior(s: Settings, seen: list[Observations]) -> Finding:
-    prior = arms.model(s).prior(s)
-    for name, arm in zip(setup.names(s), seen, strict=True):
+    for name, arm, prior in zip(setup.names(s), seen, priors.of_each(s), strict=True):
         if prior != FLAT and (alert := surprise_alert(prior, arm)):
             return True, f"{name}: {alert}"
     return False, "The prior does not clash with the data."
@@ -130,7 +131,7 @@ def _prior(s: Settings, seen: list[Observations]) -> Finding:
 def findings(s: Settings) -> dict[str, Finding]:
     seen = arms.arms(s)
     return {
-        "Traffic split": _split(s, seen),
+        _SPLIT(s): _split(s, seen),
         "Overlap": _overlap(s),
         "Rows and days": _variation(s),
         "Segments": _segments(s),

@@ -14,6 +14,7 @@ from bayeslab.inference.arms.comparison import difference, has_lift, lift
 from bayeslab.inference.arms.contrast import Contrast
 from bayeslab.inference.arms.verdict import Verdict
 from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.models.intervals import LEVEL, level, plausible
 from bayeslab.topics.ab_test import arms, setup
 from bayeslab.topics.ab_test.setup import LOWER, SMALLEST_LIFT
@@ -21,7 +22,8 @@ from bayeslab.topics.ab_test.setup import LOWER, SMALLEST_LIFT
 _IMMENSE = 1e7
 
 
-def _quantiles(contrast: Contrast, s: Settings) -> list[float]:
+def ends_of(contrast: Contrast, s: Settings) -> list[float]:
+    """The low end of the plausible range, the median and the high end."""
     tail = (1 - s[LEVEL]) / 2
     return [float(x) for x in contrast.quantile([tail, 0.5, 1 - tail])]
 
@@ -35,7 +37,7 @@ def _lifted(x: float, width: float = 0.01) -> str:
 
 
 def _described(contrast: Contrast, s: Settings, show: Callable[[float, float], str]) -> str:
-    low, median, high = _quantiles(contrast, s)
+    low, median, high = ends_of(contrast, s)
     width = min(high - low, 1e300)
     return f"{show(median, width)} ({show(low, width)} to {show(high, width)})"
 
@@ -66,19 +68,24 @@ def _in_things(ends: list[float], name: str, s: Settings) -> tuple[str, float]:
     return f"{said} ({level(s)} range: {low} to {high}).", many
 
 
+def gap_window(x: Floats, ends: list[float], neutral: float = 0) -> tuple[float, float]:
+    """The part of a curve to show, with the value of no difference if that is near."""
+    reach = (ends[2] - ends[0]) / 2
+    low, high = max(x[0], ends[0] - reach), min(x[-1], ends[2] + reach)
+    near = abs(x[0] - neutral) < 2 * (x[-1] - x[0])
+    return (min(low, neutral), max(high, neutral)) if near else (low, high)
+
+
 def _gap_chart(gap: Contrast, ends: list[float], title: str, many: float, about: str) -> Chart:
     x, y = gap.curve()
     # Stretching the axis lowers the density.
     y = y / many
-    near_zero = -2 * (x[-1] - x[0]) < x[0] < 2 * (x[-1] - x[0])
-    reach = (ends[2] - ends[0]) / 2
-    low, high = max(x[0], ends[0] - reach), min(x[-1], ends[2] + reach)
-    low, high = (min(low, 0), max(high, 0)) if near_zero else (low, high)
+    low, high = gap_window(x, ends)
     axis = Axis(title, *snapped(low * many, high * many), Unit(suffix=f" in {many:,}"))
     chart = Chart("The difference", about, axis, heights(float(y.max())), "half")
     shade(chart, x * many, y, (ends[0] * many, ends[2] * many), styles.POSTERIOR)
     chart.line("Posterior", x * many, y, styles.POSTERIOR, 3)
-    if near_zero:
+    if low <= 0 <= high:
         chart.upright("No difference", 0, styles.DATA)
     return chart
 
@@ -104,7 +111,7 @@ def gaps(s: Settings) -> Scene:
     result, names, words = arms.verdict(s), setup.names(s), arms.words(s)
     rival, control = arms.challenger(result), result.posteriors[0]
     gap = difference(control, result.posteriors[rival])
-    ends = _quantiles(gap, s)
+    ends = ends_of(gap, s)
     answer, many = _in_things(ends, names[rival], s)
     drawn = [
         Curve(name, belief, styles.series(i), plausible(belief, s), True, labelled=i in (0, rival))

@@ -1,8 +1,11 @@
 """Is B better than A, and is it time to stop?"""
 
+from collections.abc import Callable
+
 from bayeslab.core.groups import is_, only
-from bayeslab.core.page import Action, Example, Page, Panel
-from bayeslab.core.settings import Changes
+from bayeslab.core.page import Action, Example, Framing, Page, Panel
+from bayeslab.core.scene import View
+from bayeslab.core.settings import Changes, Settings
 from bayeslab.models.events import COUNT_PRIOR, RATE_GUESS
 from bayeslab.models.intervals import INTERVAL_SETTINGS, LEVEL
 from bayeslab.models.mean import MEAN_VAGUE, NOISE, NOISE_WORTH, PRIOR_MEAN, PRIOR_SD
@@ -11,9 +14,21 @@ from bayeslab.models.sensitivity import prior_tab
 from bayeslab.models.simulation import SEED, next_seed
 from bayeslab.models.stories import OWN, STORY
 from bayeslab.models.updating import working_tab
-from bayeslab.topics.ab_test import arms, checks, contrasts, plans, result, setup, timing
+from bayeslab.topics.ab_test import (
+    arms,
+    beliefs,
+    checks,
+    comparing,
+    contrasts,
+    plans,
+    priors,
+    result,
+    setup,
+    timing,
+)
 from bayeslab.topics.ab_test.setup import (
     ARMS,
+    JUST_COMPARE,
     LOWER,
     METRIC,
     SMALLEST_LIFT,
@@ -21,16 +36,22 @@ from bayeslab.topics.ab_test.setup import (
     TOLERATED_LOSS,
     TRAFFIC,
     VALUE,
+    judges,
 )
 
-is_mean = is_(METRIC, "mean")
+is_mean, compares = is_(METRIC, "mean"), is_(JUST_COMPARE, True)
 RULE = [SMALLEST_LIFT, TOLERATED_LOSS]
 MONEY = [only(is_mean, setup.MEAN_CURRENCY), only(is_(METRIC, "rate", "count"), VALUE, CURRENCY)]
 PRIORS = [
     only(is_(METRIC, key), *model.prior_form.switches, model.prior_form.sliders)
     for key, model in arms.MODELS.items()
 ]
-NOISE_GUESS = only(lambda s: s[METRIC] == "mean" and not s[MEAN_VAGUE], NOISE, NOISE_WORTH)
+NOISE_GUESS = only(
+    lambda s: s[METRIC] == "mean" and (not s[MEAN_VAGUE] or any(priors.has_own(s))),
+    NOISE,
+    NOISE_WORTH,
+)
+COMPARING = Framing("How much do the groups differ?", "idea_of_comparing", "try_of_comparing")
 START: Changes = {
     STORY: OWN,
     setup.SUCCESSES[1]: 63,
@@ -55,6 +76,14 @@ def rates(a: int, of_a: int, b: int, of_b: int) -> Changes:
     }
 
 
+def either(with_a_verdict: View, without: View) -> View:
+    return lambda s: (with_a_verdict if judges(s) else without)(s)
+
+
+def _adding(label: str, when: Callable[[Settings], bool]) -> Action:
+    return Action(label, lambda s: {ARMS: s[ARMS] + 1}, lambda s: when(s) and s[ARMS] < ARMS.high)
+
+
 PAGE = Page(
     "ab_test",
     "A/B test",
@@ -62,23 +91,55 @@ PAGE = Page(
     Panel(
         "main",
         "The result",
-        result.headline,
-        [METRIC, *setup.ARM_ROWS, LOWER, only(is_mean, setup.MEAN_CURRENCY)],
-        [ARMS, *setup.ALLOWANCES, *RULE, SPLIT, *PRIORS, NOISE_GUESS, *INTERVAL_SETTINGS],
+        either(result.headline, comparing.headline),
+        [
+            JUST_COMPARE,
+            METRIC,
+            only(compares, *comparing.MEASURES),
+            *setup.ARM_ROWS,
+            only(judges, LOWER),
+            only(is_mean, setup.MEAN_CURRENCY),
+        ],
+        [
+            ARMS,
+            *setup.ALLOWANCES,
+            only(judges, *RULE),
+            SPLIT,
+            *PRIORS,
+            *priors.CONTROLS,
+            NOISE_GUESS,
+            *INTERVAL_SETTINGS,
+        ],
         actions=[
-            Action("Add an arm", lambda s: {ARMS: s[ARMS] + 1}, lambda s: s[ARMS] < ARMS.high),
+            _adding("Add an arm", judges),
+            _adding("Add a group", compares),
             Action("Remove the last", lambda s: {ARMS: s[ARMS] - 1}, lambda s: s[ARMS] > ARMS.low),
         ],
     ),
     [
         Panel(
-            "gap", "By how much?", contrasts.gaps, in_report=True, question="How much better is it?"
+            "groups",
+            "Each group",
+            beliefs.before_and_after,
+            priors.CONTROLS,
+            when=compares,
+            in_report=True,
+            question="What do you believe about each group, before and after the data?",
+        ),
+        Panel(
+            "gap",
+            "By how much?",
+            contrasts.gaps,
+            when=judges,
+            in_report=True,
+            question="How much better is it?",
         ),
         Panel(
             "decide",
             "The decision",
             result.each_arm,
             [TOLERATED_LOSS, SMALLEST_LIFT, TRAFFIC, *MONEY],
+            when=judges,
             in_report=True,
             question="Which arm should you choose?",
         ),
@@ -89,6 +150,7 @@ PAGE = Page(
             [plans.POWER, only(is_(METRIC, "rate"), plans.TRUE_LIFT), *RULE],
             in_report=True,
             question="How long must the test run?",
+            when=judges,
             under="How long?",
         ),
         Panel(
@@ -100,6 +162,7 @@ PAGE = Page(
             question="How large must a new test be?",
             standalone=True,
             uses_data=False,
+            when=judges,
             under="How long?",
         ),
         Panel(
@@ -111,6 +174,7 @@ PAGE = Page(
             actions=[Action("Run again", next_seed)],
             question="What if you check every day?",
             uses_data=False,
+            when=judges,
             under="How long?",
         ),
         Panel(
@@ -119,7 +183,7 @@ PAGE = Page(
             checks.overview,
             [SPLIT, *setup.ARM_ROWS],
             in_report=True,
-            question="Was it a fair test?",
+            question="Was it a fair comparison?",
             under="Checks",
         ),
         Panel(
@@ -132,8 +196,17 @@ PAGE = Page(
             question="How did the test go, day by day?",
             under="Checks",
         ),
-        prior_tab(result.prior_matters, under="Checks"),
-        working_tab(result.steps),
+        Panel(
+            "priors",
+            "Each arm's prior",
+            beliefs.before_and_after,
+            priors.CONTROLS,
+            when=judges,
+            question="What did you believe about each arm before the test?",
+            under="Checks",
+        ),
+        prior_tab(either(result.prior_matters, comparing.prior_matters), under="Checks"),
+        working_tab(either(result.steps, comparing.steps)),
     ],
     [
         Example("48 of 500 against 63 of 500", START),
@@ -164,8 +237,19 @@ PAGE = Page(
             "Crashes an hour: lower is better",
             {**START, METRIC: "count", LOWER: True, setup.EVENTS[1]: 22},
         ),
+        Example(
+            "Deaths in a clinical trial: an odds ratio",
+            {
+                **rates(39, 674, 22, 680),
+                **setup.NAMES.filled(["Control", "Treated"]),
+                JUST_COMPARE: True,
+                comparing.MEASURE: "odds",
+            },
+        ),
     ],
     unseen=[STORY],
     models=arms.MODELS,
     model_menu=METRIC,
+    consequences=priors.start_from_the_pages,
+    reframed=lambda s: None if judges(s) else COMPARING,
 )

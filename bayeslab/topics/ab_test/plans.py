@@ -16,7 +16,7 @@ from bayeslab.core.settings import Settings
 from bayeslab.inference.arms import planning
 from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.models.allowance import UNITS
-from bayeslab.topics.ab_test import arms, setup
+from bayeslab.topics.ab_test import arms, priors, setup
 
 POWER = share(
     "power", "Wanted chance of a verdict", 0.8, spacing.fixed(0.5, 0.99, 0.01), low=0.01, high=0.999
@@ -92,7 +92,7 @@ def new_test(s: Settings) -> Scene:
 
 
 def this_test(s: Settings) -> Scene:
-    seen, prior, rule = arms.arms(s), arms.model(s).prior(s), setup.rule(s)
+    seen, prior, rule = arms.arms(s), priors.of_each(s), setup.rule(s)
     result, sizes = arms.verdict(s), arms.words(s).sizes
     if result.waiting_for == "balance":
         return Scene("More of the same data would not help: the arms differ in who is in them.")

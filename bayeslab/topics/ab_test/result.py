@@ -6,21 +6,18 @@ from dataclasses import replace
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, snapped
-from bayeslab.core.formats import PERCENT, brief, chance, exact_percent, listed, signed
+from bayeslab.core.formats import PERCENT, chance, exact_percent, listed
 from bayeslab.core.formulas import formula
 from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.scene import Fact, Scene, Table, strong, working
 from bayeslab.core.settings import Settings
-from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
 from bayeslab.inference.arms.comparison import has_lift
 from bayeslab.inference.arms.verdict import Verdict
 from bayeslab.models.bars import Bar, bar_chart, threshold
-from bayeslab.models.intervals import level, plausible
-from bayeslab.models.rate import FLAT
-from bayeslab.models.sensitivity import Conclusion, alternatives, decision_sentence, prior_name
-from bayeslab.models.working import discount
-from bayeslab.topics.ab_test import arms, checks, pictures, reasons, setup
+from bayeslab.models.intervals import level
+from bayeslab.models.sensitivity import Conclusion, decision_sentence
+from bayeslab.topics.ab_test import arms, beliefs, checks, pictures, reasons, setup
 from bayeslab.topics.ab_test.contrasts import lift_in_words
 from bayeslab.topics.ab_test.reasons import decision
 from bayeslab.topics.ab_test.setup import TOLERATED_LOSS
@@ -36,20 +33,15 @@ def _verdict(result: Verdict, reason: str, s: Settings) -> tuple[str, list[str]]
 
 
 def headline(s: Settings) -> Scene:
-    result, names, unit, model = arms.verdict(s), setup.names(s), arms.unit(s), arms.model(s)
+    result, names, model = arms.verdict(s), setup.names(s), arms.model(s)
     rival, control = arms.challenger(result), result.posteriors[0]
     answer, alerts = _verdict(result, reasons.by_chance(result, s), s)
-    facts = []
     # With more arms, the chart gives their estimates.
-    for i, belief in enumerate(result.posteriors if len(names) == 2 else ()):
-        low, high = plausible(belief, s)
-        facts.append(Fact(names[i], unit.show(belief.mean, high - low), styles.series(i)))
+    facts = beliefs.estimates(result.posteriors, s) if len(names) == 2 else []
     if has_lift(control):
         lifted = lift_in_words(control, result.posteriors[rival], s)
         facts.append(Fact(f"Lift of {names[rival]} ({level(s)} range)", lifted))
-    prior = model.prior(s)
-    is_flat = prior == FLAT and not s[TEXTBOOK]
-    facts.append(Fact("Prior", "flat" if is_flat else prior_name(prior), styles.PRIOR))
+    facts.append(beliefs.prior_fact(s))
     notes = [reasons.ties(result, s), reasons.stricter_range(result, s), checks.allowed_for(s)]
     return Scene(
         answer,
@@ -101,23 +93,9 @@ def _judging(result: Verdict, s: Settings) -> list[tuple[str, str]]:
 
 
 def steps(s: Settings) -> Scene:
-    result, names, model = arms.verdict(s), setup.names(s), arms.model(s)
-    rows = [("Prior for every arm", formula(r"\prior{#1}", prior_name(model.prior(s))))]
-    unit, raw = arms.unit(s), s[setup.FIGURES[setup.kind(s)][0]]
-    for i, (name, seen) in enumerate(zip(names, arms.arms(s), strict=True)):
-        if shift := s[setup.ADJUSTMENTS[i]]:
-            rows.append(
-                (
-                    f"{name}: over the same mix of {s[setup.WITHIN] or 'units'} as the others",
-                    f"{signed(unit.gap(shift))}, so {brief(raw[i])} → {brief(seen.outcome)}",
-                )
-            )
-        rows += [(f"{name}: {step}", text) for step, text in discount(seen, arms.words(s))]
-        posterior = formula(r"\posterior{#1}", notation(result.posteriors[i]))
-        rows.append((f"{name}: {arms.words(s).evidence(seen)}", posterior))
     return working(
         "Each arm is updated alone. The chances are integrals, not simulations.",
-        [*rows, *_judging(result, s)],
+        [*beliefs.steps(s), *_judging(arms.verdict(s), s)],
     )
 
 
@@ -126,12 +104,12 @@ def prior_matters(s: Settings) -> Scene:
     rival = arms.challenger(arms.verdict(s))
     bars: list[Bar] = []
     rows, conclusions = [], {}
-    for name, prior in alternatives(model, s).items():
+    for name, each in beliefs.alternatives(s).items():
         with suppress(InputError):  # A vague prior gives no result until there are data.
-            result = arms.verdict(s, prior)
+            result = arms.verdict(s, each)
             best = result.comparison.best[rival]
             conclusions[name] = found = Conclusion(decision(result, names), chance(best))
-            rows.append([name, prior_name(prior), found.decision])
+            rows.append([name, beliefs.named(each, s), found.decision])
             bars.append(Bar(name, found.figure, best, styles.series(len(bars) + 1)))
     answer = decision_sentence(conclusions)
     chart = bar_chart(answer, Axis(f"Chance that {names[rival]} is best", 0, 1.02, PERCENT), bars)

@@ -10,7 +10,7 @@ from bayeslab.core import spacing
 from bayeslab.core.controls import Choice, Number, Switch, Text, amount, count, share
 from bayeslab.core.formats import capital
 from bayeslab.core.groups import is_, list_of, only, rows
-from bayeslab.core.settings import Control, ListOf, Member, Settings
+from bayeslab.core.settings import Control, Label, ListOf, Member, Settings
 from bayeslab.errors import InputError, quoted
 from bayeslab.inference.arms.comparison import MOST_ARMS
 from bayeslab.inference.arms.verdict import Rule
@@ -23,14 +23,26 @@ METRIC = Choice(
     "What is compared?",
     "rate",
     {
-        "rate": "A conversion rate",
+        "rate": "A rate (yes or no)",
         "count": "Events per exposure",
         "mean": "A mean, such as order value",
     },
 )
 KINDS: Mapping[str, Kind] = {"rate": "rate", "count": "count", "mean": "measurement"}
 _BOUGHT_BY = {"rate": "Visitors", "count": "Units of exposure", "mean": "Orders, or other values,"}
-ARMS = count("arms", "Arms", 2, low=2, high=MOST_ARMS)
+JUST_COMPARE = Switch("compare", "Just compare, no verdict", False)
+
+
+def judges(s: Settings) -> bool:
+    return not s[JUST_COMPARE]
+
+
+def worded(with_a_verdict: str, without: str) -> Callable[[Settings], str]:
+    return lambda s: with_a_verdict if judges(s) else without
+
+
+noun = worded("arm", "group")
+ARMS = count("arms", worded("Arms", "Groups"), 2, low=2, high=MOST_ARMS)
 LOWER = Switch("lower", "Lower is better", False)
 SMALLEST_LIFT = share(
     "smallest_lift",
@@ -79,7 +91,7 @@ def planned_shares(text: str) -> list[float]:
 
 SPLIT = Text(
     "split",
-    "Planned traffic split",
+    worded("Planned traffic split", "Planned split"),
     "",
     80,
     planned_shares,
@@ -92,11 +104,15 @@ LONGEST_NAME = 40
 
 
 def _for_each_arm(
-    key: str, label: str, make: Callable[[str, str, int], Control[Any]]
+    key: str, label: str, make: Callable[[str, Label, int], Control[Any]], neutral: str = ""
 ) -> ListOf[Any]:
+    """`neutral` is the label where there is no verdict, if that differs."""
+    labels = label, neutral or label
+
     def cell(i: int) -> Control[Any]:
-        control = make(f"{LETTERS[i].lower()}_{key}", f"{LETTERS[i]}: {label}", i)
-        return replace(control, short=capital(label))
+        full = worded(*(f"{LETTERS[i]}: {each}" for each in labels))
+        control = make(f"{LETTERS[i].lower()}_{key}", full, i)
+        return replace(control, short=worded(*map(capital, labels)))
 
     return list_of(ARMS, cell)
 
@@ -105,7 +121,7 @@ def _visitors(anchor: float) -> list[float]:
     return spacing.counts(100)(anchor)[1:]
 
 
-def _mean(key: str, label: str, i: int) -> Number[float]:
+def _mean(key: str, label: Label, i: int) -> Number[float]:
     def stops(s: Settings) -> list[float]:
         return spacing.around(s[MEANS[i]], 6 * (s[SDS[i]] or 1) / max(s[VALUES[i]], 1) ** 0.5)
 
@@ -116,10 +132,13 @@ NAMES: ListOf[str] = _for_each_arm(
     "name", "name", lambda k, t, i: Text(k, t, LETTERS[i], LONGEST_NAME)
 )
 TRIALS: ListOf[int] = _for_each_arm(
-    "trials", "visitors", lambda k, t, _: count(k, t, 500, _visitors)
+    "trials", "visitors", lambda k, t, _: count(k, t, 500, _visitors), "trials"
 )
 SUCCESSES: ListOf[int] = _for_each_arm(
-    "successes", "conversions", lambda k, t, i: count(k, t, 48, spacing.counts(), of=TRIALS[i])
+    "successes",
+    "conversions",
+    lambda k, t, i: count(k, t, 48, spacing.counts(), of=TRIALS[i]),
+    "events",
 )
 EVENTS: ListOf[int] = _for_each_arm(
     "events", "events", lambda k, t, _: count(k, t, 40, spacing.counts())
@@ -178,8 +197,9 @@ def kind(s: Settings) -> Kind:
     return KINDS[s[METRIC]]
 
 
-def names(s: Settings) -> list[str]:
-    given = [name or letter for name, letter in zip(s[NAMES], LETTERS, strict=False)]
+def names(s: Settings, up_to: int = 0) -> list[str]:
+    """Those of the arms in use, and of any further ones up to that position."""
+    given = [s[NAMES[i]] or LETTERS[i] for i in range(max(s[ARMS], up_to + 1))]
     return [
         f"{name} ({letter})" if given.count(name) > 1 else name
         for name, letter in zip(given, LETTERS, strict=False)

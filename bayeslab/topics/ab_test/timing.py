@@ -22,7 +22,7 @@ from bayeslab.inference.variation import stratum_weights
 from bayeslab.models.allowance import Trust
 from bayeslab.models.intervals import LEVEL, level
 from bayeslab.models.simulation import SEED
-from bayeslab.topics.ab_test import arms, setup, uploads
+from bayeslab.topics.ab_test import arms, priors, setup, uploads
 
 BASE_RATE = share(
     "base_rate", "Conversion rate of both arms", 0.1, spacing.shares(0.5), low=1e-6, high=0.999
@@ -67,7 +67,8 @@ def over_time(s: Settings) -> Scene:
     totals, sizes, squares = (
         np.cumsum(part, axis=1) for part in (sums.totals, sums.sizes, sums.squares)
     )
-    names, prior, final = setup.names(s), arms.model(s).prior(s), arms.arms(s)
+    names, each, final = setup.names(s), priors.of_each(s), arms.arms(s)
+    best, lower = ("best", s[setup.LOWER]) if setup.judges(s) else ("highest", False)
     shifts = _shifts_so_far(sums, s[setup.ADJUSTMENTS])
 
     def arm_on(day: int, i: int) -> Observations:
@@ -83,8 +84,8 @@ def over_time(s: Settings) -> Scene:
         if sizes[:, day].all():
             # The first days of a mean may have too few values for a posterior.
             with suppress(InputError):
-                now = [arm_on(day, i).posterior(prior) for i in range(len(names))]
-                bests.append(compare(now, lower_is_better=s[setup.LOWER]).best)
+                now = [arm_on(day, i).posterior(prior) for i, prior in enumerate(each)]
+                bests.append(compare(now, lower_is_better=lower).best)
                 beliefs.append(now)
                 drawn.append(int((days[day] - days[0]).astype(int)) + 1)
     x = Axis(f"Day (1 is {days[0]})", 1, max(drawn[-1], 2), kind="whole")
@@ -93,16 +94,16 @@ def over_time(s: Settings) -> Scene:
     y = Axis(arms.words(s).axis, *snapped(settled.min(), settled.max()), arms.unit(s))
     leader = int(np.argmax(bests[-1]))
     answer = (
-        f"By {days[-1]}, the chance that {names[leader]} is best had gone from "
+        f"By {days[-1]}, the chance that {names[leader]} is {best} had gone from "
         f"{chance(bests[0][leader])} to {strong(chance(bests[-1][leader]))}."
     )
-    left = Chart(f"Each arm so far, with its {level(s)} range", answer, x, y, "half")
-    right = Chart("Chance of being best so far", answer, x, Axis("", 0, 1.1, PERCENT), "half")
+    left = Chart(f"Each {setup.noun(s)} so far, with its {level(s)} range", answer, x, y, "half")
+    right = Chart(f"Chance of being {best} so far", answer, x, Axis("", 0, 1.1, PERCENT), "half")
     for i, name in enumerate(names):
         left.band(drawn, spans[:, i, 0], spans[:, i, 1], styles.series(i), 0.12)
         for chart, path in (
             (left, [now[i].median for now in beliefs]),
-            (right, [best[i] for best in bests]),
+            (right, [chances[i] for chances in bests]),
         ):
             chart.line(name, drawn, path, styles.series(i))
             # Each on another day, or arms that end close together would swap labels.
