@@ -1,18 +1,32 @@
 """Joint belief about a normal mean and its noise."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
+import numpy as np
 from scipy import special
 
 from bayeslab.errors import InputError
+from bayeslab.inference.distributions.gamma import Gamma
+from bayeslab.inference.distributions.noise import Noise
 from bayeslab.inference.distributions.normal import weighted_count, weighted_mean
 from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.distributions.student import StudentT
-from bayeslab.inference.numerics.validation import finite, not_negative, positive, store
+from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.numerics.inversion import solve
+from bayeslab.inference.numerics.validation import (
+    finite,
+    inner_chance,
+    not_negative,
+    positive,
+    store,
+)
 
 _REFERENCE_SHAPE = -0.5
+_ANGLES = np.linspace(0, 2 * np.pi, 129)
 
 
 @dataclass(frozen=True)
@@ -101,7 +115,34 @@ class NormalInverseGamma:
         """The mean to expect of `count` further readings."""
         return self._student(1 / positive("number of readings", count))
 
+    @property
+    def noise(self) -> Noise:
+        """The belief about the sd of one reading, whatever the mean."""
+        self._check_proper()
+        return Noise(self.shape, self.scale)
+
+    @property
+    def peak(self) -> tuple[float, float]:
+        """The mean and the noise sd at which their joint density is highest."""
+        self._check_proper()
+        return self.centre, math.sqrt(self.scale / (self.shape + 1))
+
+    def contours(self, masses: Sequence[float]) -> list[Floats]:
+        """Closed curves (rows of mean and noise sd) round the smallest regions of such chance."""
+        centre, top = self.peak
+        outlines = []
+        for mass in masses:
+            log_precision, score = _contour(self.shape, inner_chance("chance in a contour", mass))
+            sd = top * np.exp(-log_precision / 2)
+            outlines.append(np.stack([centre + score * sd / math.sqrt(self.count), sd], axis=1))
+        return outlines
+
     def _student(self, noise_share: float) -> StudentT:
+        self._check_proper()
+        variance = self.scale / self.shape * (1 / self.count + noise_share)
+        return StudentT(2 * self.shape, self.centre, math.sqrt(variance))
+
+    def _check_proper(self) -> None:
         if self.count == 0 or self.shape <= 0:
             raise InputError(
                 "With the noise unknown, this prior needs at least 2 readings. "
@@ -112,5 +153,31 @@ class NormalInverseGamma:
                 "The readings have a spread of 0, so they say nothing about the noise. "
                 "Add readings that differ, or state a prior for the noise."
             )
-        variance = self.scale / self.shape * (1 / self.count + noise_share)
-        return StudentT(2 * self.shape, self.centre, math.sqrt(variance))
+
+
+@lru_cache(maxsize=512)
+def _contour(shape: float, mass: float) -> tuple[Floats, Floats]:
+    """Points t and z round the level curve of the density of (mean, sd) that holds `mass`.
+
+    t is the log of the precision over that at the peak, and z the mean's standard score given the
+    sd. The log density has then fallen by (shape + 1) (exp(t) - 1 - t) + z² / 2.
+    """
+    peak, precision = shape + 1, Gamma(shape, 1)
+
+    def outline(log_fall: float) -> tuple[Floats, Floats]:
+        fall = math.exp(log_fall) / peak
+        ends = np.array([-1.0, 1.0]) * math.sqrt(2 * fall)
+        for _ in range(8):  # Newton's method, on a convex function.
+            ends -= (np.expm1(ends) - ends - fall) / np.expm1(ends)
+        t = ends.mean() + np.ptp(ends) / 2 * np.cos(_ANGLES)
+        reach = np.sqrt(2 * peak * np.maximum(fall - (np.expm1(t) - t), 0))
+        return t, np.copysign(reach, np.sin(_ANGLES))
+
+    def excess(log_fall: float) -> float:
+        t, z = outline(log_fall)
+        g = peak * np.exp(t)
+        # By the angle the integrand is smooth and periodic, which suits the trapezoidal rule.
+        slices = precision.pdf(g) * g * special.erf(z / math.sqrt(2)) * np.sin(_ANGLES)
+        return float(np.trapezoid(slices, _ANGLES) * np.ptp(t) / 4) - mass
+
+    return outline(solve(excess, math.log(-math.log1p(-mass)), 0.5, limit=30))

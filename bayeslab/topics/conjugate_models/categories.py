@@ -36,7 +36,7 @@ from bayeslab.models.sensitivity import Conclusion, alternatives, decision_sente
 from bayeslab.models.updating import beliefs_table
 from bayeslab.models.working import steps as update_steps
 from bayeslab.topics.conjugate_models.addition import MOST_WITH_ROOM, Row, in_rows
-from bayeslab.topics.conjugate_models.questions import AT_LEAST, FUTURE, with_at_least
+from bayeslab.topics.conjugate_models.predictions import FUTURE, with_question
 
 MOST = 12
 HOW_MANY = count("categories", "Categories", 3, low=2, high=MOST)
@@ -269,7 +269,7 @@ def predict(s: Settings) -> Scene:
             )
         ],
     )
-    return with_at_least(scene, forecasts[top], s[AT_LEAST["category"]])
+    return with_question(scene, forecasts[top], "category", PLAIN, s)
 
 
 def prior_matters(s: Settings) -> Scene:

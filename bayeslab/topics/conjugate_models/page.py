@@ -2,7 +2,7 @@
 
 from bayeslab.core.groups import is_, only
 from bayeslab.core.page import Example, Page, Panel
-from bayeslab.core.settings import Changes, Settings
+from bayeslab.core.settings import Changes, Member, Settings
 from bayeslab.inference.observations import Events, Readings
 from bayeslab.models import sensitivity
 from bayeslab.models.allowance import EXTRA_VARIANCE
@@ -32,7 +32,7 @@ from bayeslab.models.mean import (
 from bayeslab.models.rate import ALPHA, BETA, SUCCESSES, TRIALS
 from bayeslab.models.stories import ROWS, STORY
 from bayeslab.models.updating import working_tab
-from bayeslab.topics.conjugate_models import categories, fit, questions, update
+from bayeslab.topics.conjugate_models import categories, fit, noise, predictions, questions, update
 from bayeslab.topics.conjugate_models.choice import (
     MODEL,
     MODELS,
@@ -70,6 +70,12 @@ MORE = [
     EXTRA_VARIANCE,
     *INTERVAL_SETTINGS,
 ]
+NOISE_CONTROLS: list[Member] = [
+    SAMPLE_SD,
+    READINGS,
+    MEAN_VAGUE,
+    only(is_(MEAN_VAGUE, False), NOISE, NOISE_WORTH),
+]
 CLICKS: Changes = {STORY: "clicks", ALPHA: 2.0, BETA: 8.0, SUCCESSES: 35, TRIALS: 100}
 
 
@@ -88,7 +94,7 @@ def readings(story: str) -> Changes:
 
 def _proposals(s: Settings) -> Changes:
     """Where the open view starts its question, so that it suits the present data."""
-    propose = {"ask": questions.worth_asking, "predict": questions.worth_predicting}
+    propose = {"ask": questions.worth_asking, "predict": predictions.worth_predicting}
     tab = PAGE.open_tab(s).key
     return propose[tab](MODELS[s[MODEL]], s) if tab in propose else {}
 
@@ -100,10 +106,30 @@ PAGE: Page = Page(
     Panel("main", "The update", either(update.update, categories.update), CONTROLS, MORE),
     [
         Panel(
+            "noise",
+            "The noise",
+            either(noise.alone),
+            NOISE_CONTROLS,
+            when=when("student"),
+            under="The update",
+            in_report=True,
+            question="How much does one reading vary?",
+        ),
+        Panel(
+            "joint",
+            "With the mean",
+            either(noise.with_the_mean),
+            NOISE_CONTROLS,
+            when=when("student"),
+            under="The update",
+            in_report=True,
+            question="Which pairs of mean and noise are plausible?",
+        ),
+        Panel(
             "predict",
             "Predict",
-            either(questions.predict, categories.predict),
-            [only(when(key), *questions.to_predict(model)) for key, model in MODELS.items()],
+            either(predictions.predict, categories.predict),
+            [only(when(key), *predictions.controls(model)) for key, model in MODELS.items()],
             in_report=True,
             question="What will the next data look like?",
         ),
