@@ -44,7 +44,7 @@ parser.add_argument(
     metavar="CHECKOUT",
     help="another version of the app, for `classroom` to measure in the same run",
 )
-arguments = parser.parse_args()
+arguments: argparse.Namespace = parser.parse_args()
 names = arguments.parts or list(PARTS)
 if unknown := [name for name in names if name not in PARTS]:
     parser.error(f"no benchmark is called {unknown[0]}; choose from {', '.join(PARTS)}")

@@ -12,7 +12,7 @@ from benchmarks.uploads import export
 
 Calls = dict[str, Callable[[], object]]
 # The observations behind a belief, the length of a list of points, and the rows of a file.
-_SMALL, _LARGE = (100, 10, 100), (10**9, 100_000, 500_000)
+_SMALL, _LARGE = (100, 10, 100), (10**9, 10_000, 500_000)
 
 
 def _asked(name: str, of: Any, points: int) -> Calls:
