@@ -80,6 +80,7 @@ class Visitor:
         elif element.HasField("bidi_component") and "-stage-" in element.bidi_component.id:
             line, _, swept = element.bidi_component.bytes.partition(b"\n")
             stage = json.loads(line)
+            stage["frame"] = stage["frame"] or self.stage["frame"]
             if stage["context"] != self.stage.get("context"):
                 self._have.clear()
             self._have.add(tuple(stage["at"]))
@@ -173,6 +174,7 @@ class Visitor:
             request = {
                 "id": self._request_id,
                 "context": self.stage["context"],
+                "has": self.stage["at"],
                 "slider": slider,
                 "at": self.stage["at"],
                 "missing": missing,

@@ -94,10 +94,10 @@ def _bundle(frames: Iterable[tuple[Sequence[int], Pieces]]) -> dict[str, Any]:
 
 
 def message(
-    about: dict[str, Any], frame: Frame, swept: Sequence[tuple[Sequence[int], Frame]]
+    about: dict[str, Any], frame: Frame | None, swept: Sequence[tuple[Sequence[int], Frame]]
 ) -> bytes:
-    """A line of JSON with the present frame, then any frames for a drag, compressed."""
-    line = _to_json(about | {"frame": frame.exact}).encode() + b"\n"
+    """A line of JSON with any present frame, then any frames for a drag, compressed."""
+    line = _to_json(about | {"frame": frame and frame.exact}).encode() + b"\n"
     if not swept:
         return line
     return line + zlib.compress(_to_json(_bundle((at, f.rounded) for at, f in swept)).encode())

@@ -97,6 +97,13 @@ class Showing:
             zip(there, sweeps.within(math.inf, map(known.__getitem__, there)), strict=False)
         )
 
+    def is_known_to(self, request: Any) -> bool:
+        """Whether the browser says that it has the exact frame for the present settings."""
+        match request:
+            case {"context": self.context, "has": [*has]}:
+                return tuple(has) == self.position
+        return False
+
     def frames_for(self, request: Any) -> list[tuple[Position, Frame]]:
         """The next frames of the sweep that the browser asked for, if it still makes sense."""
         match request:
@@ -153,7 +160,9 @@ def stage(visit: Visit, panel: Panel, sliders: Sequence[Slider]) -> None:
             "pause": sweeps.pause_ms() if request else 0,
             "pictures": _pictures(showing, asked=bool(request)),
         }
-        data = frames.message(about, visit.shown[1], swept)
+        data = frames.message(
+            about, None if showing.is_known_to(request) else visit.shown[1], swept
+        )
         browser.part("stage", key, data, on_want_change=remember_request)
 
     show()

@@ -41,6 +41,14 @@ def test_a_request_for_stale_or_impossible_frames_gets_none(change, monkeypatch)
     assert stage.frames_for(request | change) == []
 
 
+def test_the_present_frame_is_sent_again_unless_the_browser_has_that_very_one():
+    stage = showing()
+    request = {"context": stage.context, "has": list(stage.position)}
+    assert stage.is_known_to(request)
+    for other in (None, {}, request | {"context": "old"}, request | {"has": [34]}):
+        assert not stage.is_known_to(other)
+
+
 def test_a_busy_server_computes_no_sweep_and_says_to_wait(monkeypatch):
     monkeypatch.setattr(sweeps.Allowance, "left", lambda _: 0.0)
     assert sweeps.instalment(map(showing().frame, [(1,), (2,)])) == []

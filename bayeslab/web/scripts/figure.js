@@ -15,6 +15,9 @@ function styledTrace(trace, figure, theme, width, height) {
   return copy;
 }
 
+// Plotly reuses the shapes of a trace with the same id, and would keep a line that has become an area.
+const withId = (trace, i) => ({ ...trace, uid: `${i}${trace.mode ?? trace.type}`.replace(/\W/g, "") });
+
 // A title longer than its axis would be cut off, so it is left out. The caption names the chart.
 function withoutLongTitle(layout, fontSize, height) {
   const fits = textWidth(layout.yaxis.title.text, fontSize) < height - 3 * fontSize;
@@ -39,7 +42,7 @@ export function styled({ data, layout: given }, theme, width, height) {
   const ticks = (pixels) => Math.max(3, Math.floor(pixels / size));
   const touch = matchMedia("(pointer: coarse)").matches;
   return {
-    data: data.map((trace) => styledTrace(trace, { data, layout }, theme, width, height)),
+    data: data.map((trace) => styledTrace(trace, { data, layout }, theme, width, height)).map(withId),
     layout: {
       width,
       height,

@@ -40,11 +40,14 @@ export class Stage {
     const [data, swept] = readMessage(bytes);
     this.send = (request) => setTriggerValue("want", request);
     const newContext = data.context !== this.data?.context;
+    // The server leaves out a frame that the request said was here. If it has gone since, ask again.
+    const parts = data.frame ?? (!newContext && this.frames.get(data.at.join())?.parts);
+    if (!parts) return this.send({});
     if (newContext || this.frames.size > MOST_FRAMES) this.frames.clear();
     this.data = data;
     showAddress(data.address);
     const pictures = this.frames.get(data.at.join())?.pictures ?? data.pictures;
-    this.frames.set(data.at.join(), { parts: data.frame, rounded: false, pictures });
+    this.frames.set(data.at.join(), { parts, rounded: false, pictures });
     this.root.dataset.name = data.name;
     this.theme = themeAt(this.root);
     if (newContext) this.askAgainAfter(0);
@@ -151,7 +154,7 @@ export class Stage {
     // the place of a file or a press in a dialog, behind which no slider can be reached anyway.
     if (wait > 0 || document.querySelector("[data-testid=stDialog]")) return;
     this.pending = { id: Math.random(), sent: performance.now() };
-    this.send({ id: this.pending.id, context: this.data.context, slider, at, missing });
+    this.send({ id: this.pending.id, context: this.data.context, has: this.data.at, slider, at, missing });
   }
 
   remove() {
