@@ -23,11 +23,16 @@ from bayeslab.inference.distributions.counts import Counts
 from bayeslab.inference.distributions.dirichlet import Dirichlet
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.gamma import Gamma
+from bayeslab.inference.distributions.laplace import Laplace
+from bayeslab.inference.distributions.lognormal import LogNormal
+from bayeslab.inference.distributions.mean_and_noise import MeanAndNoise
 from bayeslab.inference.distributions.mixture import Mixture
 from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
+from bayeslab.inference.distributions.piecewise import Bars, Outline, Triangle, Uniform
+from bayeslab.inference.distributions.points import Points
+from bayeslab.inference.distributions.product import TruncatedBeta
 from bayeslab.inference.distributions.student import StudentT
-from bayeslab.inference.distributions.truncated import TruncatedBeta
 from bayeslab.inference.hypotheses import bayes_rule
 from bayeslab.inference.plans import Plan, smallest_plan
 
@@ -57,6 +62,7 @@ def __dir__() -> list[str]:
 
 __all__ = [
     "AmbiguousDecimal",
+    "Bars",
     "Beta",
     "Comparison",
     "Contrast",
@@ -65,13 +71,20 @@ __all__ = [
     "Distribution",
     "Gamma",
     "InputError",
+    "Laplace",
+    "LogNormal",
+    "MeanAndNoise",
     "Mixture",
     "Normal",
     "NormalInverseGamma",
+    "Outline",
     "Plan",
+    "Points",
     "Question",
     "StudentT",
+    "Triangle",
     "TruncatedBeta",
+    "Uniform",
     "ask",
     "bayes_rule",
     "compare",

@@ -35,11 +35,9 @@ _ANDERSON_DARLING = {
 def surprise(predictive: Distribution | Counts, observed: float) -> float:
     """Twice the predicted chance of a result at least this far out on its side, capped at 1."""
     finite("observed value", observed)
-    if isinstance(predictive, Counts):
-        tails = predictive.prob_at_most(observed), predictive.prob_at_least(observed)
-    else:
-        tails = predictive.prob_below(observed), predictive.prob_above(observed)
-    return min(2 * min(tails), 1.0)
+    below = predictive.prob_at_most(observed)
+    # The two tails add up to at least 1, so a small one is the smaller.
+    return min(2 * (below if below < 0.5 else min(below, predictive.prob_at_least(observed))), 1.0)
 
 
 def outliers(values: ArrayLike) -> Indices:

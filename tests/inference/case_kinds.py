@@ -6,10 +6,13 @@ out the inputs that its expected outputs do not need.
 
 import math
 import statistics
+from collections import Counter
 
+import bayeslab
 from bayeslab import Beta, Dirichlet, Gamma, Normal, NormalInverseGamma, bayes_rule
 from bayeslab.inference import classical, plans
 from bayeslab.inference.arms import comparison as arms
+from bayeslab.inference.observations import Events, Readings, Serials, Trials
 from bayeslab.inference.regression import penalised_map
 
 
@@ -173,6 +176,55 @@ def sampling_plan(i):
     return {"sample_size": lambda: plan.sample_size, "accept_up_to": lambda: plan.accept_up_to}
 
 
+FAMILIES = {
+    "points": bayeslab.Points,
+    "bars": bayeslab.Bars,
+    "outline": bayeslab.Outline,
+    "uniform": bayeslab.Uniform,
+    "triangle": bayeslab.Triangle,
+    "beta": Beta,
+    "gamma": Gamma,
+    "normal": Normal,
+    "student": bayeslab.StudentT,
+    "laplace": bayeslab.Laplace,
+    "lognormal": bayeslab.LogNormal,
+    "mixture": lambda parts, weights: bayeslab.Mixture([prior_of(p) for p in parts], weights),
+}
+DATA = {
+    "binomial": Trials,
+    "poisson": Events,
+    "normal": lambda count, sample_mean, noise_sd: Readings(count, sample_mean, 0, noise_sd),
+    "serial": Serials,
+}
+
+
+def prior_of(stated):
+    fields = dict(stated)
+    family, floor, ceiling = (fields.pop(name, None) for name in ("family", "floor", "ceiling"))
+    return FAMILIES[family](**fields).between(
+        -math.inf if floor is None else floor, math.inf if ceiling is None else ceiling
+    )
+
+
+def any_prior(i):
+    data = dict(i["data"])
+    prior, seen = prior_of(i["prior"]), DATA[data.pop("kind")](**data)
+    posterior = seen.posterior(prior)
+
+    def posteriors():
+        """In the order given. A value that is listed twice shares its chance by its weights."""
+        chances, totals = dict(zip(*posterior.atoms, strict=True)), Counter()
+        listed = list(zip(i["prior"]["values"], i["prior"]["weights"], strict=True))
+        for value, weight in listed:
+            totals[value] += weight
+        return [chances.get(x, 0) * weight / (totals[x] or 1) for x, weight in listed]
+
+    return shared_outputs(posterior, i) | {
+        "log_evidence": lambda: seen.log_evidence(prior),
+        "posteriors": posteriors,
+    }
+
+
 KINDS = {
     "bayes_rule": hypotheses,
     "beta_binomial": beta_binomial,
@@ -187,6 +239,7 @@ KINDS = {
     "coverage": coverage,
     "penalised_regression": penalised_regression,
     "ab_rates": ab_rates,
+    "any_prior": any_prior,
     "acceptance": acceptance,
     "sampling_plan": sampling_plan,
 }

@@ -16,7 +16,7 @@ from bayeslab.core.formats import capital
 from bayeslab.core.report import results_csv
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.mixture import Mixture
-from bayeslab.inference.distributions.truncated import TruncatedBeta
+from bayeslab.inference.distributions.product import TruncatedBeta
 from bayeslab.models.rate import SUCCESSES, TRIALS
 from bayeslab.topics.quality_control import history, rule
 from bayeslab.topics.quality_control.controls import LIMIT

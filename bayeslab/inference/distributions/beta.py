@@ -6,13 +6,20 @@ from typing import Self
 
 import numpy as np
 
+from bayeslab.errors import InputError
 from bayeslab.inference.distributions.counts import BetaBinomial, log_beta_binomial
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.notation import Spelling, plainly
-from bayeslab.inference.distributions.smooth import BetaDensity, SmoothDensity
-from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.distributions.quantiles import Quantile, reached, two_quantiles
+from bayeslab.inference.distributions.smooth import BetaDensity, SmoothDensity, gamma_landmarks
+from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.axes import LARGEST_LOG, LOG_ODDS, Axis
 from bayeslab.inference.numerics.inversion import solve
-from bayeslab.inference.numerics.saddle_point import log_beta_density, stirling_error
+from bayeslab.inference.numerics.saddle_point import (
+    log_beta_density,
+    log_gamma_height,
+    stirling_error,
+)
 from bayeslab.inference.numerics.tails import beta_quantile, beta_tail
 from bayeslab.inference.numerics.validation import (
     counted,
@@ -50,6 +57,27 @@ class Beta(Distribution):
         """The prior whose equal-tailed interval at `level` runs from `low` to `high`."""
         tail = tail_of(level)
         ordered(inner_chance("low end", low), inner_chance("high end", high))
+        return cls._with_tails(low, tail, high, tail)
+
+    @classmethod
+    def from_quantiles(cls, first: Quantile, second: Quantile) -> Self:
+        """The prior with each pair's chance below its value, such as (0.5, 0.55), (0.9, 0.8)."""
+        (below, low), (up_to, high) = two_quantiles(first, second)
+        low, high = inner_chance("lower rate", low), inner_chance("higher rate", high)
+        return reached(cls._with_tails(low, below, high, 1 - up_to), first, second)
+
+    @classmethod
+    def from_mean_sd(cls, mean: float, sd: float) -> Self:
+        widest = math.sqrt(inner_chance("mean", mean) * (1 - mean))
+        if positive("standard deviation", sd) >= widest:
+            raise InputError(
+                f"A rate with a mean of {mean:,.12g} has a standard deviation below {widest:.4g}, "
+                f"not {sd:,.12g}. Lower it."
+            )
+        return cls.from_guess(mean, worth=(widest / sd) * (widest / sd) - 1)
+
+    @classmethod
+    def _with_tails(cls, low: float, below_low: float, high: float, above_high: float) -> Self:
         # On the logit axis a Beta is near normal, with mean log(α/β) and variance 1/α + 1/β.
         width = math.log1p((high - low) / low) + math.log1p((high - low) / (1 - high))
         centre = math.log(low / (1 - low)) + width / 2
@@ -57,13 +85,13 @@ class Beta(Distribution):
         def matching_beta(log_alpha: float) -> float:
             def excess_below(log_beta: float) -> float:
                 below = beta_tail(math.exp(log_alpha), math.exp(log_beta), low, upper=False)
-                return float(below) - tail
+                return float(below) - below_low
 
             return math.exp(solve(excess_below, log_alpha - centre, width / 4, limit=700))
 
         def shortfall_above(log_alpha: float) -> float:
             above = beta_tail(math.exp(log_alpha), matching_beta(log_alpha), high, upper=True)
-            return tail - float(above)
+            return above_high - float(above)
 
         start = math.log((1 + math.exp(centre)) * 11 / width**2)
         log_alpha = solve(shortfall_above, start, 0.5, limit=700)
@@ -76,7 +104,7 @@ class Beta(Distribution):
 
     def update(self, *, successes: float, trials: float, weight: float = 1) -> Self:
         """After `successes` in `trials`, each of which counts as `weight` of an observation."""
-        successes, failures = _weighted(successes, trials, weight)
+        successes, failures = weighted_trials(successes, trials, weight)
         return type(self)(self.alpha + successes, self.beta + failures)
 
     def scaled(self, factor: float) -> Self:
@@ -90,7 +118,7 @@ class Beta(Distribution):
 
     def log_evidence(self, *, successes: float, trials: float, weight: float = 1) -> float:
         """The log chance of exactly this many successes, averaged over this belief."""
-        successes, failures = _weighted(successes, trials, weight)
+        successes, failures = weighted_trials(successes, trials, weight)
         if trials == 0:
             return 0.0
         if successes == 0:
@@ -128,8 +156,29 @@ class Beta(Distribution):
     def mean_reciprocal(self) -> float:
         return (self.worth - 1) / (self.alpha - 1) if self.alpha > 1 else math.inf
 
-    def smooth_density(self) -> SmoothDensity:
-        return BetaDensity(self.alpha, self.beta)
+    def smooth_density(self, axis: Axis | None = None) -> SmoothDensity:
+        if axis in (None, LOG_ODDS):
+            return BetaDensity(self.alpha, self.beta)
+        return super().smooth_density(axis)
+
+    @property
+    def landmarks(self) -> Floats:
+        # The log odds are the difference of two log-Gamma variables, whose reaches add like sds.
+        a, b = max(self.alpha, 1), max(self.beta, 1)
+        own, other = gamma_landmarks(a), gamma_landmarks(b)[::-1]
+        return LOG_ODDS.value(math.log(a / b) + np.sign(own) * np.hypot(own, other))
+
+    def log_pdf_on(self, axis: Axis, z: Floats) -> Floats:
+        z = LOG_ODDS.place_of(axis, z)
+        # Working from the side of the smaller shape avoids cancellation at rates near 1.
+        small, large = sorted((self.alpha, self.beta))
+        z = z if self.alpha <= self.beta else -z
+        share = small / self.worth
+        offset = z - math.log(small / large)
+        capped = np.minimum(offset, LARGEST_LOG)
+        growth = np.log1p(share * np.expm1(capped)) + (offset - capped)
+        top = log_gamma_height(small) + log_gamma_height(large) - log_gamma_height(self.worth)
+        return floats(small * offset - self.worth * growth + top - LOG_ODDS.log_slope(z))
 
     def _draw(self, random: np.random.Generator, size: int) -> Floats:
         return random.beta(self.alpha, self.beta, size)
@@ -144,7 +193,7 @@ class Beta(Distribution):
         return beta_quantile(self.alpha, self.beta, tails, upper=upper)
 
 
-def _weighted(successes: float, trials: float, weight: float) -> tuple[float, float]:
+def weighted_trials(successes: float, trials: float, weight: float = 1) -> tuple[float, float]:
     """The successes and failures that these data count as."""
     successes = counted("number of successes", successes)
     failures = failures_of(successes, counted("number of trials", trials))

@@ -152,11 +152,14 @@ class Counts(RandomVariable):
             start, stop = edges[run : run + 2].tolist()
             if stop - start <= max(1.0, 1e-13 * stop):
                 return int(start)
-            if stop - start <= _FEW:
-                edges, chances = self._singles(start, stop)
-            else:
-                edges = np.unique(start + np.floor((stop - start) * _CUTS))
-                chances = run_sums(self._smooth_pmf, edges)
+            edges, chances = self._finer(start, stop)
+
+    def _finer(self, start: float, stop: float) -> tuple[Floats, Floats]:
+        """Edges and chances of shorter runs that make up this one."""
+        if stop - start <= _FEW:
+            return self._singles(start, stop)
+        edges = np.unique(start + np.floor((stop - start) * _CUTS))
+        return edges, run_sums(self._smooth_pmf, edges)
 
 
 @dataclass(frozen=True)

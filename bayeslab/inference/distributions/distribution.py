@@ -1,7 +1,8 @@
-"""What every continuous belief can answer, written once for all families."""
+"""What every belief can answer, written once for all families."""
 
 import math
 from abc import abstractmethod
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,15 @@ from scipy import special
 
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.notation import Spelling, plainly
-from bayeslab.inference.distributions.smooth import AnyDensity, SmoothDensity
+from bayeslab.inference.distributions.smooth import (
+    SCORES,
+    FittedDensity,
+    MixtureDensity,
+    SmoothDensity,
+)
 from bayeslab.inference.distributions.variable import RandomVariable, density_figure
-from bayeslab.inference.numerics import curves
+from bayeslab.inference.numerics import curves, regions
+from bayeslab.inference.numerics.adaptive import Integral
 from bayeslab.inference.numerics.arrays import Floats, elementwise, floats
 from bayeslab.inference.numerics.axes import Axis, axis_for
 from bayeslab.inference.numerics.inversion import solve
@@ -21,7 +28,8 @@ from bayeslab.inference.numerics.validation import chances, ordered, tail_of
 __all__ = ["Distribution", "Floats", "Symmetric"]
 
 _LARGEST_LOGIT = 700.0
-_EDGE_TAILS = special.ndtr(-np.arange(0, 9.1, 0.75))
+_LANDMARK_TAILS = special.ndtr(SCORES[SCORES <= 0])
+_NONE = np.zeros(0)
 
 
 class Distribution(RandomVariable):
@@ -55,7 +63,7 @@ class Distribution(RandomVariable):
 
     @abstractmethod
     def _tail(self, x: Floats, *, upper: bool) -> Floats:
-        """The chance below, or above, points of the support."""
+        """The chance below, or above, points of the support. An atom there counts as below."""
 
     @abstractmethod
     def _tail_quantile(self, tails: Floats, *, upper: bool) -> Floats:
@@ -75,10 +83,92 @@ class Distribution(RandomVariable):
         """The axis to integrate on: log odds for a rate, log for a positive number, or linear."""
         return axis_for(*self.support)
 
-    def smooth_density(self) -> SmoothDensity:
-        """The density on that axis, ready for quadrature. A family may have a quicker one."""
-        quantiles = [self._tail_quantile(_EDGE_TAILS, upper=upper) for upper in (False, True)]
-        return AnyDensity(self.axis, self.logpdf, np.concatenate(quantiles))
+    def between(self, floor: float = -math.inf, ceiling: float = math.inf) -> "Distribution":
+        """The same belief with every value outside this range ruled out."""
+        if not floor <= ceiling:
+            raise InputError(
+                f"The floor, {floor:,.12g}, must be below the ceiling, {ceiling:,.12g}."
+            )
+        low, high = self.support
+        if floor <= low and high <= ceiling and not self.atoms[0].size:
+            return self
+        if kept := _remembered_cut(self, float(floor), float(ceiling)):
+            return kept[0]
+        span = f"from {floor:,.12g} " + ("up" if ceiling == math.inf else f"to {ceiling:,.12g}")
+        span = f"up to {ceiling:,.12g}" if floor == -math.inf else span
+        raise InputError(
+            f"This prior gives no chance to any value {span}. Move the prior, or widen that range."
+        )
+
+    def cut(self, low: float, high: float) -> "tuple[Distribution, float] | None":
+        """The part in this range, and the log of its chance; `None` if it has none."""
+        from bayeslab.inference.distributions.product import Product  # which builds on this
+
+        low, high = max(low, self.support[0]), min(high, self.support[1])
+        if (low, high) == self.support:
+            return self, 0.0
+        kept = Product(self, low, high)
+        return None if low >= high or kept.integral.is_empty else (kept, kept.integral.log_area)
+
+    @property
+    def atoms(self) -> tuple[Floats, Floats]:
+        """The single values that have a chance of their own, rising, and those chances."""
+        return _NONE, _NONE
+
+    @property
+    def smooth_parts(self) -> "list[tuple[float, Distribution]]":
+        """The rest of the belief: parts that have a density, each with its chance."""
+        return [(1.0, self)]
+
+    @property
+    def is_numerical(self) -> bool:
+        """Whether quadrature gives it, and not a closed form or a finite sum."""
+        return False
+
+    @property
+    def smooth_on(self) -> Axis:
+        """The widest axis on which the density has no pole, and is smooth between its corners."""
+        return self.axis
+
+    @property
+    def corners(self) -> Floats:
+        """Where the density jumps or turns sharply."""
+        return _NONE
+
+    @property
+    def jumps(self) -> Floats:
+        """The corners at which it jumps, apart from its ends."""
+        return _NONE
+
+    @property
+    def landmarks(self) -> Floats:
+        """Values to start panels at: the corners, and enough others to show where it lies."""
+        sides = [self._tail_quantile(_LANDMARK_TAILS, upper=upper) for upper in (False, True)]
+        return np.concatenate(sides)
+
+    @property
+    def finite_moments(self) -> float:
+        """The order from which its moments are infinite."""
+        return math.inf
+
+    def log_pdf_on(self, axis: Axis, z: Floats) -> Floats:
+        """The log density at the values of these places. A family with a pole needs its own."""
+        return self._logpdf(axis.value(z))
+
+    def smooth_density(self, axis: Axis | None = None) -> SmoothDensity:
+        """The density apart from any atoms, scaled to an area of one and ready for quadrature."""
+        axis = axis or self.axis
+        return _remembered_density(self, axis)
+
+    def points(self) -> tuple[Floats, Floats]:
+        """Rising values and their shares of the chance, for the mean of a smooth function."""
+        found = [self.atoms]
+        for weight, part in self.smooth_parts:
+            values, shares = part.smooth_density().points()
+            found.append((values, weight * shares))
+        values, shares = np.concatenate(found, axis=1)
+        order = values.argsort(kind="stable")
+        return values[order], shares[order]
 
     @property
     def has_mean(self) -> bool:
@@ -86,11 +176,28 @@ class Distribution(RandomVariable):
 
     @property
     def mean_reciprocal(self) -> float:
-        """The mean of 1 / x; `math.inf` if x can come near 0 and the family knows no better."""
-        if self.support[0] <= 0:
+        """The mean of 1 / x; `math.inf` if x comes near 0 too often."""
+        return self.mean_of_inverse(1)
+
+    def mean_of_inverse(self, power: int) -> float:
+        """The mean of x to the power of minus `power`; `math.inf` if that has none."""
+        values, chances = self.atoms
+        if self.support[0] < 0 or (values == 0).any():
             return math.inf
-        values, shares = self.smooth_density().points()
-        return float(shares @ (1 / values))
+        total = float(chances @ values ** float(-power))
+        return total + sum(w * part._smooth_inverse(power) for w, part in self.smooth_parts)
+
+    def _smooth_inverse(self, power: int) -> float:
+        axis = self.axis
+
+        def log_f(z: Floats) -> Floats:
+            return self.log_pdf_on(axis, z) + axis.log_slope(z) - power * axis.log_value(z)
+
+        with np.errstate(all="ignore"):
+            nearer, near = log_f(np.array([-300.0, -200.0])).tolist()
+            if self.support[0] == 0 and nearer > near - 1e-6 > -math.inf:
+                return math.inf  # the integrand does not fall towards 0
+            return float(np.exp(Integral(log_f, axis, self.support, self.landmarks).log_area))
 
     @property
     def median(self) -> float:
@@ -163,19 +270,39 @@ class Distribution(RandomVariable):
             return ends(-_LARGEST_LOGIT if mode == self.support[0] else _LARGEST_LOGIT)
         return ends(solve(imbalance, 0.0, 1.0, limit=_LARGEST_LOGIT))
 
+    def densest(self, level: float = 0.95) -> regions.Pieces | None:
+        """The pieces of the highest-density region that holds `level`; `None` with no mode."""
+        shortest = self.hdi(level)
+        return [shortest] if shortest else None
+
+    def _densest_of_any_shape(self, level: float) -> regions.Pieces | None:
+        tail = tail_of(level) / 1000
+        if self.mode is None:
+            return None
+        ends = [self._point(tail, 1 - tail), self._point(1 - tail, tail), self.mode]
+        x = np.union1d(self._curve_points(), ends)
+        return regions.densest(self.pdf, self.cdf, x, level)
+
     def prob_above(self, x: float) -> float:
         return self.sf(x)
 
     def prob_below(self, x: float) -> float:
         return self.cdf(x)
 
+    def prob_at_most(self, x: float) -> float:
+        return self.cdf(x)
+
+    def prob_at_least(self, x: float) -> float:
+        return self.sf(x)
+
     def prob_between(self, low: float, high: float) -> float:
+        """With both ends included."""
         if not low <= high:
             raise InputError(f"The low end, {low:,.12g}, must not pass the high end, {high:,.12g}.")
         below = self.prob_below(low)
         if below > 0.5:
-            return max(self.prob_above(low) - self.prob_above(high), 0.0)
-        return max(self.prob_below(high) - below, 0.0)
+            return max(self.prob_at_least(low) - self.prob_above(high), 0.0)
+        return max(self.prob_at_most(high) - below, 0.0)
 
     @property
     def peak(self) -> float:
@@ -234,6 +361,28 @@ class Distribution(RandomVariable):
         return floats(np.minimum(np.maximum(floats(x), low), high))
 
 
+@lru_cache(64)
+def _remembered_cut(
+    belief: Distribution, low: float, high: float
+) -> tuple[Distribution, float] | None:
+    return belief.cut(low, high)
+
+
+@lru_cache(64)
+def _remembered_density(belief: Distribution, axis: Axis) -> SmoothDensity:
+    if (parts := belief.smooth_parts) != [(1.0, belief)]:
+        return MixtureDensity([(weight, part.smooth_density(axis)) for weight, part in parts])
+    landmarks = belief.landmarks
+    if belief.smooth_on.low > axis.low or belief.smooth_on.high < axis.high:
+        # An end that is at infinity on its own axis is not on this one, so panels crowd to it.
+        own = belief.smooth_density(belief.smooth_on)
+        landmarks = np.append(landmarks, own.axis.value(own.fine_edges()))
+    integral = Integral(
+        lambda z: belief.log_pdf_on(axis, z) + axis.log_slope(z), axis, belief.support, landmarks
+    )
+    return FittedDensity(axis, belief.log_pdf_on, integral.edges)
+
+
 class Symmetric(Distribution):
     """A belief on the whole line that falls away alike on both sides of its mean."""
 
@@ -247,6 +396,9 @@ class Symmetric(Distribution):
 
     def hdi(self, level: float = 0.95) -> tuple[float, float]:
         return self.interval(level)
+
+    def densest(self, level: float = 0.95) -> regions.Pieces:
+        return [self.interval(level)]
 
     def _spanning(self, low: float, high: float, level: float) -> tuple[float, float]:
         """The centre and scale that take this standard belief's interval to `low` and `high`."""

@@ -10,11 +10,13 @@ from bayeslab.errors import InputError
 from bayeslab.inference.distributions.counts import NegativeBinomial, log_negative_binomial
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.notation import Spelling, plainly
-from bayeslab.inference.distributions.smooth import GammaDensity, SmoothDensity
+from bayeslab.inference.distributions.quantiles import Quantile, reached, two_quantiles
+from bayeslab.inference.distributions.smooth import GammaDensity, SmoothDensity, gamma_landmarks
 from bayeslab.inference.distributions.waiting_time import WaitingTime
 from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.axes import LARGEST_LOG, LOG, Axis
 from bayeslab.inference.numerics.inversion import solve
-from bayeslab.inference.numerics.saddle_point import log_gamma_density
+from bayeslab.inference.numerics.saddle_point import log_gamma_density, log_gamma_height
 from bayeslab.inference.numerics.tails import gamma_quantile, gamma_tail
 from bayeslab.inference.numerics.validation import (
     counted,
@@ -51,13 +53,28 @@ class Gamma(Distribution):
         """The prior whose equal-tailed interval at `level` runs from `low` to `high`."""
         tail = tail_of(level)
         ordered(positive("low end", low), high)
+        return cls._with_tails(low, tail, high, tail)
 
+    @classmethod
+    def from_quantiles(cls, first: Quantile, second: Quantile) -> Self:
+        """The prior with each pair's chance below its value, such as (0.5, 3), (0.9, 8)."""
+        (below, low), (up_to, high) = two_quantiles(first, second)
+        prior = cls._with_tails(positive("lower rate", low), below, high, 1 - up_to)
+        return reached(prior, first, second)
+
+    @classmethod
+    def from_mean_sd(cls, mean: float, sd: float) -> Self:
+        ratio = positive("mean", mean) / positive("standard deviation", sd)
+        return cls(ratio * ratio, ratio / sd)
+
+    @classmethod
+    def _with_tails(cls, low: float, below_low: float, high: float, above_high: float) -> Self:
         def matching_rate(shape: float) -> float:
-            return float(gamma_quantile(shape, np.array([tail]), upper=True)[0]) / high
+            return float(gamma_quantile(shape, np.array([above_high]), upper=True)[0]) / high
 
         def shortfall_below(log_shape: float) -> float:
             shape = math.exp(log_shape)
-            return tail - float(
+            return below_low - float(
                 gamma_tail(shape, np.array(low * matching_rate(shape)), upper=False)
             )
 
@@ -79,12 +96,12 @@ class Gamma(Distribution):
 
     def update(self, *, events: float, exposure: float, weight: float = 1) -> Self:
         """After `events` in `exposure`; for waiting times, their number and their total."""
-        events, exposure = _weighted(events, exposure, weight)
+        events, exposure = weighted_events(events, exposure, weight)
         return type(self)(self.shape + events, self.rate + exposure)
 
     def log_evidence(self, *, events: float, exposure: float, weight: float = 1) -> float:
         """The log chance of exactly this many events, averaged over this belief."""
-        events, exposure = _weighted(events, exposure, weight)
+        events, exposure = weighted_events(events, exposure, weight)
         if events == 0:
             return -self.shape * math.log1p(exposure / self.rate)
         return float(log_negative_binomial(floats(events), self.shape, exposure / self.rate))
@@ -129,8 +146,22 @@ class Gamma(Distribution):
     def mean_reciprocal(self) -> float:
         return self.rate / (self.shape - 1) if self.shape > 1 else math.inf
 
-    def smooth_density(self) -> SmoothDensity:
-        return GammaDensity(self.shape, self.rate)
+    def smooth_density(self, axis: Axis | None = None) -> SmoothDensity:
+        if axis in (None, LOG):
+            return GammaDensity(self.shape, self.rate)
+        return super().smooth_density(axis)
+
+    @property
+    def landmarks(self) -> Floats:
+        shape = max(self.shape, 1)
+        return floats(shape / self.rate * np.exp(gamma_landmarks(shape)))
+
+    def log_pdf_on(self, axis: Axis, z: Floats) -> Floats:
+        logs = axis.log_value(z)
+        offset = np.minimum(logs - math.log(self.mean), LARGEST_LOG)
+        return floats(
+            self.shape * (offset - np.expm1(offset)) + log_gamma_height(self.shape) - logs
+        )
 
     def _draw(self, random: np.random.Generator, size: int) -> Floats:
         return random.gamma(self.shape, 1 / self.rate, size)
@@ -147,7 +178,7 @@ class Gamma(Distribution):
         return gamma_quantile(self.shape, tails, upper=upper) / self.rate
 
 
-def _weighted(events: float, exposure: float, weight: float) -> tuple[float, float]:
+def weighted_events(events: float, exposure: float, weight: float = 1) -> tuple[float, float]:
     """The events and exposure that these data count as."""
     events, exposure = counted("event count", events), not_negative("exposure", exposure)
     if events > 0 and exposure == 0:

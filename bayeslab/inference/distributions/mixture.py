@@ -2,24 +2,26 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, Self, TypeVar
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, Literal, Self, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from bayeslab.errors import InputError
+from bayeslab.inference.distributions.any_shape import AnyShape
 from bayeslab.inference.distributions.counts import Counts
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.notation import Spelling, plainly
-from bayeslab.inference.distributions.smooth import MixtureDensity, SmoothDensity
+from bayeslab.inference.numerics import regions
 from bayeslab.inference.numerics.arrays import Floats, floats
-from bayeslab.inference.numerics.inversion import polish, refine, refine_signed
-from bayeslab.inference.numerics.validation import not_negative, store
-from bayeslab.inference.numerics.weights import log_shares, normalise
+from bayeslab.inference.numerics.inversion import from_guesses
+from bayeslab.inference.numerics.validation import not_negative, store, tail_of
+from bayeslab.inference.numerics.weights import TIE, logs_of, normalise
 
 _Part = TypeVar("_Part", Distribution, Counts)
-_ZOOM = np.linspace(0, 1, 129)
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class _Weighted(Generic[_Part]):
 
     parts: Sequence[_Part]
     weights: Sequence[float]
+    log_weights: Sequence[float] = field(init=False, repr=False)
+    """With these a part can fall to a weight of 1e-400 and still recover."""
 
     def __post_init__(self) -> None:
         if len(self.weights) != len(self.parts):
@@ -38,6 +42,7 @@ class _Weighted(Generic[_Part]):
         if total == 0:
             raise InputError("A mixture needs at least one part with a weight above 0.")
         store(self, parts=tuple(self.parts), weights=tuple(float(w) / total for w in self.weights))
+        store(self, log_weights=tuple(logs_of(self.weights).tolist()))
 
     @property
     def mean(self) -> float:
@@ -46,7 +51,7 @@ class _Weighted(Generic[_Part]):
 
     @property
     def sd(self) -> float:
-        if (mean := self.mean) == math.inf:
+        if not math.isfinite(mean := self.mean):
             return math.inf
         return math.sqrt(sum(w * (part.sd**2 + (part.mean - mean) ** 2) for w, part in self._live))
 
@@ -74,8 +79,8 @@ class CountsMixture(_Weighted[Counts], Counts):
         return np.concatenate(marks)
 
 
-class Mixture(_Weighted[Distribution], Distribution):
-    """Beliefs about the same number, with a weight each. It takes the data that its parts take.
+class Mixture(_Weighted[Distribution], AnyShape):
+    """Beliefs about the same number, with a weight each. They may be of any families.
 
     >>> from bayeslab import Beta
     >>> Mixture([Beta(1, 1), Beta(3, 1)], [1, 2]).update(successes=1, trials=1).notation()
@@ -86,46 +91,69 @@ class Mixture(_Weighted[Distribution], Distribution):
         super().__post_init__()
         if not all(isinstance(part, Distribution) for part in self.parts):
             raise InputError("Each part of a mixture must be a belief about one number.")
-        if len({part.axis for part in self.parts}) > 1:
-            raise InputError(
-                f"The parts of {self.notation()} are about different kinds of number. "
-                "Mix beliefs of one family."
-            )
 
-    def update(self, **data: float) -> Self:
+    def reweighed(
+        self, changed: Sequence[tuple[Distribution, float] | None]
+    ) -> "tuple[Mixture, float] | None":
+        """With new parts, whose weights are each multiplied by exp(log), and the log total.
+
+        A part that is `None` has been ruled out. It keeps its place, with no weight.
+        """
+        logs = floats(self.log_weights) + [each[1] if each else -math.inf for each in changed]
+        if logs.max() == -math.inf:
+            return None
+        weights, total = normalise(logs)
+        parts = [new[0] if new else old for old, new in zip(self.parts, changed, strict=True)]
+        mixture = Mixture(parts, weights.tolist())
+        store(mixture, log_weights=tuple((logs - total).tolist()))
+        return mixture, total
+
+    def cut(self, low: float, high: float) -> tuple[Distribution, float] | None:
+        kept = [part.cut(low, high) for part in self.parts]
+        if all(new and new[0] is old for old, new in zip(self.parts, kept, strict=True)):
+            return self, 0.0
+        if not (found := self.reweighed(kept)):
+            return None
+        # A part that lies outside must not meet data that have no meaning there.
+        inside, (whole, total) = [i for i, each in enumerate(kept) if each], found
+        mixture = Mixture([whole.parts[i] for i in inside], [whole.weights[i] for i in inside])
+        store(mixture, log_weights=tuple(whole.log_weights[i] for i in inside))
+        return mixture, total
+
+    def update(self, **data: float) -> "Mixture":
         """Each part updates alone, and gains weight by how well it predicted the data."""
-        weights, _ = self._reweighed(data)
-        return type(self)(self._each("update", **data), weights.tolist())
-
-    def log_evidence(self, **data: float) -> float:
-        return self._reweighed(data)[1]
+        return cast(Mixture, super().update(**data))
 
     def scaled(self, factor: float) -> Self:
         """The same weights, with each part held `factor` times as firmly."""
-        return type(self)(self._each("scaled", factor), self.weights)
-
-    def predictive(self, *size: float, **named: float) -> "Counts | Mixture":
-        parts = self._each("predictive", *size, **named)
-        return (CountsMixture if isinstance(parts[0], Counts) else Mixture)(parts, self.weights)
-
-    def waiting_time(self, events: float = 1, *, variation: float = 1) -> Distribution:
-        return Mixture(self._each("waiting_time", events, variation=variation), self.weights)
+        parts = [part.scaled(factor) for part in self.parts]  # type: ignore[attr-defined]
+        return type(self)(parts, self.weights)
 
     def notation(self, spell: Spelling = plainly) -> str:
         terms = [(spell(w, math.inf), part.notation(spell)) for w, part in self._live]
-        return " + ".join(f"{w} × ({t})" if " + " in t else f"{w} × {t}" for w, t in terms)
+        return " + ".join(f"{w} × ({t})" if " × " in t else f"{w} × {t}" for w, t in terms)
 
-    def _each(self, method: str, *args: float, **named: float) -> list[Any]:
-        """The answers of the parts, whose family settles what the arguments are."""
-        return [getattr(part, method)(*args, **named) for part in self.parts]
+    @cached_property
+    def support(self) -> tuple[float, float]:
+        parts = zip(self.log_weights, self.parts, strict=True)
+        lows, highs = zip(*(part.support for log, part in parts if log > -math.inf), strict=True)
+        return min(lows), max(highs)
 
-    def _reweighed(self, data: dict[str, float]) -> tuple[Floats, float]:
-        return normalise(log_shares(self.weights) + floats(self._each("log_evidence", **data)))
+    @cached_property
+    def atoms(self) -> tuple[Floats, Floats]:
+        found = [(part.atoms[0], weight * part.atoms[1]) for weight, part in self._live]
+        values, chances = np.concatenate(found, axis=1)
+        values, places = np.unique(values[chances > 0], return_inverse=True)
+        return values, floats(np.bincount(places, chances[chances > 0]))
+
+    @cached_property
+    def smooth_parts(self) -> list[tuple[float, Distribution]]:
+        parts = [(w * share, each) for w, part in self._live for share, each in part.smooth_parts]
+        return [(weight, part) for weight, part in parts if weight > 0]
 
     @property
-    def support(self) -> tuple[float, float]:
-        lows, highs = zip(*(part.support for _, part in self._live), strict=True)
-        return min(lows), max(highs)
+    def is_numerical(self) -> bool:
+        return any(part.is_numerical for _, part in self._live)
 
     @property
     def has_mean(self) -> bool:
@@ -135,80 +163,129 @@ class Mixture(_Weighted[Distribution], Distribution):
     def mean_reciprocal(self) -> float:
         return sum(weight * part.mean_reciprocal for weight, part in self._live)
 
-    def smooth_density(self) -> SmoothDensity:
-        return MixtureDensity([(weight, part.smooth_density()) for weight, part in self._live])
-
-    @property
+    @cached_property
     def mode(self) -> float | None:
-        x = self._curve_points()
-        density = self.pdf(x)
-        if np.isinf(density).sum() > 1 or density.min() >= density.max() * (1 - 1e-12):
+        """The likeliest atom, if it is likelier than all that has a density."""
+        values, chances = self.atoms
+        if chances.max(initial=0) >= sum(weight for weight, _ in self.smooth_parts):
+            return float(values[chances.argmax()])
+        if self._summit is None and values.size:
+            return float(values[chances.argmax()])
+        return self._summit
+
+    @cached_property
+    def _summit(self) -> float | None:
+        """Where the density is highest."""
+        x, density = self._outline
+        poles = x[density == math.inf]
+        if poles.size > 1 or density.min() >= density.max() * (1 - 1e-10):
             return None
-        for _ in range(3):
-            best = int(density.argmax())
-            if x[best] in self.support:
-                return float(x[best])
-            low, high = x[max(best - 1, 0)], x[min(best + 1, len(x) - 1)]
-            x = low + (high - low) * _ZOOM
-            density = self.pdf(x)
-        return float(x[density.argmax()])
+        return float(poles[0]) if poles.size else regions.summit(self.pdf, x, density)
 
-    @property
+    @cached_property
     def peak(self) -> float:
-        height = self._height_at_mode()
-        if height < math.inf:
-            return height
-        humps = self.pdf([part.mode for _, part in self._live if part.mode is not None])
-        alone = max(weight * part.peak for weight, part in self._live)
-        return float(humps[humps < math.inf].max(initial=max(alone, super().peak)))
+        x, density = self._outline
+        if density.max() < math.inf:
+            return float(density.max())
+        humps = self.pdf([part.mode for _, part in self.smooth_parts if part.mode is not None])
+        margin = 0.02 * (x[-1] - x[0])
+        alone = max(weight * part.peak for weight, part in self.smooth_parts)
+        heights = np.append(humps, self.pdf([x[0] + margin, x[-1] - margin]))
+        return float(heights[heights < math.inf].max(initial=alone))
 
-    def hdi(self, level: float = 0.95) -> tuple[float, float] | None:
-        """`None` when there are several visible humps, whose densest part is not one interval."""
-        _, density = self.curve()
-        banks = np.minimum(
-            np.maximum.accumulate(density), np.maximum.accumulate(density[::-1])[::-1]
-        )
-        return None if (banks - density).max() > 1e-3 * self.peak else super().hdi(level)
+    def densest(self, level: float = 0.95) -> regions.Pieces | None:
+        """An atom is denser than any stretch, so it is a piece unless its chance is negligible."""
+        values, chances = self.atoms
+        if not values.size:
+            return super().densest(level)
+        if chances.sum() >= level * (1 - TIE):
+            chosen = regions.heaviest(chances, level)
+            if not self.smooth_parts:
+                return regions.runs(values, chosen)
+            return [(x, x) for x in values[chosen].tolist()]
+        weights, parts = zip(*self.smooth_parts, strict=True)
+        counted = chances > tail_of(level) / 500
+        share = (level - chances[counted].sum()) / sum(weights)
+        if not (pieces := Mixture(parts, weights).densest(share)):
+            return None
+        apart = [x for x in values[counted].tolist() if not any(a <= x <= b for a, b in pieces)]
+        return sorted(pieces + [(x, x) for x in apart])
+
+    def curve(self) -> tuple[Floats, Floats]:
+        x, density = self._outline
+        return x[density < math.inf], density[density < math.inf]
 
     def _curve_points(self) -> Floats:
-        # A part that the data have written off must not stretch the curve.
-        visible = 1e-6 * max(weight * part.peak for weight, part in self._live)
-        points = [
-            part._curve_points()
-            for weight, part in self._live
-            if weight > 1e-6 or weight * part._height_at_mode() > visible
-        ]
-        # The density drops where a truncated part ends, so a point goes just outside it.
-        outside = np.nextafter([part.support for _, part in self._live], [-np.inf, np.inf])
-        x = np.concatenate(points)
-        return np.union1d(x, outside[(outside > x.min()) & (outside < x.max())])
+        return self._outline[0]
 
-    def _span_without_peak(self) -> tuple[float, float]:
-        x = self._curve_points()
-        return float(x[0]), float(x[-1])
+    @cached_property
+    def _outline(self) -> tuple[Floats, Floats]:
+        if not (parts := self.smooth_parts):
+            return self.atoms[0][[0, -1]], np.zeros(2)
+        points = [part._curve_points() for _, part in parts]
+        if len(parts) > 1:
+            # A part that the data have written off must not stretch the curve.
+            heights = [weight * part.peak for weight, part in parts]
+            shown = zip(points, parts, heights, strict=True)
+            points = [x for x, (w, _), height in shown if w > 1e-6 or height > 1e-6 * max(heights)]
+        # The density drops where a part ends, so a point goes just outside it.
+        ends = floats([part.support for _, part in parts])
+        outside = np.nextafter(ends, [-np.inf, np.inf])
+        x = np.concatenate(points)
+        x = np.union1d(x, outside[(outside > x.min()) & (outside < x.max())])
+        return x, self.pdf(x)
 
     def _logpdf(self, x: Floats) -> Floats:
         logs = [math.log(weight) + part.logpdf(x) for weight, part in self._live]
         return floats(np.logaddexp.reduce(logs))
 
+    def _clip(self, x: ArrayLike) -> Floats:
+        return floats(x)
+
     def _tail(self, x: Floats, *, upper: bool) -> Floats:
         total = sum(weight * part._tail(part._clip(x), upper=upper) for weight, part in self._live)
         return floats(np.minimum(total, 1.0))
 
-    def _tail_quantile(self, tails: Floats, *, upper: bool) -> Floats:
-        def chance(x: Floats, _: object = None) -> Floats:
-            return self._tail(x, upper=upper)
+    def prob_below(self, x: float) -> float:
+        return min(sum(weight * part.prob_below(x) for weight, part in self._live), 1.0)
 
-        # Each part offers two guesses: right if the parts coincide, and right if they lie apart.
-        offers, passed = [], 0.0
-        for weight, part in sorted(self._live, key=lambda pair: pair[1].mean, reverse=upper):
-            shares = np.concatenate([tails, np.clip(tails - passed, 0, weight) / weight])
-            offers.append(part.quantile(1 - shares if upper else shares))
-            passed += weight
-        guesses = np.concatenate(offers).reshape(-1, len(tails))
-        best = np.abs(chance(guesses) - tails).argmin(axis=0)
-        x = guesses[best, np.arange(len(tails))]
-        x = polish(chance, self.pdf, tails, x, self.support, upper=upper)
-        if self.support[0] < 0:
-            return refine_signed(chance, tails, x, upper=upper)
-        return refine(chance, tails, x, self.support, upper=upper)
+    def prob_at_least(self, x: float) -> float:
+        return min(sum(weight * part.prob_at_least(x) for weight, part in self._live), 1.0)
+
+    @cached_property
+    def _steps(self) -> tuple[Floats, Floats]:
+        """Values across the belief, and the chance up to each: just before an atom, and at it."""
+        values, chances = self.atoms
+        x, density = self.curve()
+        if values.size or x.size < 2:
+            x = np.union1d(x, values)
+            density = self.pdf(x)
+        # Only a guide to where Newton's method should start, so straight lines will do.
+        areas = np.append(0, np.cumsum(np.diff(x) * (density[1:] + density[:-1])))
+        areas *= (1 - chances.sum()) / max(areas[-1], 1e-300)
+        before, upto = (np.append(0, chances.cumsum())[values.searchsorted(x, s)] for s in _SIDES)
+        return x.repeat(2), np.stack([areas + before, areas + upto], axis=1).ravel()
+
+    def _tail_quantile(self, tails: Floats, *, upper: bool) -> Floats:
+        x, passed = self._steps
+        found = floats(np.interp(1 - tails if upper else tails, passed, x))
+        smooth = np.ones(tails.shape, dtype=bool)
+        values, chances = self.atoms
+        if values.size:
+            # The first atom at which the chance is reached holds it, unless it was reached before.
+            sign = -1 if upper else 1
+            reached = sign * self._tail(values, upper=upper)
+            at = np.minimum(reached.searchsorted(sign * tails - TIE * tails), values.size - 1)
+            over = reached[at] - sign * tails
+            smooth = (over < -TIE * tails) | (over > chances[at]) if self.smooth_parts else ~smooth
+            found[~smooth] = values[at[~smooth]]
+        if smooth.any():
+            found[smooth] = from_guesses(
+                lambda x: self._tail(x, upper=upper),
+                self.pdf,
+                tails[smooth],
+                found[smooth],
+                self.support,
+                upper=upper,
+            )
+        return found

@@ -9,6 +9,8 @@ from scipy import special
 
 from bayeslab.inference.distributions.distribution import Symmetric
 from bayeslab.inference.distributions.notation import Spelling, plainly
+from bayeslab.inference.distributions.quantiles import Quantile, two_quantiles
+from bayeslab.inference.distributions.smooth import SCORES
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.saddle_point import LOG_ROOT_TWO_PI
 from bayeslab.inference.numerics.validation import counted, finite, not_negative, positive, store
@@ -33,6 +35,18 @@ class Normal(Symmetric):
     def from_range(cls, low: float, high: float, *, level: float = 0.9) -> Self:
         """The prior whose interval at `level` runs from `low` to `high`."""
         return cls(*cls(0, 1)._spanning(low, high, level))
+
+    @classmethod
+    def from_quantiles(cls, first: Quantile, second: Quantile) -> Self:
+        """The prior with each pair's chance below its value, such as (0.5, 100), (0.9, 120)."""
+        (below, low), (up_to, high) = two_quantiles(first, second)
+        lower, higher = special.ndtri([below, up_to]).tolist()
+        sd = (high - low) / (higher - lower)
+        return cls(low - lower * sd, sd)
+
+    @classmethod
+    def from_mean_sd(cls, mean: float, sd: float) -> Self:
+        return cls(mean, sd)
 
     def update(
         self, *, count: float, sample_mean: float, noise_sd: float, weight: float = 1
@@ -62,6 +76,10 @@ class Normal(Symmetric):
 
     def notation(self, spell: Spelling = plainly) -> str:
         return f"Normal({spell(self.mean, self.sd)}, sd {spell(self.sd, math.inf)})"
+
+    @property
+    def landmarks(self) -> Floats:
+        return self.mean + self.sd * SCORES
 
     def _precision_ratio(self, count: float, noise_sd: float) -> float:
         """The precision of the sample mean over that of this belief."""

@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayeslab.inference.numerics.adaptive import NOTHING
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.axes import LARGEST_LOG, LINEAR, LOG, LOG_ODDS, Axis
 from bayeslab.inference.numerics.panels import Panels
@@ -21,10 +22,9 @@ _DROPS = np.array([2.25, 4.5, 6.75, 9.0]) ** 2 / 2
 _BEND_SIDE = np.array([2.0, 5, 9, 13, 17, 21, 26, 32, 40])
 BEND = np.concatenate([-_BEND_SIDE[::-1], [0.0], _BEND_SIDE])
 """Edges around a point where log(1 + exp(z)) turns from flat to straight."""
-_WIDENING = 2.0 ** np.arange(-2, 64, 0.5)
-_NEGLIGIBLE = -45.0
-_NOTHING = -1e300
-"""Stands for the log of 0, which would give NaN beside an infinity."""
+_SCORE_SIDE = np.array([1.7, 3.4, 5, 6.4, 7.6, 8.6, 9.6])
+SCORES: Floats = np.concatenate([-_SCORE_SIDE[::-1], [0.0], _SCORE_SIDE])
+"""Edges for a normal curve, in sds."""
 
 
 class SmoothDensity(ABC):
@@ -95,27 +95,6 @@ class BetaDensity(SmoothDensity):
         return floats(self._smaller * offset - self._sum * growth)
 
 
-class TruncatedBetaDensity(BetaDensity):
-    """The peak may be an end of the range, far out in a tail, so panels widen from there."""
-
-    def __init__(self, alpha: float, beta: float, low: float, high: float) -> None:
-        super().__init__(alpha, beta)
-        self._ends = LOG_ODDS.place([low, high])
-        peak = np.clip(self._peak, *self._ends)
-        self._top = super().log_height(peak)
-        rate, rest = LOG_ODDS.value(np.array([peak, -peak]))
-        steepness = 1 + abs(alpha * rest - beta * rate) + math.sqrt(self._sum * rate * rest)
-        steps = _WIDENING / steepness
-        edges = np.concatenate([peak - steps, [peak], peak + steps, self.edges])
-        edges = np.unique(np.clip(edges, *self._ends))
-        first, last = np.flatnonzero(self.log_height(edges) > _NEGLIGIBLE)[[0, -1]]
-        self.edges = edges[max(first - 1, 0) : last + 2]
-
-    def log_height(self, z: Floats) -> Floats:
-        inside = (z >= self._ends[0]) & (z <= self._ends[1])
-        return np.where(inside, super().log_height(z) - self._top, _NOTHING)
-
-
 class GammaDensity(SmoothDensity):
     axis = LOG
 
@@ -160,27 +139,33 @@ class MixtureDensity(SmoothDensity):
         return floats(np.logaddexp.reduce(logs))
 
 
-class AnyDensity(SmoothDensity):
-    """From a log density and close quantiles alone, for a family that knows no better."""
+class FittedDensity(SmoothDensity):
+    """From a belief's `log_pdf_on`, and edges that were fitted to it."""
 
-    def __init__(self, axis: Axis, logpdf: Callable[[Floats], Floats], quantiles: Floats) -> None:
-        self.axis, self._logpdf = axis, logpdf
-        inside = np.nextafter([axis.low, axis.high], [axis.high, axis.low])
-        self.edges = np.unique(axis.place(np.clip(quantiles, *np.clip(inside, -1e280, 1e280))))
-        self.edges = self.fine_edges()
+    def __init__(
+        self, axis: Axis, log_pdf_on: Callable[[Axis, Floats], Floats], edges: Floats
+    ) -> None:
+        self.axis, self._log_pdf_on, self.edges = axis, log_pdf_on, edges
 
     def log_height(self, z: Floats) -> Floats:
-        inside = (z >= self.edges[0]) & (z <= self.edges[-1])
-        logs = self._logpdf(self.axis.value(z)) + self.axis.log_slope(z)
-        return np.where(inside, np.maximum(logs, _NOTHING), _NOTHING)
+        inside = np.minimum(np.maximum(z, self.edges[0]), self.edges[-1])
+        with np.errstate(all="ignore"):
+            logs = self._log_pdf_on(self.axis, inside) + self.axis.log_slope(inside)
+        return np.where((inside == z) & (np.abs(logs) < -NOTHING), logs, NOTHING)
 
 
-def _reach(shape: Floats | float) -> tuple[Floats, Floats]:
-    """How far below and above its peak a log-Gamma density has dropped by each of `_DROPS`.
+def gamma_landmarks(shape: float) -> Floats:
+    """The logs of a Gamma's landmarks, over its mean. They are closer than its `edges`."""
+    down, up = _reach(shape, _SCORE_SIDE**2 / 2)
+    return np.concatenate([-down[::-1], [0.0], up])
+
+
+def _reach(shape: Floats | float, drops: Floats = _DROPS) -> tuple[Floats, Floats]:
+    """How far below and above its peak a log-Gamma density has dropped by each of `drops`.
 
     These solve exp(t) - 1 - t = drop / shape roughly, and err on the far side.
     """
-    drop = _DROPS / shape
+    drop = drops / shape
     far = drop + np.sqrt(2 * drop)
     return drop - np.expm1(-far), np.log1p(far)
 

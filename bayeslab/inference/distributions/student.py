@@ -7,17 +7,19 @@ from typing import Self
 import numpy as np
 from scipy import special
 
+from bayeslab.inference.distributions.any_shape import AnyShape
 from bayeslab.inference.distributions.distribution import Symmetric
 from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.distributions.smooth import SmoothDensity, StudentDensity
 from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.axes import Axis
 from bayeslab.inference.numerics.inversion import refine
 from bayeslab.inference.numerics.saddle_point import LOG_ROOT_TWO_PI, stirling_error
 from bayeslab.inference.numerics.validation import finite, positive, store
 
 
 @dataclass(frozen=True)
-class StudentT(Symmetric):
+class StudentT(Symmetric, AnyShape):
     """A t distribution with `df` degrees of freedom, moved to `centre` and stretched by `scale`."""
 
     df: float
@@ -37,6 +39,10 @@ class StudentT(Symmetric):
         """The t with `df` degrees of freedom whose interval at `level` is `low` to `high`."""
         return cls(df, *cls(df, 0, 1)._spanning(low, high, level))
 
+    def scaled(self, factor: float) -> Self:
+        """The same centre and tails, with the scale divided by the root of `factor`."""
+        return type(self)(self.df, self.centre, self.scale / math.sqrt(positive("factor", factor)))
+
     def notation(self, spell: Spelling = plainly) -> str:
         df, scale = spell(self.df, math.inf), spell(self.scale, math.inf)
         return f"t({df} df, centre {spell(self.centre, self.scale)}, scale {scale})"
@@ -54,7 +60,19 @@ class StudentT(Symmetric):
     def has_mean(self) -> bool:
         return self.df > 1
 
-    def smooth_density(self) -> SmoothDensity:
+    @property
+    def finite_moments(self) -> float:
+        return self.df
+
+    @property
+    def landmarks(self) -> Floats:
+        # At t = sqrt(df) sinh(u) the density falls like a power of cosh(u).
+        step = min(1.0, 1.6 / math.sqrt(self.df))
+        reach = math.acosh(math.exp(min(44 / self.df, 28)))
+        steps = np.arange(-math.ceil(reach / step), math.ceil(reach / step) + 1)
+        return floats(self.centre + self.scale * math.sqrt(self.df) * np.sinh(step * steps))
+
+    def smooth_density(self, axis: Axis | None = None) -> SmoothDensity:
         return StudentDensity(self.df, self.centre, self.scale)
 
     def _draw(self, random: np.random.Generator, size: int) -> Floats:

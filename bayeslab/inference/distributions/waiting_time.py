@@ -48,6 +48,10 @@ class WaitingTime(Distribution):
         return self.mean * math.sqrt((1 + (self.shape - 1) / self.events) / (self.shape - 2))
 
     @property
+    def finite_moments(self) -> float:
+        return self.shape
+
+    @property
     def mode(self) -> float:
         return self.scale * max(self.events - 1, 0) / (self.shape + 1)
 

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.arrays import Floats
 
 TailChance = Callable[[Floats, Any], Floats]
 """The tail chance at x for the targets that the second argument picks out, as a numpy index."""
 
 _TOLERANCE = 1e-12
+_NEWTON_STEPS = 12
 _TINY = float(np.finfo(np.float64).tiny)
 
 
@@ -73,7 +74,7 @@ def _search(excess: Callable[[Floats], Floats], count: int, support: tuple[float
     return high.view(np.float64)
 
 
-def polish(
+def from_guesses(
     chance: Callable[[Floats], Floats],
     density: Callable[[Floats], Floats],
     tails: Floats,
@@ -82,15 +83,28 @@ def polish(
     *,
     upper: bool,
 ) -> Floats:
-    """Newton steps on the log of a tail chance, to turn a rough guess into one worth refining."""
-    with np.errstate(all="ignore"):
-        for _ in range(5):
-            reached = chance(x)
-            step = np.log(reached / tails) * reached / density(x) * (-1.0 if upper else 1.0)
-            x = np.clip(x - np.where(np.isfinite(step), step, 0.0), *support)
-            if not (np.abs(step) > 1e-13 * np.abs(x)).any():
-                break
-    return floats(x)
+    """Newton steps on the log of a tail chance, inside a bracket, and a search if those fail."""
+    x, sign = x.copy(), -1.0 if upper else 1.0
+    lows, highs = (np.full(x.shape, end) for end in support)
+    rows = np.arange(x.size)
+    for _ in range(_NEWTON_STEPS):
+        at = x[rows]
+        reached, height = chance(at), density(at)
+        with np.errstate(all="ignore"):
+            miss = sign * np.log(tails[rows] / reached)
+            moved = at + miss * reached / height
+            low = lows[rows] = np.where(miss > 0, at, lows[rows])
+            high = highs[rows] = np.where(miss > 0, highs[rows], at)
+            fits = (moved >= low) & (moved <= high) & np.isfinite(moved) & (height < np.inf)
+            x[rows] = np.where(fits, moved, np.where(high - low < np.inf, (low + high) / 2, at))
+        rows = rows[~(fits & (np.abs(miss) < 3e-7))]
+        if not rows.size:
+            return x
+    if support[0] < 0:
+        x[rows] = refine_signed(chance, tails[rows], x[rows], upper=upper)
+    else:
+        x[rows] = refine(lambda x, _: chance(x), tails[rows], x[rows], support, upper=upper)
+    return x
 
 
 def solve(rising: Callable[[float], float], start: float, step: float, *, limit: float) -> float:

@@ -6,10 +6,10 @@ from numpy.polynomial import legendre
 from bayeslab.inference.numerics.arrays import Floats, floats
 
 _ORDER = 12
-_NODES, _WEIGHTS = legendre.leggauss(_ORDER)
+NODES, WEIGHTS = legendre.leggauss(_ORDER)
 # values @ _UP_TO integrates the polynomial through the values from -1 up to each node.
 _UP_TO = legendre.legval(
-    _NODES, legendre.legint(np.linalg.inv(legendre.legvander(_NODES, _ORDER - 1)), lbnd=-1)
+    NODES, legendre.legint(np.linalg.inv(legendre.legvander(NODES, _ORDER - 1)), lbnd=-1)
 )
 _ONWARD = _UP_TO[::-1, ::-1].copy()
 
@@ -20,8 +20,8 @@ class Panels:
     def __init__(self, edges: Floats) -> None:
         self._half = (edges[..., 1:] - edges[..., :-1])[..., None] / 2
         self._grid = (self._half.shape[-2], _ORDER)
-        self.nodes = self._flat(edges[..., :-1, None] + self._half * (_NODES + 1))
-        self.weights = self._flat(self._half * _WEIGHTS)
+        self.nodes = self._flat(edges[..., :-1, None] + self._half * (NODES + 1))
+        self.weights = self._flat(self._half * WEIGHTS)
 
     def total(self, values: Floats) -> Floats:
         return floats((values * self.weights).sum(axis=-1))
@@ -30,14 +30,14 @@ class Panels:
         """The integral from the first edge to each node."""
         scaled = self._by_panel(values)
         running = scaled @ _UP_TO
-        running[..., 1:, :] += (scaled @ _WEIGHTS)[..., :-1].cumsum(axis=-1)[..., None]
+        running[..., 1:, :] += (scaled @ WEIGHTS)[..., :-1].cumsum(axis=-1)[..., None]
         return self._flat(running)
 
     def onward(self, values: Floats) -> Floats:
         """The integral from each node to the last edge."""
         scaled = self._by_panel(values)
         running = scaled @ _ONWARD
-        running[..., -2::-1, :] += (scaled @ _WEIGHTS)[..., :0:-1].cumsum(axis=-1)[..., None]
+        running[..., -2::-1, :] += (scaled @ WEIGHTS)[..., :0:-1].cumsum(axis=-1)[..., None]
         return self._flat(running)
 
     def _by_panel(self, values: Floats) -> Floats:

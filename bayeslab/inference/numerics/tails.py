@@ -83,26 +83,27 @@ def binomial_tail(
     return np.where(k <= 0, float(upper), np.where(k > trials, float(not upper), chances))
 
 
-def gamma_tail(shape: float, x: Floats, *, upper: bool) -> Floats:
+def gamma_tail(shape: float | Floats, x: Floats, *, upper: bool) -> Floats:
     """The chance that Gamma(shape, 1) lies below `x`, or above it."""
     chances = floats(special.gammaincc(shape, x) if upper else special.gammainc(shape, x))
-    if shape > 1e5:
+    if np.max(shape, initial=0) > 1e5:
         # scipy cuts a series short here: five sd below a shape of a billion it is 72% too low.
-        far = (x < shape - 4 * math.sqrt(shape)) & (x > shape / 2)
+        shape, x = np.broadcast_arrays(shape, x)
+        far = (x < shape - 4 * np.sqrt(shape)) & (x > shape / 2) & (shape > 1e5)
         if far.any():
-            below = _far_lower_gamma_tail(shape, floats(x)[far])
+            below = _far_lower_gamma_tail(shape[far], x[far])
             chances[far] = 1 - below if upper else below
     return chances
 
 
-def _far_lower_gamma_tail(shape: float, x: Floats) -> Floats:
+def _far_lower_gamma_tail(shape: Floats, x: Floats) -> Floats:
     """Two terms of Temme's uniform expansion (DLMF 8.12)."""
     mu = (x - shape) / shape
     eta = -np.sqrt(2 * (mu - np.log1p(mu)))
     first = 1 / mu - 1 / eta
     second = 1 / eta**3 - 1 / mu**3 - 1 / mu**2 - 1 / (12 * mu)
-    z = eta * math.sqrt(shape)
-    remainder = np.exp(-z * z / 2) / math.sqrt(2 * math.pi * shape) * (first + second / shape)
+    z = eta * np.sqrt(shape)
+    remainder = np.exp(-z * z / 2) / np.sqrt(2 * math.pi * shape) * (first + second / shape)
     return floats(special.ndtr(z) - remainder)
 
 

@@ -14,7 +14,7 @@ from bayeslab.errors import InputError
 from bayeslab.inference.classical import log_likelihood
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.mixture import Mixture
-from bayeslab.inference.distributions.truncated import TruncatedBeta
+from bayeslab.inference.distributions.product import TruncatedBeta
 from bayeslab.models.intervals import LEVEL
 from bayeslab.models.priors import guess_of, worth_of
 from bayeslab.models.rate import BY_SHAPES as MODEL

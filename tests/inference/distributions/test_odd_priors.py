@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from bayeslab import Beta, Gamma, InputError, Mixture, TruncatedBeta
+from bayeslab import Beta, Dirichlet, InputError, Mixture, TruncatedBeta
 from tests.inference.strategies import batches, betas, mixtures, seeded, truncations
 
 TWO_HUMPS = Mixture((Beta(10, 30), Beta(30, 10)), (3, 1))
@@ -71,7 +71,7 @@ def test_a_piece_of_a_u_has_a_mode_only_on_one_side(low, high, mode):
         lambda: TruncatedBeta(Beta(1, 1), 0.5, 0.5),
         lambda: TruncatedBeta(Beta(1, 1), 0, 2),
         lambda: Mixture((Beta(1, 1),), (0,)),
-        lambda: Mixture((Beta(1, 1), Gamma(1, 1)), (1, 1)),
+        lambda: Mixture((Beta(1, 1), Dirichlet((1, 1))), (1, 1)),
         lambda: Mixture((Beta(1, 1),), (1, 1)),
     ],
 )

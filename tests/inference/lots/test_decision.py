@@ -10,7 +10,7 @@ from bayeslab.errors import InputError
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.distributions.mixture import Mixture
-from bayeslab.inference.distributions.truncated import TruncatedBeta
+from bayeslab.inference.distributions.product import TruncatedBeta
 from bayeslab.inference.lots.decision import (
     Risks,
     by_costs,
