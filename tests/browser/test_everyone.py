@@ -124,7 +124,7 @@ def test_the_keyboard_reaches_a_charts_numbers_and_its_sliders(visit):
                 "document.activeElement.ariaLabel || document.activeElement.innerText"
             )
         )
-        if reached[-1] == "Numbers and downloads":
+        if reached[-1] == "Numbers and downloads" and reached.count(reached[-1]) == 1:
             for key in ("Enter", "Escape", "Enter", "ArrowUp", "ArrowDown", "Enter"):
                 tab.page.keyboard.press(key)
     assert {"Clicks", "Prior misses", "Your data", "Reset", "The update"} <= set(reached)

@@ -88,7 +88,7 @@ def test_a_link_a_drag_and_back(firefox, server):
     firefox.driver.navigate(f"{server.address}/conjugate_models?successes=20&trials=80")
     firefox.says("After 20 clicks in 80 visits")
     before = firefox.picture()
-    thumb = firefox.driver.find_element(By.XPATH, "//input[@aria-label='Clicks']/../..")
+    thumb = firefox.driver.find_element(By.XPATH, "//input[@type='range']/../..")
     mouse = firefox.driver.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
     mouse.pointer_move(0, 0, origin=thumb).pointer_down()
     mouse.pointer_move(80, 0, duration=200, origin="pointer").perform()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit
 
+from tests.browser.driver import PHONE
 from tests.catalogue import ROOT
 
 WEB = ROOT / "bayeslab/web"
@@ -21,7 +22,7 @@ def selectors_that_need_their_markup():
     lists = re.findall(r"([^{}]+)\{", css)
     selectors = [each for text in lists for each in re.split(r",(?![^(]*\))", text)]
     # What lies inside one of our own parts does not depend on Streamlit.
-    in_styles = {re.sub(r"( \.bl-[\w-]+)+$", "", each.strip()) for each in selectors}
+    in_styles = {re.sub(r"( \.bl-[\w-]+)+$|::\w+$", "", each.strip()) for each in selectors}
     scripts = text_of(WEB.glob("scripts/*.js"))
     in_scripts = re.findall(r'(?:querySelector|closest)(?:\?\.)?\("([^"]+)"\)', scripts)
     return set(filter(NOT_OURS.search, {*in_styles, *in_scripts}))
@@ -35,7 +36,12 @@ def screens(visit):
         tab.settle()
     yield tab.press("Reset")
     yield tab.press("Share").press("Show a QR code")
-    yield visit("summary")
+    tab = visit("summary", **PHONE)
+    tab.page.get_by_test_id("stExpandSidebarButton").click()
+    yield tab.settle()
+    for link in ("ab_test", "ab_test?tab=plan", "bayes_theorem?tab=table"):
+        yield visit(link)
+    yield visit("sequential_updates?tab=snapshots")
     tab = visit("")
     tab.page.get_by_role("link", name="9. Practice").hover()
     tab.page.keyboard.press("Tab")
@@ -49,7 +55,7 @@ def test_every_selector_that_needs_streamlits_markup_finds_something(visit):
     assert {"[data-testid=stSlider]", '[data-testid="stPopoverBody"]'} < unmatched
     for tab in screens(visit):
         unmatched -= set(tab.page.evaluate(MATCHING, list(unmatched)))
-    assert unmatched == set()
+    assert not unmatched, "\n".join(unmatched)
 
 
 def test_streamlit_sets_the_theme_variables_that_we_read(visit):

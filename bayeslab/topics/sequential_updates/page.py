@@ -25,6 +25,16 @@ from bayeslab.topics.sequential_updates.flips import (
 )
 
 simulated, mystery, entered = (is_(SOURCE, source) for source in SOURCE.options)
+ACTIONS = [
+    Action("Flip again", next_seed, simulated),
+    Action(
+        "Reveal the rate",
+        lambda _: {REVEALED: True},
+        lambda s: mystery(s) and not s[REVEALED],
+    ),
+    Action("New mystery", new_mystery, mystery),
+    Action("Shuffle", lambda s: {SHUFFLE: s[SHUFFLE] % SHUFFLE.high + 1}),
+]
 
 PAGE = Page(
     "sequential_updates",
@@ -40,20 +50,19 @@ PAGE = Page(
             EXTRA_VARIANCE,
             *INTERVAL_SETTINGS,
         ],
-        actions=[
-            Action("Flip again", next_seed, simulated),
-            Action(
-                "Reveal the rate",
-                lambda _: {REVEALED: True},
-                lambda s: mystery(s) and not s[REVEALED],
-            ),
-            Action("New mystery", new_mystery, mystery),
-            Action("Shuffle", lambda s: {SHUFFLE: s[SHUFFLE] % SHUFFLE.high + 1}),
-        ],
+        actions=ACTIONS,
     ),
     [
         Panel("time", "Over time", beliefs.over_time, in_report=True),
-        Panel("snapshots", "Snapshots", beliefs.snapshots),
+        # These span all the steps, whichever the other views have reached.
+        Panel(
+            "snapshots",
+            "Snapshots",
+            beliefs.snapshots,
+            [SOURCE, only(entered, ENTERED), only(simulated, TRUE_RATE), GUESS, WORTH],
+            actions=ACTIONS,
+            uses_data=False,
+        ),
         Panel(
             "grid",
             "On a grid",
