@@ -4,6 +4,7 @@ Everything that can move is a trace, labels included, so that the browser can mo
 laying the chart out again.
 """
 
+from bayeslab.core.gestures import Handle, Pad, Pick
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -170,6 +171,9 @@ class Chart:
     size: Literal["full", "half", "card"] = "full"
     traces: list[Trace] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
+    handles: list[Handle] = field(default_factory=list)
+    pad: Pad | None = None
+    pick: Pick | None = None
 
     def line(
         self,
@@ -233,6 +237,22 @@ class Chart:
         self.line("", [self.x.low, self.x.high], [y, y], style, 1.5)
         if text:
             self.label(text, self.x.high, y, style)
+
+    def heading(self) -> dict[str, Any]:
+        """What the browser needs besides the figure."""
+        across, up = self.x.scale, self.y.scale
+        heading: dict[str, Any] = {"title": self.title, "size": self.size}
+        if self.handles:
+            heading["handles"] = [
+                [h.name, float(f"{h.x * across:.7g}"), float(f"{h.y * up:.4g}"), h.style.colour]
+                for h in self.handles
+            ]
+        if pad := self.pad:
+            corners = pad.left * across, pad.right * across, pad.bottom * up, pad.top * up
+            heading["pad"] = [*corners, pad.columns, pad.about]
+        if self.pick:
+            heading["chosen"] = self.pick.chosen
+        return heading
 
     def figure(self) -> dict[str, Any]:
         """The chart in the form that `plotly.graph_objects.Figure` takes."""

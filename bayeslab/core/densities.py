@@ -1,7 +1,8 @@
 """The chart of beliefs: a few densities on one axis, each labelled where it is."""
 
+from bayeslab.core.spans import Piece, pieces_of
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -15,6 +16,9 @@ from bayeslab.inference.distributions.distribution import Distribution, Floats
 HEADROOM = 1.22
 # A height at which a flat belief about a rate is seen to rise as the first data come in.
 ROOM_TO_GROW = 3.0
+# A spike amid a density is as tall as its chance would be over this share of the density's width.
+_SPIKE_SHARE = 0.15
+_MOST_SPIKES, _MOST_JOINED = 120, 240
 
 
 @dataclass(frozen=True)
@@ -27,17 +31,71 @@ class Curve:
     lead: bool = False
     fade: float = 1.0
     labelled: bool = True
+    # What it is labelled with, where that is not its name.
+    label: str | None = None
+
+    @cached_property
+    def spikes(self) -> tuple[Floats, Floats]:
+        """The single values that have a chance of their own, and how tall to draw each.
+
+        A chance becomes a height when it is spread over a value's share of the axis.
+        """
+        values, chances = self.belief.atoms
+        if not len(values):
+            return values, chances
+        x, y = self.belief.curve()
+        if y.any():
+            low, high = self.belief.interval(0.999)
+            share = _SPIKE_SHARE * max(np.ptp(x[y >= y.max() / 150]), high - low)
+            return values, np.interp(values, x, y, left=0, right=0) + chances / share
+        share = np.median(np.diff(values)) if len(values) > 1 else _SPIKE_SHARE * (abs(values[0]) or 1)
+        return values, chances / share
 
     @cached_property
     def points(self) -> tuple[Floats, Floats]:
-        return self.belief.curve()
+        """The density, with a stroke up to each spike. Spikes too many to tell apart are joined."""
+        (x, y), (values, tops) = self.belief.curve(), self.spikes
+        if not len(values):
+            return x, y
+        seen = np.flatnonzero(tops >= tops.max() / 1000)
+        values, tops = values[seen[0] : seen[-1] + 1], tops[seen[0] : seen[-1] + 1]
+        if len(values) > _MOST_SPIKES and not y.any():
+            starts = np.unique(np.linspace(0, len(values) - 1, _MOST_JOINED).astype(int))
+            return values[starts], np.maximum.reduceat(tops, starts)
+        feet = np.interp(values, x, y, left=0, right=0)
+        apart = ~np.isin(x, values) & y.any()
+        every = np.concatenate([x[apart], np.repeat(values, 3)])
+        order = np.argsort(every, kind="stable")
+        heights = np.concatenate([y[apart], np.column_stack([feet, tops, feet]).ravel()])
+        return every[order], heights[order]
+
+    @cached_property
+    def peak(self) -> float:
+        """The height to leave room for."""
+        return float(self.points[1].max()) if len(self.spikes[0]) else self.belief.peak
+
+    def draw(self, chart: Chart, y: Floats, floor: float = 0.0) -> None:
+        """`y` is the height of each of its points on that chart."""
+        x, values = self.points[0], self.spikes[0]
+        if self.shaded:
+            shade(chart, x, y, self.shaded, self.style, floor)
+        few = 0 < len(values) <= _MOST_SPIKES
+        # Dashes would break up a stroke that goes up and comes down again.
+        style = replace(self.style, dash="solid") if len(values) else self.style
+        chart.line(self.name, x, y, style, 3 if self.lead else 2, self.fade)
+        if few:
+            tips = np.flatnonzero((x[:-2] == x[2:]) & np.isin(x[:-2], values)) + 1
+            chart.dots("", x[tips], y[tips], self.style, 9 if len(values) < 25 else 5, self.fade)
 
     @cached_property
     def bulk(self) -> tuple[float, float]:
         """Where the curve is visibly above zero."""
         x, y = self.points
-        visible = np.flatnonzero(y >= min(self.belief.peak, y.max()) / 150)
-        return float(x[max(visible[0] - 1, 0)]), float(x[min(visible[-1] + 1, len(x) - 1)])
+        visible = np.flatnonzero(y >= min(self.peak, y.max()) / 150)
+        low, high = x[max(visible[0] - 1, 0)], x[min(visible[-1] + 1, len(x) - 1)]
+        # A spike needs room on both sides.
+        room = 0.04 * (high - low or 5 * abs(high) or 1) if len(self.spikes[0]) else 0
+        return float(low - room), float(high + room)
 
 
 def window(curves: Sequence[Curve], include: Sequence[float] = ()) -> tuple[float, float]:
@@ -63,11 +121,15 @@ def rate_axis(title: str, unit: Unit, curves: Sequence[Curve]) -> Axis:
     return Axis(title, low, high, unit)
 
 
-def shade(chart: Chart, x: Floats, y: Floats, span: tuple[float, float], style: Style) -> None:
-    """Fill under a curve between two values."""
-    low, high = np.clip(span, x[0], x[-1])
-    inside = np.concatenate([[low], x[(x > low) & (x < high)], [high]])
-    chart.band(inside, 0, np.interp(inside, x, y), style, 0.22)
+def shade(chart: Chart, x: Floats, y: Floats, span: Piece, style: Style, floor: float = 0) -> None:
+    """Fill under a curve, over each piece of a range."""
+    across, up = [], []
+    for piece in pieces_of(span)[:_MOST_SPIKES]:
+        low, high = min(max(piece[0], x[0]), x[-1]), min(max(piece[1], x[0]), x[-1])
+        inside, (first, last) = (x > low) & (x < high), np.interp([low, high], x, y)
+        across += [[low, low], x[inside], [high, high]]
+        up += [[floor, first], y[inside], [last, floor]]
+    chart.region(np.concatenate(across), np.concatenate(up), style, 0.22)
 
 
 def heights(top: float, below: float = 0.0) -> Axis:
@@ -89,13 +151,12 @@ def density_chart(
     top = max(at_least, *(y for _, y in crests)) or 1.0
     chart = Chart(title, about, axis, heights(top, below), size)
     for curve, crest in zip(curves, crests, strict=True):
-        x, y = curve.points
-        y = np.minimum(y, 3 * top)
-        if curve.shaded:
-            shade(chart, x, y, curve.shaded, curve.style)
-        chart.line(curve.name, x, y, curve.style, 3 if curve.lead else 2, curve.fade)
-        if curve.name and curve.labelled:
-            chart.label(with_direction(curve.name, curve, axis), *crest, curve.style)
+        curve.draw(chart, np.minimum(curve.points[1], 3 * top))
+        if curve.labelled and (text := curve.name if curve.label is None else curve.label):
+            chart.label(with_direction(text, curve, axis), *crest, curve.style)
+    # A spike has a chance, and no density to number.
+    if any(len(curve.spikes[0]) for curve in curves):
+        chart.y = replace(chart.y, measures="")
     return chart
 
 
@@ -103,11 +164,11 @@ def crest_of(curve: Curve, axis: Axis) -> tuple[float, float]:
     """The highest point of a curve that is on the axis, which is where its label goes."""
     x, y = curve.points
     margin = 0.1 * (axis.high - axis.low)
-    on_axis = x[(x >= axis.low) & (x <= axis.high)]
-    xs = np.concatenate([[axis.low + margin, axis.high - margin], on_axis])
-    ys = np.minimum(np.interp(xs, x, y, left=0, right=0), curve.belief.peak)
+    on_axis, ends = (x >= axis.low) & (x <= axis.high), [axis.low + margin, axis.high - margin]
+    xs = np.concatenate([ends, x[on_axis]])
+    ys = np.minimum(np.concatenate([np.interp(ends, x, y, 0, 0), y[on_axis]]), curve.peak)
     best = int(np.argmax(ys >= ys.max() * (1 - 1e-9)))
-    if x[0] > axis.high - margin and not len(on_axis):
+    if x[0] > axis.high - margin and not on_axis.any():
         best = 1
     return float(xs[best]), float(ys[best])
 

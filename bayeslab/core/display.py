@@ -84,6 +84,7 @@ def _without_result(scene: Scene, data: Sequence[Fact]) -> Scene:
             about="The result is hidden.",
             traces=[trace for trace in chart.traces if trace.style.role == "given"],
             labels=[label for label in chart.labels if label.style.role == "given"],
+            handles=[handle for handle in chart.handles if handle.style.role == "given"],
         )
         for chart in scene.charts
     ]

@@ -15,7 +15,7 @@ from bayeslab.errors import InputError
 
 def slid(page: Page, before: Settings, control: Control[Any], value: object) -> Settings:
     """A slider asks "what if". It changes nothing else, and a file's totals stay a file's."""
-    if before.origins.get(control) == "rows":
+    if before.origins.get(control.stored) == "rows":
         return before.changed({control: value})
     return _stated(page, before, {control: value})
 
@@ -33,7 +33,7 @@ def edited(page: Page, before: Settings, changes: Changes) -> Settings:
         after = _with_another_kind(was, model, after)
     elif any(before[size] != after[size] for size in flatten(findings.sizes, after)):
         after = after.changed(findings.anew(model.data.rows(after)))
-    if changes.keys().isdisjoint(form.controls):
+    if {control.stored for control in changes}.isdisjoint(form.controls):
         with suppress(InputError):  # Past a control's range, the prior keeps its present numbers.
             after = after.changed(form.restated(was.prior_form, before, after))
     after = after.changed(changes)
@@ -111,7 +111,8 @@ def _with_data(page: Page, before: Settings, totals: Changes, rows: Rows | None)
     after = after.set_by("example", was.data.fresh(after))
     form = (model := _model(page, after)).prior_form
     if stated.isdisjoint(form.controls) or form.is_vague(after):
-        after = after.changed(form.vague_for(model.seen(after)))
+        plain = {form.shape: form.shape.default} if form.shape else {}
+        after = after.changed({**plain, **form.vague_for(model.seen(after))})
     after = after.changed(form.restated(was.prior_form, before, after))
     matched = form.matched(before, after)
     return after.set_by("user", {c: value for c, value in matched.items() if value != after[c]})

@@ -63,7 +63,7 @@ def pack(scene: Scene) -> Frame:
     rounded = exact.copy()
     for chart in scene.charts:
         figure = chart.figure()
-        heading = {"title": chart.title, "about": plain(chart.about), "size": chart.size}
+        heading = chart.heading() | {"about": plain(chart.about)}
         fine = [_to_json(heading), _to_json(figure["layout"])]
         coarse = fine.copy()
         for trace in figure["data"]:

@@ -19,6 +19,13 @@ class Group(Member):
     row: bool = False
 
 
+@dataclass(frozen=True)
+class Varying(Member):
+    """Controls that come and go with the settings, and that are kept within others."""
+
+    members: Callable[[Settings], Sequence[Member]]
+
+
 def only(when: Callable[[Settings], bool], *members: Member) -> Group:
     return Group(members, when)
 
@@ -60,6 +67,8 @@ def lines(members: Iterable[Member], settings: Settings | None) -> Iterator[list
         elif isinstance(member, ListOf):
             used = None if settings is None else settings[member.length]
             yield from ([cell] for cell in member.cells[:used])
+        elif isinstance(member, Varying) and settings:
+            yield from lines(member.members(settings), settings)
         elif isinstance(member, Group) and (settings is None or member.when(settings)):
             if member.row:
                 yield flatten(member.members, settings)

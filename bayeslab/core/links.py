@@ -15,6 +15,8 @@ _FOREIGN = ("utm_", "fbclid", "gclid", "embed")
 # The parameters that list which values are the user's, and which are a file's.
 _ORIGINS: Mapping[Origin, str] = {"user": "own", "rows": "from_file"}
 _NONE = "none"
+# These mean nothing special in a query, and a recipe is a third as long with them left alone.
+UNESCAPED = "/,:*"
 
 
 def write(page: Page, settings: Settings) -> dict[str, str]:
@@ -39,6 +41,7 @@ def is_bare(query: Mapping[str, str]) -> bool:
 
 def read(page: Page, query: Mapping[str, str]) -> tuple[Settings, list[str]]:
     """The settings in a link, and a message for each part of it that cannot be used."""
+    query = page.upgraded(query)
     changes, problems = {}, []
     for key, text in query.items():
         if control := page.controls.get(key):
@@ -74,7 +77,7 @@ def _departures(page: Page, settings: Settings) -> set[Control[Any]]:
 
 
 def address(base: str, query: Mapping[str, str]) -> str:
-    return f"{base}?{urlencode(query, safe='/')}"
+    return f"{base}?{urlencode(query, safe=UNESCAPED)}"
 
 
 def pin(page: Page, settings: Settings) -> str:

@@ -15,7 +15,8 @@ from bayeslab.core.settings import Changes, Control, Member, Settings
 PRESENT = Switch("present", "Presenter mode", False)
 HIDE = Switch("hide", "Hide the result", False)
 TEXTBOOK = Switch("textbook", "Textbook terms", False)
-PIN = Text("pin", "Pinned settings", "", longest=20_000)
+DRAWING = Switch("drawing", "Draw the prior", False)
+PIN = Text("pin", "Pinned settings", "", longest=1_000_000)
 # These go with the visitor from page to page.
 KEPT_ACROSS_PAGES = (PRESENT, TEXTBOOK)
 
@@ -108,8 +109,11 @@ class Page:
     examples: Sequence[Example] = (Example("Default"),)
     # How the page opens with no link, where that differs from the first example.
     opening: Changes = field(default_factory=dict)
+    opening_tab: str = "main"
     # Tabs that stored links name and that are gone, each with the one that shows the same now.
     former_tabs: Mapping[str, str] = field(default_factory=dict)
+    # Rewrites the parameters of a stored link that names settings which are gone.
+    upgraded: Callable[[Mapping[str, str]], Mapping[str, str]] = lambda query: query
     # Settings that examples, buttons and uploads change, and that have no widget.
     unseen: Sequence[Member] = ()
     models: Mapping[str, Model] = field(default_factory=dict)
@@ -135,8 +139,8 @@ class Page:
     def controls(self) -> Mapping[str, Control[Any]]:
         members = [m for panel in (self.main, *self.tabs) for m in panel.members]
         findings = [m for model in self.models.values() for m in model.data.findings.controls]
-        terms = filter(None, (model.prior_form.terms for model in self.models.values()))
-        unseen = [*self.unseen, *findings, *terms, *self.viewing]
+        priors = [c for model in self.models.values() for c in model.prior_form.without_widget]
+        unseen = [*self.unseen, *findings, *priors, *self.viewing]
         by_key: dict[str, Control[Any]] = {}
         for control in flatten([*members, *unseen]):
             if by_key.setdefault(control.key, control) is not control:
@@ -146,7 +150,7 @@ class Page:
     @property
     def viewing(self) -> list[Control[Any]]:
         """How the page is looked at, which is no part of the problem and has no origin."""
-        return [self.tab, HIDE, PIN, *KEPT_ACROSS_PAGES]
+        return [self.tab, HIDE, DRAWING, PIN, *KEPT_ACROSS_PAGES]
 
     def model(self, settings: Settings) -> Model | None:
         if self.model_menu is None:
@@ -164,7 +168,8 @@ class Page:
     def row(self, settings: Settings) -> dict[str, list[Panel]]:
         """The entries above the chart, each with its panels."""
         entries: dict[str, list[Panel]] = {}
-        for panel in (self.main, *self.open_tabs(settings)):
+        panels = self.main, *self.open_tabs(settings)
+        for panel in sorted(panels, key=lambda panel: panel.key != self.opening_tab):
             entries.setdefault(panel.under or panel.title, []).append(panel)
         return entries
 
@@ -199,4 +204,4 @@ class Page:
     @cached_property
     def start(self) -> Settings:
         """What the bare address shows, and Reset returns to."""
-        return self.defaults.changed(self.opening)
+        return self.defaults.changed({**self.opening, self.tab: self.opening_tab})

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Literal, TypeVar, cast, overload
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast, overload
 
 from bayeslab.core.rows import Rows
 from bayeslab.inference.kinds import Kind
@@ -15,6 +15,14 @@ class Member:
     """What a panel lists: a control, or a group of them."""
 
 
+class Within(NamedTuple):
+    """Where a value is kept that is part of another control's text, as a number is of a recipe."""
+
+    host: "Control[str]"
+    read: Callable[[str], Any]
+    written: Callable[[str, Any], str]
+
+
 @dataclass(frozen=True, eq=False)
 class Control(Member, ABC, Generic[T]):
     key: str
@@ -23,6 +31,12 @@ class Control(Member, ABC, Generic[T]):
     help: str = field(default="", kw_only=True)
     # Its label in a row, under the name of the arm that the full label repeats.
     short: "Label" = field(default="", kw_only=True)
+    within: Within | None = field(default=None, kw_only=True)
+
+    @property
+    def stored(self) -> "Control[Any]":
+        """The control that links and origins know it by."""
+        return self.within.host if self.within else self
 
     def title(self, settings: "Settings") -> str:
         return self.label if isinstance(self.label, str) else self.label(settings)
@@ -103,17 +117,22 @@ class Settings:
     def __getitem__(self, control: Control[T] | ListOf[T]) -> T | list[T]:
         if isinstance(control, ListOf):
             return [self[cell] for cell in control.cells[: self[control.length]]]
+        if control.within:
+            return cast(T, control.within.read(self[control.within.host]))
         return cast(T, self.values[control])
 
     def changed(self, changes: Changes) -> "Settings":
-        if undeclared := [control.key for control in changes if control not in self.values]:
+        if undeclared := [control.key for control in changes if control.stored not in self.values]:
             raise KeyError(f"The page does not declare {undeclared}")
-        held = {control: control.held(value) for control, value in changes.items()}
-        return replace(self, values={**self.values, **held})
+        values = dict(self.values)
+        for control, value in changes.items():
+            held, within = control.held(value), control.within
+            values[control.stored] = within.written(values[within.host], held) if within else held
+        return replace(self, values=values)
 
     def set_by(self, origin: Origin, changes: Changes) -> "Settings":
         """Change these values, and record whose they are. `changed` leaves origins alone."""
-        origins = {**self.origins, **dict.fromkeys(changes, origin)}
+        origins = {**self.origins, **{control.stored: origin for control in changes}}
         own = {control: whose for control, whose in origins.items() if whose != "example"}
         return replace(self.changed(changes), origins=own)
 

@@ -1,19 +1,21 @@
 """Gamma-Poisson and Gamma-Exponential: a rate of events, from counts or from the waits between."""
 
+from collections.abc import Callable
+from bayeslab.core.shape import Shape
 from dataclasses import replace
 
 from bayeslab.core import spacing
 from bayeslab.core.controls import Number, Switch, amount, count
 from bayeslab.core.data_form import DataForm
 from bayeslab.core.model import Model
-from bayeslab.core.prior_form import SURE, PriorForm, Statement
+from bayeslab.core.prior_form import PARAMETERS, SURE, PriorForm, Statement
 from bayeslab.core.rounding import tidy
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.observations import VAGUE, Events, Observations, Waits
 from bayeslab.models import allowance
-from bayeslab.models.priors import HUGE, by_range, vague_switch, worth_of
+from bayeslab.models.priors import HUGE, by_mean_and_sd, by_quantiles, by_range, vague_switch, worth_of
 from bayeslab.models.stories import own_words, rows_for, story, worded, words_for
 
 EVENTS = count("events", worded("count", "{events}"), 55, spacing.counts())
@@ -28,9 +30,17 @@ WAIT_GUESS = amount("wait_guess", "Prior guess of the mean wait", 100, spacing.r
 WAIT_WORTH = worth_of("wait_worth", worded("wait", "prior worth, in {events}"), 2)
 
 
-def _gamma_form(by_guess: Statement, ranged: Statement, vague: Switch) -> PriorForm:
+def _end(key: str, label: str) -> Number[float]:
+    return amount(key, label, 1, low=1e-12)
+
+
+def _gamma_form(
+    by_guess: Statement, ranged: Statement, name: str, moved_to: Callable[[float, Settings], Gamma]
+) -> PriorForm:
+    """`name` begins the keys of its controls."""
+    vague = vague_switch(f"{name}_vague")
     raw = Statement(
-        "Parameters",
+        PARAMETERS,
         (amount("shape", "Shape", 1, low=0.001), amount("rate", "Rate", 1)),
         lambda prior, _: (prior.shape, prior.rate),
         lambda shape, rate, _: Gamma(shape, rate),
@@ -46,14 +56,30 @@ def _gamma_form(by_guess: Statement, ranged: Statement, vague: Switch) -> PriorF
     return PriorForm(
         by_guess.belief,
         vague_for,
-        [by_guess, ranged, raw],
+        [
+            by_guess,
+            ranged,
+            raw,
+            by_mean_and_sd(_end, lambda mean, sd, _: Gamma.from_mean_sd(mean, sd)),
+            by_quantiles(_end, lambda lower, upper, _: Gamma.from_quantiles(lower, upper)),
+        ],
+        shape=Shape(f"{name}_prior", "The prior's shape", "", low=0),
+        moved_to=moved_to,
         vague=vague,
         doubter=lambda seen: Gamma(1, 1 / (2 * seen.posterior(VAGUE).mean)),
     )
 
 
-def _end(key: str, label: str) -> Number[float]:
-    return amount(key, label, 1, low=1e-12)
+def _count_peak_at(place: float, s: Settings) -> Gamma:
+    guess = float(f"{place + 1 / s[RATE_WORTH]:.3g}")
+    return Gamma.from_guess(guess, worth=s[RATE_WORTH])
+
+
+def _wait_peak_at(place: float, s: Settings) -> Gamma:
+    """With a shape of 1 or less there is no peak to move, and the mean moves instead."""
+    shape = s[WAIT_WORTH]
+    wait = (1 - 1 / shape if shape > 1 else 1) / max(place, 1 / HUGE)
+    return Gamma(shape, shape * float(f"{wait:.3g}"))
 
 
 def _from_waits(low: float, high: float, _: Settings) -> Gamma:
@@ -73,7 +99,8 @@ COUNT_PRIOR = _gamma_form(
         lambda rate, worth, _: Gamma.from_guess(rate, worth=worth),
     ),
     by_range(_end, lambda low, high, _: Gamma.from_range(low, high, level=SURE)),
-    vague_switch("rate_vague"),
+    "rate",
+    _count_peak_at,
 )
 WAIT_PRIOR = _gamma_form(
     Statement(
@@ -83,7 +110,8 @@ WAIT_PRIOR = _gamma_form(
         lambda wait, worth, _: Gamma(worth, worth * wait),
     ),
     replace(by_range(_end, _from_waits, "the mean wait"), read=_as_waits),
-    vague_switch("wait_vague"),
+    "wait",
+    _wait_peak_at,
 )
 
 

@@ -1,8 +1,9 @@
 """The plausible range: its level, and whether it has equal tails or is the shortest."""
 
+from bayeslab.core.spans import Span
 from bayeslab.core import spacing
 from bayeslab.core.controls import Choice, share
-from bayeslab.core.formats import exact_percent
+from bayeslab.core.formats import chance, exact_percent
 from bayeslab.core.settings import Member, Settings
 from bayeslab.inference.distributions.distribution import Distribution
 
@@ -18,10 +19,19 @@ INTERVAL = Choice(
 INTERVAL_SETTINGS: list[Member] = [LEVEL, INTERVAL]
 
 
-def plausible(belief: Distribution, settings: Settings) -> tuple[float, float]:
-    """The chosen credible interval; equal tails where the density has no single peak."""
-    shortest = belief.hdi(settings[LEVEL]) if settings[INTERVAL] == "highest" else None
-    return shortest or belief.interval(settings[LEVEL])
+def plausible(belief: Distribution, settings: Settings) -> Span:
+    """The chosen credible interval; equal tails where no values are denser than the rest."""
+    densest = belief.densest(settings[LEVEL]) if settings[INTERVAL] == "highest" else None
+    return Span(densest or [belief.interval(settings[LEVEL])])
+
+
+def held(belief: Distribution, span: Span, settings: Settings) -> str:
+    """The chance inside. It passes the level where single values have a chance of their own."""
+    if not len(belief.atoms[0]):
+        return level(settings)
+    return chance(
+        sum(1 - belief.prob_below(low) - belief.prob_above(high) for low, high in span.pieces)
+    )
 
 
 def level(settings: Settings) -> str:

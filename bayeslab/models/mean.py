@@ -1,5 +1,10 @@
 """A normal mean, with the noise known (Normal-Normal) or not (Normal-Inverse-Gamma)."""
 
+from bayeslab.inference.distributions.mean_and_noise import MeanAndNoise
+from bayeslab.core.shape import Shape
+from bayeslab.errors import InputError
+from bayeslab.inference.numerics.validation import positive
+from bayeslab.inference.distributions.distribution import Distribution
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,7 +15,7 @@ from bayeslab.core import spacing
 from bayeslab.core.controls import Choice, Number, amount, count
 from bayeslab.core.data_form import DataForm, Findings
 from bayeslab.core.model import Model
-from bayeslab.core.prior_form import SURE, PriorForm, Statement
+from bayeslab.core.prior_form import PARAMETERS, SURE, PriorForm, Statement
 from bayeslab.core.rounding import rounded_pair, tidy
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Label, Settings
@@ -24,7 +29,7 @@ from bayeslab.inference.observations import (
 )
 from bayeslab.inference.variation import beyond_known_noise
 from bayeslab.models import allowance
-from bayeslab.models.priors import HUGE, by_range, vague_switch
+from bayeslab.models.priors import HUGE, Quantile, by_mean_and_sd, by_quantiles, by_range, vague_switch
 from bayeslab.models.stories import OWN, STORY, is_own, rows_for, worded, words_for
 
 PRIOR_SD = amount("prior_sd", "Prior doubt (sd)", 0.5, spacing.ratios(0.02, 10))
@@ -38,6 +43,7 @@ PRIOR_MEAN: Number[float] = amount(
     placed=lambda s: spacing.around(s[PRIOR_MEAN], 4 * max(s[PRIOR_SD], s[NOISE])),
 )
 MEAN_VAGUE = vague_switch("mean_vague")
+MEAN_SHAPE = Shape("mean_prior", "The prior's shape", "")
 TERMS = Choice(
     "prior_terms",
     "The prior was stated by",
@@ -103,15 +109,29 @@ def _doubter(seen: Observations) -> Belief:
     return NormalInverseGamma(seen.mean + seen.sd, 1, 0.5, (seen.sd or 1) ** 2 / 2)
 
 
-def _mean_form(
+def mean_form(
     make: Callable[[float, float, Settings], Belief],
     scale: Callable[[Belief], float],
+    joint: Callable[[Distribution, Settings], Belief],
 ) -> PriorForm:
     """`make` builds the prior from its centre and scale, and `scale` reads the latter back."""
+
+    def from_quantiles(lower: Quantile, upper: Quantile, s: Settings) -> Belief:
+        low, high = make(0, 1, s).marginal.quantile([lower[0], upper[0]])
+        width = (upper[1] - lower[1]) / (high - low)
+        return make(lower[1] - low * width, width, s)
 
     def from_range(low: float, high: float, s: Settings) -> Belief:
         reach = make(0, 1, s).marginal.interval(SURE)[1]
         return make((low + high) / 2, (high - low) / 2 / reach, s)
+
+    def from_sd(mean: float, sd: float, s: Settings) -> Belief:
+        if (standard := make(0, 1, s).marginal.sd) == math.inf:
+            raise InputError("With so unsure a noise, this prior has no sd. State it by a range.")
+        return make(mean, positive("standard deviation", sd) / standard, s)
+
+    def box(key: str, label: str) -> Number[float]:
+        return amount(key, label, 0, low=-HUGE)
 
     by_guess = Statement(
         "A best guess",
@@ -119,12 +139,20 @@ def _mean_form(
         lambda prior, s: (prior.marginal.median, (s[NOISE] / scale(prior)) ** 2),
         lambda mean, worth, s: make(mean, s[NOISE] / worth**0.5, s),
     )
-    ranged = by_range(lambda key, label: amount(key, label, 0, low=-HUGE), from_range)
+    ranged = by_range(box, from_range)
     raw = Statement(
-        "Parameters", (PRIOR_MEAN, PRIOR_SD), lambda p, _: (p.marginal.median, scale(p)), make
+        PARAMETERS, (PRIOR_MEAN, PRIOR_SD), lambda p, _: (p.marginal.median, scale(p)), make
     )
     return PriorForm(
-        raw.belief, _vague_for, [raw, by_guess, ranged], {}, MEAN_VAGUE, _doubter, TERMS
+        raw.belief,
+        _vague_for,
+        [raw, by_guess, ranged, by_mean_and_sd(box, from_sd), by_quantiles(box, from_quantiles)],
+        vague=MEAN_VAGUE,
+        doubter=_doubter,
+        terms=TERMS,
+        shape=MEAN_SHAPE,
+        joint=joint,
+        moved_to=lambda place, s: make(place, s[PRIOR_SD], s),
     )
 
 
@@ -133,8 +161,12 @@ def _with_noise_in_doubt(mean: float, scale: float, s: Settings) -> NormalInvers
     return NormalInverseGamma(mean, (s[NOISE] / scale) ** 2, shape, shape * s[NOISE] ** 2)
 
 
-NORMAL_PRIOR = _mean_form(lambda mean, sd, _: Normal(mean, sd), lambda prior: prior.sd)
-STUDENT_PRIOR = _mean_form(_with_noise_in_doubt, lambda prior: prior.marginal.scale)
+def with_unknown_noise(mean: Distribution, s: Settings) -> Belief:
+    return MeanAndNoise(mean, s[NOISE], s[NOISE_WORTH])
+
+
+NORMAL_PRIOR = mean_form(lambda mean, sd, _: Normal(mean, sd), lambda prior: prior.sd, lambda belief, _: belief)
+STUDENT_PRIOR = mean_form(_with_noise_in_doubt, lambda prior: prior.marginal.scale, with_unknown_noise)
 
 
 def _found(rows: Rows) -> Changes:

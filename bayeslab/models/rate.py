@@ -1,18 +1,20 @@
 """Beta-Binomial: a rate, from successes among trials."""
 
+from dataclasses import replace
+from bayeslab.core.shape import Shape
 from bayeslab.core import spacing
 from bayeslab.core.controls import Number, amount, count, share
 from bayeslab.core.data_form import DataForm
 from bayeslab.core.formats import counted
 from bayeslab.core.model import Model
-from bayeslab.core.prior_form import SURE, PriorForm, Statement
+from bayeslab.core.prior_form import PARAMETERS, SURE, PriorForm, Statement
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.core.wording import Wording
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.observations import Observations, Trials
 from bayeslab.models import allowance
-from bayeslab.models.priors import by_range, guess_of, worth_of
+from bayeslab.models.priors import by_mean_and_sd, by_quantiles, by_range, guess_of, worth_of
 from bayeslab.models.stories import OWN, STORY, rows_for, story, worded, words_for
 
 FLAT = Beta(1, 1)
@@ -26,6 +28,7 @@ ALPHA = amount("alpha", worded("rate", "prior {events}", "α"), 1, _shapes, low=
 BETA = amount("beta", worded("rate", "prior {others}", "β"), 1, _shapes, low=0.001, high=1e9)
 GUESS = guess_of("guess", "Prior guess", 0.5)
 WORTH = worth_of("worth", worded("rate", "prior worth, in {sizes}"), 2)
+SHAPE = Shape("prior", "The prior's shape", "", low=0, high=1)
 NAMED_BETAS = {
     "Flat: every rate alike": FLAT,
     "Jeffreys: let the data speak": Beta(0.5, 0.5),
@@ -44,22 +47,38 @@ def guessed_beta(rate: float, worth: float) -> Beta:
 
 def beta_form(guess: Number[float] | None = None) -> PriorForm:
     """With a `guess` control the sliders are a guess and its worth; otherwise α and β."""
+    in_ppm = guess.in_ppm if guess else None
     by_guess = Statement(
         "A best guess",
         (guess or GUESS, WORTH),
         lambda prior, _: (prior.mean, prior.worth),
         lambda rate, worth, _: guessed_beta(rate, worth),
     )
-    ranged = by_range(
-        lambda key, label: share(key, label, 0.5, low=1e-12),
-        lambda low, high, _: Beta.from_range(low, high, level=SURE),
-    )
+
+    def box(key: str, label: str) -> Number[float]:
+        return replace(share(key, label, 0.5, low=1e-12), in_ppm=in_ppm)
+
+    ranged = by_range(box, lambda low, high, _: Beta.from_range(low, high, level=SURE))
     raw = Statement(
-        "Parameters", (ALPHA, BETA), lambda p, _: (p.alpha, p.beta), lambda a, b, _: Beta(a, b)
+        PARAMETERS, (ALPHA, BETA), lambda p, _: (p.alpha, p.beta), lambda a, b, _: Beta(a, b)
     )
     statements = [by_guess, ranged, raw] if guess else [raw, by_guess, ranged]
+    statements += [
+        by_mean_and_sd(box, lambda mean, sd, _: Beta.from_mean_sd(mean, sd)),
+        by_quantiles(box, lambda lower, upper, _: Beta.from_quantiles(lower, upper)),
+    ]
+
+    def moved_to(place: float, s: Settings) -> Beta:
+        """A Beta worth 2 or less has no peak to move, and its mean moves instead."""
+        worth = statements[0].belief(s).worth
+        mean = (1 + place * (worth - 2)) / worth if worth > 2 else place
+        return guessed_beta(min(max(float(f"{mean:.3g}"), 1e-9), 0.999), worth)
+
     flat: Changes = {guess: 0.5, WORTH: 2} if guess else {ALPHA: 1, BETA: 1}
-    return PriorForm(statements[0].belief, lambda _: flat, statements, NAMED_BETAS)
+    shape = replace(SHAPE, in_ppm=in_ppm) if in_ppm else SHAPE
+    return PriorForm(
+        statements[0].belief, lambda _: flat, statements, NAMED_BETAS, shape=shape, moved_to=moved_to
+    )
 
 
 TRIALS = count("trials", worded("rate", "{sizes}"), 10, spacing.sizes)

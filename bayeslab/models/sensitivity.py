@@ -92,7 +92,7 @@ def prior_matters(
             name,
             described(name, priors[name], s),
             centre(posteriors[name], unit, span),
-            unit.span(*span),
+            span.words(unit),
         ]
         for name, span in spans.items()
     ]

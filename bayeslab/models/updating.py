@@ -1,5 +1,8 @@
 """The view of one update, prior to posterior, and its working. Every model shares these."""
 
+from bayeslab.core.spans import Span
+from bayeslab.models.handles import on_the_range
+from bayeslab.models.rivals import rivals, rivals_table
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -20,7 +23,7 @@ from bayeslab.inference.distributions.counts import Counts
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.observations import VAGUE, Belief, Observations
 from bayeslab.models import allowance
-from bayeslab.models.intervals import INTERVAL, level, plausible
+from bayeslab.models.intervals import INTERVAL, LEVEL, held, level, plausible
 from bayeslab.models.working import steps
 
 SURPRISING = 0.01
@@ -55,13 +58,13 @@ def after(model: Model, s: Settings) -> str:
     return f"After {model.evidence(s)}" if model.seen(s).size else "With no data yet"
 
 
-def range_sentence(model: Model, s: Settings, span: tuple[float, float]) -> str:
-    ends, subject = model.unit(s).span(*span), model.words(s).subject
-    between = strong("between " + ends.replace(" to ", " and "))
+def range_sentence(model: Model, s: Settings, span: Span) -> str:
+    unit, subject, inside = model.unit(s), model.words(s).subject, held(model.posterior(s), span, s)
+    between = strong(span.words(unit, "between {} and {}"))
     return f"{after(model, s)}, " + term(
         s,
-        f"there is a {level(s)} chance that {subject} is {between}.",
-        f"the {level(s)} credible interval for {subject} is {strong(ends)}.",
+        f"there is a {inside} chance that {subject} is {between}.",
+        f"the {inside} credible interval for {subject} is {strong(span.words(unit))}.",
     )
 
 
@@ -93,13 +96,17 @@ def alerts(model: Model, s: Settings) -> list[str]:
     return [surprise_alert(model.prior(s), model.seen(s))]
 
 
-def notes(model: Model, s: Settings, posterior: Distribution) -> list[str]:
-    no_peak = s[INTERVAL] == "highest" and posterior.mode is None
+def notes(model: Model, s: Settings) -> list[str]:
+    no_peak = s[INTERVAL] == "highest" and not model.posterior(s).densest(s[LEVEL])
     return [
         allowance.note(model.seen(s), s),
         model.data.provenance(s),
         "This belief has no single peak, so its interval has equal tails." if no_peak else "",
     ]
+
+
+def _spread(belief: Distribution, unit: Unit) -> str:
+    return replace(unit, suffix="").gap(belief.sd)
 
 
 def key_numbers(model: Model, s: Settings, span: tuple[float, float]) -> list[Fact]:
@@ -116,13 +123,13 @@ def key_numbers(model: Model, s: Settings, span: tuple[float, float]) -> list[Fa
             centre(posterior, unit, span),
             styles.POSTERIOR,
         ),
-        Fact("Give or take", replace(unit, suffix="").gap(posterior.sd)),
+        *(rivals(model, s) or [Fact("Give or take", _spread(posterior, unit))]),
     ]
     return [*facts, Fact("Posterior", notation(posterior))] if s[TEXTBOOK] else facts
 
 
 def update_scene(
-    model: Model, s: Settings, draw: Callable[[str, tuple[float, float]], Chart] | None = None
+    model: Model, s: Settings, draw: Callable[[str, Span], Chart] | None = None
 ) -> Scene:
     """`draw` makes another chart than the three curves, from the answer and the plausible range."""
     posterior = model.posterior(s)
@@ -133,11 +140,12 @@ def update_scene(
     else:
         drawn = curves(model, s, span)
         chart = density_chart("", answer, axis_for(model, s, drawn), drawn)
+    on_the_range(chart, posterior, s)
     return Scene(
         answer,
         key_numbers(model, s, span),
         [chart],
-        notes=notes(model, s, posterior),
+        notes=notes(model, s),
         alerts=alerts(model, s),
     )
 
@@ -156,9 +164,9 @@ def beliefs_table(title: str, rows: dict[str, Distribution], unit: Unit, s: Sett
         span = plausible(belief, s)
         show = partial(unit.show, width=span[1] - span[0])
         peak = "none" if belief.mode is None else show(belief.mode)
-        sd = replace(unit, suffix="").gap(belief.sd)
+        sd = _spread(belief, unit)
         mean = centre(belief, unit, span)
-        body.append([name, mean, sd, show(belief.median), peak, unit.span(*span)])
+        body.append([name, mean, sd, show(belief.median), peak, span.words(unit)])
     return Table(title, header, body)
 
 
@@ -169,6 +177,7 @@ def working_scene(model: Model, s: Settings, *more: tuple[str, str]) -> Scene:
     return working(
         formula(_RULE) + ": multiply the two curves, and rescale to an area of one.",
         [*steps(model.prior(s), model.seen(s), model.words(s)), *more],
+        *rivals_table(model, s),
         beliefs_table("Before and after", beliefs, model.unit(s), s),
     )
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from functools import singledispatch
 
-from bayeslab.core.formats import counted, number, percent
+from bayeslab.core.formats import counted, number, odds, percent
 from bayeslab.core.formulas import formula
 from bayeslab.core.wording import Wording, notation
 from bayeslab.inference.distributions.beta import Beta
@@ -69,10 +69,25 @@ def _weighted_mean(prior: tuple[float, float], data: tuple[float, float], mean: 
 
 @singledispatch
 def _rule(posterior: object, prior: Belief, seen: Observations, words: Wording) -> Steps:
+    belief = seen.posterior(prior)
+    only_values = len(belief.atoms[0]) and not belief.curve()[1].any()
+    total = r"\sum" if only_values else r"\int"
+    over = "" if only_values else r" \, d\theta"
+    product = r"\prior{p(\theta)} \, \likelihood{p(\text{data} \mid \theta)}"
+    how = "Added up over the values" if only_values else "Integrated in closed form"
+    if belief.is_numerical:
+        how = "Integrated numerically, as this prior has no formula for it"
     return [
         ("Prior", _named("prior", prior)),
         ("Data", words.evidence(seen)),
-        ("Prior times likelihood, scaled", _named("posterior", posterior)),
+        (how, formula(f"{total} {product}{over} = #1", odds(seen.log_evidence(prior)))),
+        (
+            "Prior times likelihood, divided by that",
+            formula(
+                rf"\posterior{{p(\theta \mid \text{{data}})}} = \frac{{{product}}}{{#1}}",
+                odds(seen.log_evidence(prior)),
+            ),
+        ),
     ]
 
 

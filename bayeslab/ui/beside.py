@@ -60,24 +60,35 @@ class Controls:
         alone = True
 
     def _slider(self, control: Number[Any]) -> None:
-        visit, settings = self.visit, self.visit.settings
-        stops = control.stops(visit.anchors, settings)
+        """A fragment, so that it can follow a hand on the chart."""
+        visit, alone = self.visit, False
 
         def released(value: float) -> None:
             # A full run is needed where a message goes, or another slider ends at this value.
             quick = not (visit.refused or any(s.control.of is control for s in self.sliders))
             visit.slide(control, value)
-            if quick and visit.drawn:
+            if quick and visit.drawn and not visit.in_hand:
                 st.rerun([STAGE, f"box-{control.key}"])
+            visit.drawn = False
 
-        binding = bound(visit, PLACE, control.key, settings[control], released)
-        labels = control.spelled(settings).labels(tuple(stops))
-        st.select_slider(
-            widgets.label(control.title(settings)),
-            stops,
-            settings[control],
-            format_func=lambda stop: labels.get(stop, ""),
-            label_visibility="collapsed",
-            **binding,
-        )
-        self.sliders.append(Slider(binding["key"], control, stops))
+        @st.fragment(key=f"slider-{control.key}")
+        def slider() -> None:
+            if alone and not visit.drawn:
+                st.rerun()
+            settings = visit.settings
+            stops = control.stops(visit.anchors, settings)
+            binding = bound(visit, PLACE, control.key, settings[control], released)
+            labels = control.spelled(settings).labels(tuple(stops))
+            st.select_slider(
+                widgets.label(control.title(settings)),
+                stops,
+                settings[control],
+                format_func=lambda stop: labels.get(stop, ""),
+                label_visibility="collapsed",
+                **binding,
+            )
+            if not alone:
+                self.sliders.append(Slider(binding["key"], control, stops))
+
+        slider()
+        alone = True

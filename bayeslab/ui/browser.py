@@ -26,6 +26,7 @@ def _styles(presenting: bool) -> str:
         "app.css",
         "controls.css",
         "coins.css",
+        "hands.css",
         "waiting.css",
         *(["presenter.css"] if presenting else []),
     ]

@@ -11,7 +11,7 @@ from bayeslab.errors import InputError
 from bayeslab.ui import address, menus, shell, widgets
 from bayeslab.ui.beside import Controls
 from bayeslab.ui.keys import bound
-from bayeslab.ui.prior import prior_menu
+from bayeslab.ui.prior.menu import prior_menu, sketch_buttons
 from bayeslab.ui.share import qr_dialog, share_menu
 from bayeslab.ui.stage import stage
 from bayeslab.ui.upload.dialog import data_button, data_dialog
@@ -45,7 +45,8 @@ def _buttons(visit: Visit, panel: Panel) -> None:
                 widgets.message(problem[1])
     if not visit.presenting:
         data_button(visit)
-        prior_menu(visit)
+    prior_menu(visit)
+    if not visit.presenting:
         menus.more_settings(visit, panel)
         if visit.settings[HIDE] or visit.settings[PIN]:
             menus.class_buttons(visit)
@@ -97,6 +98,7 @@ def _view(visit: Visit, panel: Panel, extra: Extra | None) -> None:
                 _choice_of_panel(visit, panel)
             if extra:
                 extra(visit, panel)
+            sketch_buttons(visit)
         with st.container(key="controls"):
             controls.draw(visit.page.beside(panel))
             widgets.entries(visit, "table", boxes)

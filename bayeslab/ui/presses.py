@@ -6,7 +6,7 @@ import streamlit as st
 
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.errors import InputError
-from bayeslab.ui import browser, widgets
+from bayeslab.ui import browser, reports, widgets
 from bayeslab.ui.visit import Visit
 
 
@@ -20,24 +20,18 @@ def quick_buttons(
     key = f"presses-{visit.page.address}"
 
     def apply() -> bool:
-        """The browser sends its whole log, so presses that come together or late all count."""
-        match st.session_state.get(key, {}).get("presses"):
-            case {"id": visit.name, "log": str(log)} if unseen := log[visit.log_applied :]:
-                visit.log_applied = len(log)
-                try:
-                    visit.change(pressed(visit.settings, unseen))
-                except InputError as error:
-                    st.session_state["press_problem"] = str(error)
-                return True
-        return False
+        if presses := "".join(map(str, reports.take(visit, key))):
+            try:
+                visit.change(pressed(visit.settings, presses))
+            except InputError as error:
+                st.session_state["press_problem"] = str(error)
+        return bool(presses)
 
     data = {
-        "page": visit.page.address,
-        "log": visit.name,
-        "applied": visit.log_applied,
+        "receipt": reports.receipt(visit, key),
         "buttons": [[*button, button[0] in main] for button in {**main, **others}.items()],
     }
-    browser.part("presses", key, data, on_presses_change=apply)
+    browser.part("presses", key, data, on_reports_change=apply)
     # The run that brought a press can be cut short before its callback.
     if apply():
         st.rerun()

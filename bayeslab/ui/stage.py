@@ -1,5 +1,7 @@
 """The stage: where a panel's scene is shown, and follows the sliders."""
 
+from contextlib import suppress
+from bayeslab.errors import InputError
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -8,7 +10,7 @@ from typing import Any
 
 import streamlit as st
 
-from bayeslab.core import frames
+from bayeslab.core import frames, hands
 from bayeslab.core.controls import Number
 from bayeslab.core.display import as_shown
 from bayeslab.core.frames import Frame
@@ -16,7 +18,7 @@ from bayeslab.core.page import PRESENT, Page, Panel
 from bayeslab.core.scene import View
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.core.svg.picture import svg
-from bayeslab.ui import address, browser, sweeps
+from bayeslab.ui import address, browser, reports, sweeps
 from bayeslab.ui.visit import Visit
 from bayeslab.ui.workers import WORKERS, Job
 
@@ -49,7 +51,10 @@ class Showing:
     def fixed(self) -> tuple[Any, ...]:
         """All that a frame depends on, other than the sliders."""
         moving = {slider.control.key for slider in self.sliders} | {self.page.tab.key, PRESENT.key}
-        values = [item for item in self.settings.by_key().items() if item[0] not in moving]
+        # A number within a recipe is set aside by giving it one fixed value.
+        inner = {s.control: s.control.default for s in self.sliders if s.control.within}
+        still = self.settings.changed(inner) if inner else self.settings
+        values = [item for item in still.by_key().items() if item[0] not in moving]
         from_rows = sorted(control.key for control in self.settings.whose("rows"))
         return (self.page.address, self.panel.key, *values, *from_rows)
 
@@ -132,18 +137,36 @@ def stage(visit: Visit, panel: Panel, sliders: Sequence[Slider]) -> None:
     """A fragment that a slider can rerun alone."""
     key = f"stage-{visit.page.address}"
     requests: list[Any] = []
-    alone = False
+    alone = visit.in_hand = False
 
     def remember_request() -> None:
         # A full run loses this request, and then the browser asks again.
         requests[:] = [st.session_state.get(key, {}).get("want")]
+
+    def follow_hand() -> None:
+        """Only what a drag or a stroke changes is run again. Anything else takes a full run."""
+        drawn, before, taken = visit.drawn, visit.settings, reports.take(visit, key)
+        for report in taken:
+            charts = as_shown(visit.page, visit.page.open_tab(visit.settings), visit.settings)
+            with suppress(InputError):  # A handle stops where its value would be refused.
+                if changes := hands.followed(charts(visit.settings).charts, report):
+                    visit.change(changes)
+        actions = {report[0] for report in taken if isinstance(report, list) and report}
+        if taken and not (drawn and actions <= {"drag", "stroke", "nudge"}):
+            visit.drawn = False
+            return
+        visit.drawn = drawn
+        if moved := [s.control.key for s in sliders if visit.settings[s.control] != before[s.control]]:
+            visit.in_hand = True
+            st.rerun([STAGE, *(f"{part}-{name}" for name in moved for part in ("box", "slider"))])
 
     @st.fragment(key=STAGE)
     def show() -> None:
         # Run alone, this can carry another widget's change, for which the sliders are not ready.
         if alone and not visit.drawn:
             st.rerun()
-        showing = Showing(visit.page, panel, visit.settings, sliders)
+        following = () if visit.in_hand else sliders
+        showing = Showing(visit.page, panel, visit.settings, following)
         position = showing.position
         now = (showing.context, position)
         if visit.shown is None or visit.shown[0] != now:
@@ -155,7 +178,8 @@ def stage(visit: Visit, panel: Panel, sliders: Sequence[Slider]) -> None:
             "address": address.write(visit),
             "context": showing.context,
             "at": position,
-            "sliders": [{"key": slider.key, "steps": len(slider.stops)} for slider in sliders],
+            "sliders": [{"key": slider.key, "steps": len(slider.stops)} for slider in following],
+            "receipt": reports.receipt(visit, key),
             "answered": request.get("id") if isinstance(request, dict) else None,
             "pause": sweeps.pause_ms() if request else 0,
             "pictures": _pictures(showing, asked=bool(request)),
@@ -163,7 +187,7 @@ def stage(visit: Visit, panel: Panel, sliders: Sequence[Slider]) -> None:
         data = frames.message(
             about, None if showing.is_known_to(request) else visit.shown[1], swept
         )
-        browser.part("stage", key, data, on_want_change=remember_request)
+        browser.part("stage", key, data, on_want_change=remember_request, on_reports_change=follow_hand)
 
     show()
     alone = True

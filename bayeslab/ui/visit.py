@@ -1,5 +1,6 @@
 """One visitor's state on one page."""
 
+from bayeslab.core.recipes import Recipe
 import secrets
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -40,10 +41,12 @@ class Visit:
     dialog: str = ""
     # The one to open when the visitor next comes to the page.
     dialog_on_arrival: str = ""
-    # Tells this visit's widgets and coin presses from those that the browser had before a restart.
+    # Tells this visit's widgets and reports from those that the browser had before a restart.
     name: str = field(default_factory=lambda: secrets.token_hex(4))
-    # How much of the browser's log of coin presses has been applied.
-    log_applied: int = 0
+    # How many reports have been taken from each of our own components.
+    reports_taken: Counter[str] = field(default_factory=Counter)
+    # Whether a hand on a chart has moved values that the stage's sliders no longer fit.
+    in_hand: bool = False
     # The sliders on screen with their stops, by key, and how often each widget has been replaced.
     sliders: dict[str, tuple[Control[Any], Sequence[Any]]] = field(default_factory=dict)
     editions: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -110,7 +113,9 @@ class Visit:
         page = self.page
         if example.is_prior:
             tab: Changes = {page.tab: example.tab} if example.tab else {}
-            settings = editing.edited(page, self.settings, {**example.changes, **tab})
+            model = page.model(self.settings.changed(example.changes))
+            plain = model.prior_form.shaped(Recipe()) if model else {}
+            settings = editing.edited(page, self.settings, {**plain, **example.changes, **tab})
         else:
             settings = page.settings_for(example).changed({**self._kept, HIDE: self.settings[HIDE]})
         self.begin(settings, "example")

@@ -53,14 +53,11 @@ def in_rows(about: str, axis: Axis, rows: Sequence[Row]) -> Chart:
 
 
 def _draw(chart: Chart, curve: Curve, floor: float) -> None:
-    x, y = curve.points
-    y = floor + _TALL * np.minimum(y / (min(curve.belief.peak, y.max()) or 1), 1)
-    low, high = np.clip(curve.shaded or (x[0], x[-1]), x[0], x[-1])
-    under = np.concatenate([[low, low], x[(x > low) & (x < high)], [high, high]])
-    outline = np.interp(under, x, y)
-    outline[[0, -1]] = floor
-    chart.region(under, outline, curve.style, 0.3 if curve.shaded else 0.1)
-    chart.line(curve.name, x, y, curve.style, 3 if curve.lead else 2)
+    y = curve.points[1]
+    y = floor + _TALL * np.minimum(y / (min(curve.peak, y.max()) or 1), 1)
+    if not curve.shaded:
+        chart.band(curve.points[0], floor, y, curve.style, 0.1)
+    curve.draw(chart, y, floor)
 
 
 def _about(count: float, noun: str) -> str:

@@ -1,5 +1,6 @@
 """Frequentist and Bayesian answers to the same data."""
 
+from bayeslab.models.handles import on_the_range
 import math
 from dataclasses import replace
 from typing import get_args
@@ -18,7 +19,7 @@ from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
 from bayeslab.inference import classical
 from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.models.intervals import LEVEL, level, plausible
+from bayeslab.models.intervals import LEVEL, held, level, plausible
 from bayeslab.models.rate import BY_GUESS as MODEL
 from bayeslab.models.rate import TRIALS, counts_of
 from bayeslab.models.updating import alerts, notes, working_scene
@@ -95,8 +96,8 @@ def side_by_side(s: Settings) -> Scene:
     posterior, likelihood = MODEL.posterior(s), MODEL.seen(s).likelihood()
     credible = plausible(posterior, s)
     both = [Curve("", each, styles.DATA) for each in (posterior, likelihood) if each]
-    claim = f"a {level(s)} chance that {MODEL.words(s).subject} is"
-    claim += f" {strong(PERCENT.span(*credible))}"
+    claim = f"a {held(posterior, credible, s)} chance that {MODEL.words(s).subject} is"
+    claim += f" {strong(credible.words(PERCENT))}"
     answer = f"With no data a frequentist has no estimate. A Bayesian has the prior: {claim}."
     axis = rate_axis(MODEL.words(s).axis, PERCENT, both)
     chart = Chart("", answer, axis, Axis("", 0, 1, kind="bare"))
@@ -109,6 +110,7 @@ def side_by_side(s: Settings) -> Scene:
     )
     _pile(chart, s, posterior, credible[0])
     _bracket(chart, "Credible interval", credible, _CREDIBLE, styles.POSTERIOR)
+    on_the_range(chart, posterior, s, _CREDIBLE)
     if likelihood is None:
         return Scene(answer, charts=[chart])
 
@@ -132,7 +134,7 @@ def side_by_side(s: Settings) -> Scene:
     return Scene(
         chart.about,
         charts=[chart],
-        notes=notes(MODEL, s, posterior),
+        notes=notes(MODEL, s),
         alerts=[flaw, *alerts(MODEL, s)],
     )
 

@@ -1,5 +1,6 @@
 """A confidence interval beside a credible interval."""
 
+from bayeslab.models.handles import by_hand
 from functools import partial
 
 from bayeslab.core.page import Action, Example, Page, Panel
@@ -14,7 +15,8 @@ from bayeslab.models.updating import working_tab
 from bayeslab.topics.frequentist_vs_bayesian import intervals, long_run
 from bayeslab.topics.frequentist_vs_bayesian.intervals import METHOD, NULL_RATE
 
-EXPERIMENT: list[Member] = [TRUE_RATE, TRIALS, GUESS, WORTH, METHOD]
+PRIOR = BY_GUESS.prior_form.sliders
+EXPERIMENT: list[Member] = [TRUE_RATE, TRIALS, PRIOR, METHOD]
 
 PAGE = Page(
     "frequentist_vs_bayesian",
@@ -23,8 +25,8 @@ PAGE = Page(
     Panel(
         "main",
         "Two answers",
-        intervals.side_by_side,
-        [SUCCESSES, TRIALS, GUESS, WORTH, METHOD],
+        by_hand(intervals.side_by_side, BY_GUESS),
+        [SUCCESSES, TRIALS, PRIOR, METHOD],
         [EXTRA_VARIANCE, *INTERVAL_SETTINGS],
     ),
     [
@@ -51,7 +53,7 @@ PAGE = Page(
             "factor",
             "Is the coin fair?",
             intervals.p_value_and_bayes_factor,
-            [SUCCESSES, TRIALS, NULL_RATE, GUESS, WORTH],
+            [SUCCESSES, TRIALS, NULL_RATE, PRIOR],
             question="Do the flips speak against one exact rate?",
         ),
         prior_tab(partial(prior_matters, BY_GUESS)),

@@ -1,5 +1,6 @@
 """A coin of unknown bias, and the belief about it as it is flipped."""
 
+from bayeslab.models.handles import on_the_range
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,7 +10,7 @@ from bayeslab.core.scene import Scene, strong
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.inference import sequences
 from bayeslab.models.intervals import plausible
-from bayeslab.models.rate import BY_GUESS, GUESS, RATE_DATA, SUCCESSES, TRIALS, WORTH
+from bayeslab.models.rate import BY_GUESS, GUESS, RATE_DATA, SHAPE, SUCCESSES, TRIALS, WORTH
 from bayeslab.models.simulation import SEED, next_seed
 from bayeslab.models.updating import axis_for, update_scene
 
@@ -56,15 +57,17 @@ def belief(s: Settings) -> Scene:
     if s[TRIALS]:
         drawn = [
             Curve("Now (posterior)", posterior, styles.POSTERIOR, plausible(posterior, s), True),
-            Curve("Before (prior)", prior, styles.PRIOR),
+            Curve("Prior", prior, styles.PRIOR, label="Before (prior)"),
         ]
     else:
-        drawn = [Curve("Your belief (prior)", prior, styles.PRIOR, (0, 1), True)]
-        if s.only(FLAT) == FLAT and MODEL.words(s).events == "heads":
+        drawn = [Curve("Prior", prior, styles.PRIOR, (0, 1), True, label="Your belief (prior)")]
+        if s.only(FLAT) == FLAT and not s[SHAPE] and MODEL.words(s).events == "heads":
             answer = (
                 "This coin may be bent: so far, every rate of heads is equally plausible. "
                 f"{strong('Flip it')} and see."
             )
             scene = replace(scene, answer=answer, facts=())
     chart = density_chart("", scene.answer, axis_for(MODEL, s, drawn), drawn, at_least=ROOM_TO_GROW)
+    if s[TRIALS]:
+        on_the_range(chart, posterior, s)
     return replace(scene, charts=[chart])

@@ -1,5 +1,6 @@
 """What Bayesian updating is, and the way to every other page."""
 
+from bayeslab.models.handles import by_hand
 from bayeslab.core.groups import only
 from bayeslab.core.page import Example, Page, Panel
 from bayeslab.models.intervals import INTERVAL_SETTINGS
@@ -15,8 +16,8 @@ PAGE = Page(
     Panel(
         "main",
         "One update",
-        coin.belief,
-        [only(lambda s: bool(s[TRIALS] or s[SUCCESSES]), SUCCESSES, TRIALS), GUESS, WORTH],
+        by_hand(coin.belief, coin.MODEL),
+        [only(lambda s: bool(s[TRIALS] or s[SUCCESSES]), SUCCESSES, TRIALS), coin.MODEL.prior_form.sliders],
         INTERVAL_SETTINGS,
         question="How does data change a belief?",
     ),

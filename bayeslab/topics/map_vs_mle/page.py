@@ -1,5 +1,6 @@
 """The peak of the likelihood against the peak of the posterior."""
 
+from bayeslab.models.handles import by_hand
 from functools import partial
 
 from bayeslab.core.page import Example, Page, Panel
@@ -14,6 +15,7 @@ from bayeslab.models.updating import working_tab
 from bayeslab.topics.map_vs_mle import estimates, penalties
 from bayeslab.topics.map_vs_mle.penalties import NOISE_SD, PRIOR_MEAN, PRIOR_SD, SCALE, SHAPE
 
+PRIOR = BY_SHAPES.prior_form.sliders
 MILD: Changes = {ALPHA: 2.0, BETA: 2.0}
 
 PAGE = Page(
@@ -23,8 +25,8 @@ PAGE = Page(
     Panel(
         "main",
         "The prior's pull",
-        estimates.three_guesses,
-        [SUCCESSES, TRIALS, ALPHA, BETA],
+        by_hand(estimates.three_guesses, BY_SHAPES),
+        [SUCCESSES, TRIALS, PRIOR],
         [EXTRA_VARIANCE, *INTERVAL_SETTINGS],
     ),
     [
@@ -38,7 +40,7 @@ PAGE = Page(
             "error",
             "Which errs less?",
             estimates.errors,
-            [TRUE_RATE, TRIALS, ALPHA, BETA],
+            [TRUE_RATE, TRIALS, PRIOR],
             question="Does a prior make the guess better?",
             uses_data=False,
         ),

@@ -94,7 +94,7 @@ def _qualifications(s: Settings) -> str:
 def _facts(lot: Lot, judged: Model, s: Settings) -> list[Fact]:
     def summary(name: str, belief: Distribution, style: styles.Style) -> Fact:
         unit, span = judged.unit(s), plausible(belief, s)
-        value = f"{centre(belief, unit, span)} ({unit.span(*span)})"
+        value = f"{centre(belief, unit, span)} ({span.words(unit)})"
         # The chart of a finite lot shows its own count, not the rate at which it was made.
         return Fact(f"{name} ({level(s)} range)", value, None if lot.finite else style)
 

@@ -1,5 +1,6 @@
 """Accept the lot, reject it, or inspect more."""
 
+from bayeslab.models.handles import by_hand
 from dataclasses import replace
 
 from bayeslab.core.groups import is_, only
@@ -51,7 +52,7 @@ SLIDERS = [
     LOT_SIZE,
     *THRESHOLDS,
 ]
-PRIOR = [only(items, GUESS, WORTH), only(units, *COUNT_PRIOR.switches, COUNT_PRIOR.sliders)]
+PRIOR = [only(items, rule.ITEMS.prior_form.sliders), only(units, *COUNT_PRIOR.switches, COUNT_PRIOR.sliders)]
 RULE = [BASIS, *THRESHOLDS, only(is_(BASIS, "costs"), CURRENCY)]
 PLAN = [
     OWN_PLAN,
@@ -77,7 +78,7 @@ PAGE = Page(
     Panel(
         "main",
         "The verdict",
-        judgement.verdict,
+        by_hand(judgement.verdict, rule.model),
         SLIDERS,
         [ALARM, *RULE, *PRIOR, only(items, SHOWN_AS), *INTERVAL_SETTINGS],
     ),

@@ -1,5 +1,7 @@
 """The first screen's picture: the inspected items and the plausible rates, against the limit."""
 
+from bayeslab.models.handles import handle_for
+from bayeslab.topics.quality_control.rule import limit_control
 import math
 from dataclasses import replace
 
@@ -39,7 +41,7 @@ def _rate_chart(lot: Lot, judged: Model, s: Settings, about: str) -> Chart:
     shade(chart, x, y, (lot.limit, np.inf), styles.ALERT)
     peak = int(y.argmax())
     name = "Posterior" if s[TEXTBOOK] else "Plausible rates"
-    chart.label(name, x[peak], min(y[peak], lot.belief.peak), styles.POSTERIOR)
+    chart.label(name, x[peak], min(y[peak], drawn[0].peak), styles.POSTERIOR)
     return chart
 
 
@@ -100,6 +102,7 @@ def against_the_limit(lot: Lot, judged: Model, s: Settings, about: str) -> Chart
     top = 0.9 * chart.y.high
     chart.line("", [lot.limit] * 2, [chart.y.low, top], styles.LIMIT, 2)
     chart.label(f"Limit{beyond}", lot.limit, top, styles.LIMIT)
+    chart.handles.append(handle_for(limit_control(s), s, 0.8 * top, styles.LIMIT))
     if lot.bad > 0.005 and not beyond:
         middle = lot.limit + 0.15 * (chart.x.high - chart.x.low)
         chart.label("Over the limit", middle, 0.25 * top, styles.ALERT)

@@ -1,5 +1,6 @@
 """What the page judges, and the decision on it. Every view takes its chances from this `Lot`."""
 
+from bayeslab.core.controls import Number
 import math
 from dataclasses import dataclass, replace
 
@@ -22,16 +23,8 @@ from bayeslab.topics.quality_control.controls import ALARM, BASIS, LOT_SIZE, MEA
 _ACTIONS = {"accept": "Accept", "reject": "Reject", "inspect": "Inspect more"}
 
 
-def _prior_form() -> PriorForm:
-    """The ends of a range are defect rates too."""
-    form = beta_form(controls.GUESS)
-    by_guess, ranged, raw = form.statements
-    low, high = map(controls.defect_rate, ranged.boxes)
-    return replace(form, statements=[by_guess, replace(ranged, boxes=(low, high)), raw])
-
-
 ITEMS = Model(
-    _prior_form(),
+    beta_form(controls.GUESS),
     lots.ITEMS_DATA,
     lambda s: replace(story(s, "rate"), rates=Unit("ppm") if controls.in_ppm(s) else PERCENT),
 )
@@ -43,8 +36,12 @@ def model(s: Settings) -> Model:
     return ITEMS if s[MEASURE] == "items" else UNITS
 
 
+def limit_control(s: Settings) -> Number[float]:
+    return controls.LIMIT if s[MEASURE] == "items" else controls.UNIT_LIMIT
+
+
 def limit(s: Settings) -> float:
-    return s[controls.LIMIT] if s[MEASURE] == "items" else s[controls.UNIT_LIMIT]
+    return s[limit_control(s)]
 
 
 def risks(s: Settings) -> Risks:

@@ -1,5 +1,8 @@
 """A belief, step by step."""
 
+from bayeslab.models.handles import on_the_range
+from bayeslab.core.page import TEXTBOOK
+from bayeslab.core.textbook import term
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -76,6 +79,7 @@ def scrub(s: Settings) -> Scene:
     chart = density_chart("", answer, axis, [*main, *earlier], at_least=ROOM_TO_GROW)
     if (truth := known_rate(s)) is not None:
         chart.upright(f"True rate {exact_percent(truth)}", truth, styles.GUIDE)
+    on_the_range(chart, posterior, s)
     facts = [
         Fact(
             term(s, "Best guess now", "Posterior mean"),
@@ -95,7 +99,7 @@ def scrub(s: Settings) -> Scene:
         [chart],
         notes=[
             shuffled,
-            *notes(MODEL, s, posterior),
+            *notes(MODEL, s),
         ],
         alerts=alerts(MODEL, s),
     )
@@ -120,7 +124,7 @@ def snapshots(s: Settings) -> Scene:
         seen = f"{counted(successes, words.events)} in {counted(trials, words.sizes)}"
         title = (
             f"{seen if at else 'Before any data'}\n{level(s)} range:"
-            f" {PERCENT.span(*plausible(curve.belief, s))}"
+            f" {plausible(curve.belief, s).words(PERCENT)}"
         )
         chart = density_chart(title, title, Axis("", 0, 1, PERCENT), [curve], "card")
         chart.y = Axis("", 0, chart.y.high, kind="bare")
@@ -206,7 +210,7 @@ def table_of_steps(s: Settings) -> Scene:
                 f"{successes:,} of {trials:,}",
                 notation(belief),
                 mean,
-                PERCENT.span(*span),
+                span.words(PERCENT),
             ]
         )
     header = [

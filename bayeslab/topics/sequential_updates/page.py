@@ -1,5 +1,6 @@
 """A belief that sharpens flip by flip."""
 
+from bayeslab.models.handles import by_hand
 from functools import partial
 
 from bayeslab.core.groups import is_, only
@@ -43,8 +44,8 @@ PAGE = Page(
     Panel(
         "main",
         "Step by step",
-        beliefs.scrub,
-        [SOURCE, only(entered, ENTERED), STEP, only(simulated, TRUE_RATE), GUESS, WORTH],
+        by_hand(beliefs.scrub, MODEL),
+        [SOURCE, only(entered, ENTERED), STEP, only(simulated, TRUE_RATE), MODEL.prior_form.sliders],
         [
             only(lambda s: not entered(s), FLIPS, SEED),
             EXTRA_VARIANCE,

@@ -4,19 +4,22 @@ import { chartMenu } from "./chart_menu.js";
 import { button, element, unescaped } from "./dom.js";
 import { styled } from "./figure.js";
 import { decoded } from "./frames.js";
+import { Hands } from "./hands.js";
 import { patch, structureOf } from "./patch.js";
 import { SLIDE } from "./theme.js";
 
 const MOST_TABLE_ROWS = 25;
 
 export class ChartView {
-  constructor(parent, redraw) {
+  // `report` takes what a hand does on it.
+  constructor(parent, redraw, report) {
     this.root = element("figure", "", parent);
     this.caption = element("figcaption", "", this.root);
     this.box = element("div", "bl-plot", this.root);
     this.box.role = "img";
     this.picture = element("div", "bl-picture", this.box);
     this.plot = element("div", "", this.box);
+    this.hands = new Hands(this.root, report);
     const tools = element("div", "bl-tools", this.root);
     this.resetZoom = button(tools, "Reset zoom", () => this.setZoom(null));
     this.resetZoom.hidden = true;
@@ -41,7 +44,7 @@ export class ChartView {
   // `rounded` points are not for the table. A `picture` stands in until plotly.js has come.
   draw(pieces, theme, { quick, dragging, rounded, picture = "" }) {
     if (pieces[0] !== this.pieces?.[0]) {
-      const { title, about, size } = JSON.parse(pieces[0]);
+      const { title, about, size } = (this.heading = JSON.parse(pieces[0]));
       const className = `bl-chart bl-${size}`;
       if (this.root.className !== className) this.root.className = className;
       if (this.caption.textContent !== title) this.caption.textContent = title;
@@ -61,7 +64,7 @@ export class ChartView {
     const axes = JSON.stringify(layout);
     const unchanged = traces.map((text, i) => comparable && axes === before.axes && text === before.traces[i]);
     const same = unchanged.every(Boolean) && traces.length === before?.traces.length && axes === before.axes;
-    if (same && comparable && (quick || !before.patched)) return;
+    if (same && comparable && (quick || !before.patched)) return this.showHands(theme);
 
     const data = traces.map((text, i) =>
       unchanged[i] ? before.figure.data[i] : decoded(JSON.parse(theme.recolour(text))),
@@ -72,8 +75,13 @@ export class ChartView {
     const patched = quick && comparable && structure === before.structure && patch(this.plot, shown, unchanged);
     if (!patched) this.react(shown);
     this.drawn = { figure, traces, axes, appearance, structure, patched };
+    this.showHands(theme);
     if (!rounded) this.numbers = { ...figure, about: this.box.ariaLabel };
     if (!this.table.hidden && !dragging) this.showTable(true);
+  }
+
+  showHands(theme) {
+    this.hands.show(this.heading, this.drawn.figure.layout, theme);
   }
 
   showPicture(markup, { dark }) {
@@ -92,7 +100,9 @@ export class ChartView {
       // The range widens only where the curve would otherwise run off the chart.
       own.range = [Math.min(own.range[0], old.range[0]), Math.max(own.range[1], old.range[1])];
     }
+    if (this.heading.pad) this.zoom = null;
     if (this.zoom) xaxis.range = this.zoom.range;
+    if (this.hands.held) xaxis.range = this.hands.held.axis.range;
     this.resetZoom.hidden = !this.zoom;
     return layout;
   }
@@ -104,6 +114,8 @@ export class ChartView {
     layout.datarevision = this.revision = (this.revision ?? 0) + 1;
     this.drawing = window.Plotly.react(this.plot, data, layout, config);
     if (!first) return;
+    this.fitHands();
+    this.plot.on("plotly_afterplot", () => this.fitHands());
     this.plot.on("plotly_doubleclick", () => this.setZoom(null));
     this.plot.on("plotly_relayout", (change) => {
       const { range, title } = this.plot.layout.xaxis;
@@ -111,6 +123,11 @@ export class ChartView {
         this.setZoom({ range: [...range], title: title.text });
       }
     });
+  }
+
+  fitHands() {
+    const { l, t, w, h } = this.plot._fullLayout._size;
+    this.hands.fit(this.box.offsetLeft + l, this.box.offsetTop + t, w, h);
   }
 
   setZoom(zoom) {

@@ -1,13 +1,10 @@
 // Buttons for a live class: those that flip a coin, and play, pause and step.
 
 import { button, element } from "./dom.js";
+import { reportsOf } from "./reports.js";
 import { sliderInput } from "./sliders.js";
 
 const PLAY_MS = 450;
-
-// Streamlit merges quick presses of a button. So the browser keeps a log for each page that only
-// grows, and the server applies the part of it that it has not seen. The log outlives the buttons.
-const logs = {};
 
 function isShortcut(event) {
   const modified = event.ctrlKey || event.metaKey || event.altKey || event.repeat;
@@ -28,7 +25,7 @@ export class QuickButtons {
 
   // The data are those of `quick_buttons` in ui/presses.py.
   update({ data, setStateValue }) {
-    this.setStateValue = setStateValue;
+    this.reports = reportsOf(data.receipt, setStateValue);
     this.keys ??= data.buttons.map(([key, text, main]) => {
       const made = button(this.row, text, () => this.press(key));
       made.classList.toggle("bl-primary", main);
@@ -36,22 +33,15 @@ export class QuickButtons {
       made.title = `Or press ${key}`;
       return key;
     });
-    const presses = (this.presses = logs[data.page] ??= { id: null, log: "", applied: 0 });
-    if (presses.id !== data.log) {
-      // A server that has restarted has the earlier flips from the address, and lacks the rest.
-      Object.assign(presses, { id: data.log, log: presses.log.slice(presses.applied) });
-      if (presses.log) this.press("");
-    }
-    presses.applied = data.applied;
   }
 
   press(key) {
-    this.presses.log += key;
-    this.setStateValue("presses", { id: this.presses.id, log: this.presses.log });
+    this.reports.add(key);
   }
 
   remove() {
     document.removeEventListener("keydown", this.onKey);
+    this.reports?.pause();
   }
 }
 

@@ -9,6 +9,7 @@ import { showInBox } from "./boxes.js";
 import { ChartView } from "./chart.js";
 import { element } from "./dom.js";
 import { readMessage } from "./frames.js";
+import { reportsOf } from "./reports.js";
 import { activeSlider, sliderInput } from "./sliders.js";
 import { themeAt } from "./theme.js";
 
@@ -36,9 +37,10 @@ export class Stage {
   }
 
   // The data are those of `stage` in ui/stage.py.
-  update({ data: bytes, setTriggerValue }) {
+  update({ data: bytes, setTriggerValue, setStateValue }) {
     const [data, swept] = readMessage(bytes);
     this.send = (request) => setTriggerValue("want", request);
+    this.reports = reportsOf(data.receipt, setStateValue);
     const newContext = data.context !== this.data?.context;
     // The server leaves out a frame that the request said was here. If it has gone since, ask again.
     const parts = data.frame ?? (!newContext && this.frames.get(data.at.join())?.parts);
@@ -102,7 +104,7 @@ export class Stage {
   show(quick = true) {
     if (!this.data) return;
     clearTimeout(this.settling);
-    const dragging = activeSlider.dragging;
+    const dragging = activeSlider.dragging || this.charts.some(({ hands }) => hands.held);
     if (quick && !dragging) this.settling = setTimeout(() => this.show(false), SETTLE_MS);
     if (quick) this.root.dataset.settled = false;
 
@@ -122,11 +124,11 @@ export class Stage {
     this.gallery.style.visibility = keepSpace ? "hidden" : "";
     while (!keepSpace && this.charts.length > charts.length) this.charts.pop().remove();
     charts.forEach((pieces, i) => {
-      this.charts[i] ??= new ChartView(this.gallery, () => this.show());
+      this.charts[i] ??= new ChartView(this.gallery, () => this.show(), this.reporter(i));
       this.charts[i].draw(pieces, this.theme, { quick, dragging, rounded, picture: pictures[i] });
     });
     if (quick) return;
-    this.root.dataset.settled = exact && !rounded && (keepSpace || this.charts.every((chart) => chart.drawn));
+    this.root.dataset.settled = exact && !rounded && !this.reports.list.length && (keepSpace || this.charts.every((chart) => chart.drawn));
     const answer = this.above.firstChild.textContent;
     if (this.spoken.textContent !== answer) this.spoken.textContent = answer;
     if (window.Plotly && this.prefetched !== this.data.name) {
@@ -137,11 +139,23 @@ export class Stage {
     }
   }
 
+  // For what a hand does on a chart. `merged` joins its values to those of a like report that waits.
+  reporter(chart) {
+    return (action, values, merged = (_waiting) => null) => {
+      this.root.dataset.settled = false;
+      this.reports.add([action, chart, ...values], ([waiting, on, ...theirs]) => {
+        const joined = waiting === action && on === chart && merged(theirs);
+        return joined && [action, chart, ...joined];
+      });
+    };
+  }
+
   // Asks for the frames still missing along the active slider. They come a few at a time.
   requestFrames() {
     clearTimeout(this.retry);
     const slider = this.data?.sliders.findIndex(({ key }) => key === activeSlider.key) ?? -1;
-    if (slider < 0 || !this.root.isConnected) return;
+    // A hand on a chart would outdate them at once.
+    if (slider < 0 || !this.root.isConnected || this.root.querySelector(".bl-pad:hover, .bl-pad:focus")) return;
     const at = this.position();
     const steps = [...Array(this.data.sliders[slider].steps).keys()];
     const missing = steps.filter((step) => !this.frames.has(at.with(slider, step).join()));
@@ -162,6 +176,7 @@ export class Stage {
     clearTimeout(this.settling);
     clearTimeout(this.retry);
     this.resizes.disconnect();
+    this.reports?.pause();
     for (const chart of this.charts) chart.remove();
     this.root.remove();
     this.data = null;

@@ -1,0 +1,76 @@
+"""A prior as rival stories: the parts of a mixture, or the values of a list."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from bayeslab.core.formats import chance
+from bayeslab.core.model import Model
+from bayeslab.core.scene import Fact, Table
+from bayeslab.core.settings import Settings
+from bayeslab.errors import InputError
+from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.numerics.weights import log_shares, normalise
+
+_MOST_ROWS = 25
+
+
+def _part_chances(model: Model, s: Settings) -> tuple[Floats, Floats]:
+    """Before and after the data. What a floor or a ceiling cuts from a part, it loses."""
+    form, seen = model.prior_form, model.seen(s)
+    recipe, shape = form.recipe(s), form.shape
+    assert shape
+    low, high = shape.ends(recipe)
+    weights, evidence = np.zeros(len(recipe.parts)), np.full(len(recipe.parts), -math.inf)
+    for i, part in enumerate(recipe.parts):
+        alone = replace(recipe, parts=(part,))
+        whole = alone.uncut()
+        weights[i] = part.weight * max(1 - whole.prob_below(low) - whole.prob_above(high), 0)
+        try:
+            evidence[i] = seen.log_evidence(form.joint(shape.belief(alone), s))
+        except InputError:  # Nothing is left of it, or it rules the data out.
+            continue
+    if not weights.any():  # So far into their tails that the chances are lost in rounding.
+        weights = np.array([part.weight for part in recipe.parts])
+    return weights / weights.sum(), normalise(log_shares(weights) + evidence)[0]
+
+
+def _part_names(model: Model, s: Settings) -> list[str]:
+    shape = model.prior_form.shape
+    parts = model.prior_form.recipe(s).parts
+    return [shape.name_of(part) for part in parts] if shape and len(parts) > 1 else []
+
+
+def rivals(model: Model, s: Settings) -> list[Fact]:
+    """The chance of a mixture's first part, or a list's likeliest value."""
+    if names := _part_names(model, s):
+        before, now = _part_chances(model, s)
+        moved = f"{chance(before[0])} before, {chance(now[0])} now"
+        return [Fact(f"Chance of part 1: {names[0]}", moved)]
+    values, chances = model.posterior(s).atoms
+    if not len(values):
+        return []
+    best = chances.argmax()
+    value = model.unit(s).given(values[best])
+    return [Fact("Likeliest value", f"{value}, with a chance of {chance(chances[best])}")]
+
+
+def rivals_table(model: Model, s: Settings) -> list[Table]:
+    """Each part or value, before and after the data. Of a long list, the likeliest."""
+    title, header = "Each part of the prior", ["Part", "Chance before", "Chance now"]
+    if names := _part_names(model, s):
+        before, now = _part_chances(model, s)
+    elif model.prior_form.recipe(s).parts and len((prior := model.prior(s).marginal).atoms[0]):
+        values, before = prior.atoms
+        now = np.zeros(len(values))
+        left, chances = model.posterior(s).atoms
+        now[np.searchsorted(values, left)] = chances
+        shown = np.sort(np.argsort(-now, kind="stable")[:_MOST_ROWS])
+        title = "Each value" if len(shown) == len(values) else f"The {_MOST_ROWS} likeliest values"
+        names, header[0] = [model.unit(s).given(values[i]) for i in shown], "Value"
+        before, now = before[shown], now[shown]
+    else:
+        return []
+    rows = [[name, chance(a), chance(b)] for name, a, b in zip(names, before, now, strict=True)]
+    return [Table(title, header, rows, given=2)]

@@ -1,0 +1,1 @@
+"""The menu in which a prior is stated."""
