@@ -124,7 +124,7 @@ def three_guesses(s: Settings) -> Scene:
         answer,
         [Fact("Average belief (posterior mean)", mean, MEAN_STYLE)],
         [chart],
-        notes=[note, *notes(MODEL, s, posterior)],
+        notes=[note, *notes(MODEL, s)],
         alerts=alerts(MODEL, s),
     )
 
