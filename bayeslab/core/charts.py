@@ -4,7 +4,6 @@ Everything that can move is a trace, labels included, so that the browser can mo
 laying the chart out again.
 """
 
-from bayeslab.core.gestures import Handle, Pad, Pick
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -15,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayeslab.core.formats import PLAIN, Unit
+from bayeslab.core.gestures import Handle, Pad, Pick
 from bayeslab.core.icons import Icon
 from bayeslab.core.rounding import round_up
 from bayeslab.core.styles import Style

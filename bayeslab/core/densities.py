@@ -1,15 +1,16 @@
 """The chart of beliefs: a few densities on one axis, each labelled where it is."""
 
-from bayeslab.core.spans import Piece, pieces_of
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayeslab.core.charts import Axis, Chart, snapped
 from bayeslab.core.formats import Unit
+from bayeslab.core.spans import Piece, pieces_of
 from bayeslab.core.styles import Style
 from bayeslab.inference.distributions.distribution import Distribution, Floats
 
@@ -48,7 +49,9 @@ class Curve:
             low, high = self.belief.interval(0.999)
             share = _SPIKE_SHARE * max(np.ptp(x[y >= y.max() / 150]), high - low)
             return values, np.interp(values, x, y, left=0, right=0) + chances / share
-        share = np.median(np.diff(values)) if len(values) > 1 else _SPIKE_SHARE * (abs(values[0]) or 1)
+        share = (
+            np.median(np.diff(values)) if len(values) > 1 else _SPIKE_SHARE * (abs(values[0]) or 1)
+        )
         return values, chances / share
 
     @cached_property
@@ -123,7 +126,8 @@ def rate_axis(title: str, unit: Unit, curves: Sequence[Curve]) -> Axis:
 
 def shade(chart: Chart, x: Floats, y: Floats, span: Piece, style: Style, floor: float = 0) -> None:
     """Fill under a curve, over each piece of a range."""
-    across, up = [], []
+    across: list[ArrayLike] = []
+    up: list[ArrayLike] = []
     for piece in pieces_of(span)[:_MOST_SPIKES]:
         low, high = min(max(piece[0], x[0]), x[-1]), min(max(piece[1], x[0]), x[-1])
         inside, (first, last) = (x > low) & (x < high), np.interp([low, high], x, y)

@@ -111,7 +111,7 @@ def _with_data(page: Page, before: Settings, totals: Changes, rows: Rows | None)
     after = after.set_by("example", was.data.fresh(after))
     form = (model := _model(page, after)).prior_form
     if stated.isdisjoint(form.controls) or form.is_vague(after):
-        plain = {form.shape: form.shape.default} if form.shape else {}
+        plain: Changes = {form.shape: form.shape.default} if form.shape else {}
         after = after.changed({**plain, **form.vague_for(model.seen(after))})
     after = after.changed(form.restated(was.prior_form, before, after))
     matched = form.matched(before, after)

@@ -13,12 +13,12 @@ from bayeslab.errors import InputError
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.gamma import Gamma
-from bayeslab.inference.distributions.normal import Normal
-from bayeslab.inference.distributions.student import StudentT
 from bayeslab.inference.distributions.laplace import Laplace
 from bayeslab.inference.distributions.lognormal import LogNormal
+from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.distributions.piecewise import Bars, Outline, Triangle, Uniform
 from bayeslab.inference.distributions.points import Points
+from bayeslab.inference.distributions.student import StudentT
 
 MOST_VALUES = 10_000
 # The height of the pad in each family that is made by hand, and the number of heights across it.

@@ -1,4 +1,4 @@
-"""What a hand can do on a chart. The browser reports where the hand is, and these say what follows."""
+"""What a hand can do on a chart. The browser reports where it is, and these say what follows."""
 
 from collections.abc import Callable
 from typing import NamedTuple

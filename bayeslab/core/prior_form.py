@@ -1,8 +1,5 @@
 """How the settings describe a prior, and the ways in which a person can state one."""
 
-from bayeslab.core.recipes import Part, Recipe
-from bayeslab.core.shape import Shape
-from bayeslab.inference.distributions.distribution import Distribution
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,9 +7,12 @@ from typing import Any
 
 from bayeslab.core.controls import Choice, Number, Switch
 from bayeslab.core.groups import Group, Varying, only
+from bayeslab.core.recipes import Part, Recipe
 from bayeslab.core.rounding import tidy
 from bayeslab.core.settings import Changes, Control, Member, Settings
+from bayeslab.core.shape import Shape
 from bayeslab.errors import InputError
+from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.observations import VAGUE, Belief, Observations
 
 PARAMETERS = "Parameters"

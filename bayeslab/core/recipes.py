@@ -59,7 +59,9 @@ class Recipe:
     @property
     def by_hand(self) -> Part | None:
         """The drawing or the chips, if the prior is just that."""
-        return self.parts[0] if len(self.parts) == 1 and self.parts[0].family in FULL_HEIGHT else None
+        return (
+            self.parts[0] if len(self.parts) == 1 and self.parts[0].family in FULL_HEIGHT else None
+        )
 
     def chance_of(self, index: int) -> float:
         return tidy(self.parts[index].weight / (sum(part.weight for part in self.parts) or 1))

@@ -67,7 +67,11 @@ class Shape(Text):
         numbers = [box.rounded(x) for box, x in zip(boxes, part.numbers, strict=False)]
         if family.has_more:
             return family.title
-        return f"Exactly {numbers[0]}" if part.family == "spike" else f"{family.title}({', '.join(numbers)})"
+        return (
+            f"Exactly {numbers[0]}"
+            if part.family == "spike"
+            else f"{family.title}({', '.join(numbers)})"
+        )
 
     def belief(self, recipe: Recipe, stated: Distribution | None = None) -> Distribution:
         """`stated` stands in for a recipe that has no parts."""
@@ -171,7 +175,9 @@ def _end(shape: Shape, end: str) -> Number[float]:
         shape,
         None,
         lambda recipe: getattr(recipe, end),
-        lambda recipe, at: replace(recipe, floor=at) if end == "floor" else replace(recipe, ceiling=at),
+        lambda recipe, at: (
+            replace(recipe, floor=at) if end == "floor" else replace(recipe, ceiling=at)
+        ),
     )
     return _slider(shape, shape.box(f"The prior's {end}", _PLACE, end), "place", within)
 

@@ -60,7 +60,9 @@ def stroked(sketch: Part, points: list[Point]) -> Part:
     for (start, first), (end, last) in pairwise([path[0], *path]):
         steps = abs(end - start) + 1
         # From the end backwards, so that a stroke within one place leaves its latest height.
-        heights[np.linspace(end, start, steps).round().astype(int)] = np.linspace(last, first, steps)
+        heights[np.linspace(end, start, steps).round().astype(int)] = np.linspace(
+            last, first, steps
+        )
     return with_heights(sketch, heights)
 
 

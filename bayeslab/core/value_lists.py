@@ -28,7 +28,7 @@ def _values(items: list[str], box: Number[float]) -> list[float]:
 
 
 def read_list(values: str, weights: str, box: Number[float]) -> Part:
-    """`box` says what a value can be. Two columns from a spreadsheet can be pasted as the values."""
+    """`box` says what a value can be. Two pasted columns are values and weights."""
     if not values.strip():
         raise InputError("Type the values that are possible, or a range such as 1 to 10.")
     rows = [line.split("\t") for line in values.strip().splitlines() if line.strip()]
@@ -38,7 +38,9 @@ def read_list(values: str, weights: str, box: Number[float]) -> Part:
     if span := _RANGE.fullmatch(" ".join(values.lower().split())):
         low, high, *step = _values(list(filter(None, span.groups())), box)
         if not step and (box.percent or low % 1 or high % 1):
-            raise InputError(f"Add the step, as in “{values.strip()} by {box.to_box((high - low) / 10)}”.")
+            raise InputError(
+                f"Add the step, as in “{values.strip()} by {box.to_box((high - low) / 10)}”."
+            )
         return Part("steps", (low, high, *(step or [1.0]), *amounts))
     numbers = _values(_items(values), box)
     pairs = zip(numbers, weights_for(numbers, amounts), strict=True)
@@ -48,7 +50,10 @@ def read_list(values: str, weights: str, box: Number[float]) -> Part:
 def written_list(part: Part, box: Number[float]) -> tuple[str, str]:
     """The values and the weights as `read_list` takes them, or nothing if the part is no list."""
     if part.family == "steps":
-        values, weights = "{} to {} by {}".format(*map(box.to_box, part.numbers[:3])), part.numbers[3:]
+        values, weights = (
+            "{} to {} by {}".format(*map(box.to_box, part.numbers[:3])),
+            part.numbers[3:],
+        )
     elif part.family == "list":
         values, weights = ", ".join(map(box.to_box, part.numbers[::2])), part.numbers[1::2]
     else:

@@ -1,21 +1,28 @@
 """Gamma-Poisson and Gamma-Exponential: a rate of events, from counts or from the waits between."""
 
 from collections.abc import Callable
-from bayeslab.core.shape import Shape
 from dataclasses import replace
 
 from bayeslab.core import spacing
-from bayeslab.core.controls import Number, Switch, amount, count
+from bayeslab.core.controls import Number, amount, count
 from bayeslab.core.data_form import DataForm
 from bayeslab.core.model import Model
 from bayeslab.core.prior_form import PARAMETERS, SURE, PriorForm, Statement
 from bayeslab.core.rounding import tidy
 from bayeslab.core.settings import Changes, Settings
+from bayeslab.core.shape import Shape
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.observations import VAGUE, Events, Observations, Waits
 from bayeslab.models import allowance
-from bayeslab.models.priors import HUGE, by_mean_and_sd, by_quantiles, by_range, vague_switch, worth_of
+from bayeslab.models.priors import (
+    HUGE,
+    by_mean_and_sd,
+    by_quantiles,
+    by_range,
+    vague_switch,
+    worth_of,
+)
 from bayeslab.models.stories import own_words, rows_for, story, worded, words_for
 
 EVENTS = count("events", worded("count", "{events}"), 55, spacing.counts())

@@ -87,7 +87,9 @@ def on_the_range(chart: Chart, belief: Distribution, s: Settings, y: float = 0.0
             at = plausible(belief, s.changed({LEVEL: level}))[end]
             return at if end else -at
 
-        return {LEVEL: _LEVELS[bisect_left(_LEVELS, x if end else -x, hi=len(_LEVELS) - 1, key=reach)]}
+        return {
+            LEVEL: _LEVELS[bisect_left(_LEVELS, x if end else -x, hi=len(_LEVELS) - 1, key=reach)]
+        }
 
     for end, (name, x) in enumerate(zip(("low", "high"), plausible(belief, s), strict=True)):
         chart.handles.append(

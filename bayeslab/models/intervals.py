@@ -1,10 +1,10 @@
 """The plausible range: its level, and whether it has equal tails or is the shortest."""
 
-from bayeslab.core.spans import Span
 from bayeslab.core import spacing
 from bayeslab.core.controls import Choice, share
 from bayeslab.core.formats import chance, exact_percent
 from bayeslab.core.settings import Member, Settings
+from bayeslab.core.spans import Span
 from bayeslab.inference.distributions.distribution import Distribution
 
 LEVEL = share(

@@ -1,10 +1,5 @@
 """A normal mean, with the noise known (Normal-Normal) or not (Normal-Inverse-Gamma)."""
 
-from bayeslab.inference.distributions.mean_and_noise import MeanAndNoise
-from bayeslab.core.shape import Shape
-from bayeslab.errors import InputError
-from bayeslab.inference.numerics.validation import positive
-from bayeslab.inference.distributions.distribution import Distribution
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,9 +14,14 @@ from bayeslab.core.prior_form import PARAMETERS, SURE, PriorForm, Statement
 from bayeslab.core.rounding import rounded_pair, tidy
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Label, Settings
+from bayeslab.core.shape import Shape
+from bayeslab.errors import InputError
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.distributions.mean_and_noise import MeanAndNoise
 from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
 from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.numerics.validation import positive
 from bayeslab.inference.observations import (
     Belief,
     Observations,
@@ -29,7 +29,14 @@ from bayeslab.inference.observations import (
 )
 from bayeslab.inference.variation import beyond_known_noise
 from bayeslab.models import allowance
-from bayeslab.models.priors import HUGE, Quantile, by_mean_and_sd, by_quantiles, by_range, vague_switch
+from bayeslab.models.priors import (
+    HUGE,
+    Quantile,
+    by_mean_and_sd,
+    by_quantiles,
+    by_range,
+    vague_switch,
+)
 from bayeslab.models.stories import OWN, STORY, is_own, rows_for, worded, words_for
 
 PRIOR_SD = amount("prior_sd", "Prior doubt (sd)", 0.5, spacing.ratios(0.02, 10))
@@ -165,8 +172,12 @@ def with_unknown_noise(mean: Distribution, s: Settings) -> Belief:
     return MeanAndNoise(mean, s[NOISE], s[NOISE_WORTH])
 
 
-NORMAL_PRIOR = mean_form(lambda mean, sd, _: Normal(mean, sd), lambda prior: prior.sd, lambda belief, _: belief)
-STUDENT_PRIOR = mean_form(_with_noise_in_doubt, lambda prior: prior.marginal.scale, with_unknown_noise)
+NORMAL_PRIOR = mean_form(
+    lambda mean, sd, _: Normal(mean, sd), lambda prior: prior.sd, lambda belief, _: belief
+)
+STUDENT_PRIOR = mean_form(
+    _with_noise_in_doubt, lambda prior: prior.marginal.scale, with_unknown_noise
+)
 
 
 def _found(rows: Rows) -> Changes:

@@ -36,7 +36,9 @@ def by_mean_and_sd(
     def read(prior: Belief, _: Settings) -> tuple[float, float]:
         return prior.marginal.mean, min(prior.marginal.sd, HUGE)
 
-    return Statement("A mean and sd", (box("mean", "Mean"), box("sd", "Standard deviation")), read, build)
+    return Statement(
+        "A mean and sd", (box("mean", "Mean"), box("sd", "Standard deviation")), read, build
+    )
 
 
 def by_quantiles(

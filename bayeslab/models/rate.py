@@ -1,7 +1,7 @@
 """Beta-Binomial: a rate, from successes among trials."""
 
 from dataclasses import replace
-from bayeslab.core.shape import Shape
+
 from bayeslab.core import spacing
 from bayeslab.core.controls import Number, amount, count, share
 from bayeslab.core.data_form import DataForm
@@ -9,6 +9,7 @@ from bayeslab.core.formats import counted
 from bayeslab.core.model import Model
 from bayeslab.core.prior_form import PARAMETERS, SURE, PriorForm, Statement
 from bayeslab.core.settings import Changes, Settings
+from bayeslab.core.shape import Shape
 from bayeslab.core.wording import Wording
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.beta import Beta
@@ -77,7 +78,12 @@ def beta_form(guess: Number[float] | None = None) -> PriorForm:
     flat: Changes = {guess: 0.5, WORTH: 2} if guess else {ALPHA: 1, BETA: 1}
     shape = replace(SHAPE, in_ppm=in_ppm) if in_ppm else SHAPE
     return PriorForm(
-        statements[0].belief, lambda _: flat, statements, NAMED_BETAS, shape=shape, moved_to=moved_to
+        statements[0].belief,
+        lambda _: flat,
+        statements,
+        NAMED_BETAS,
+        shape=shape,
+        moved_to=moved_to,
     )
 
 

@@ -1,8 +1,5 @@
 """The view of one update, prior to posterior, and its working. Every model shares these."""
 
-from bayeslab.core.spans import Span
-from bayeslab.models.handles import on_the_range
-from bayeslab.models.rivals import rivals, rivals_table
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,6 +13,7 @@ from bayeslab.core.model import Model
 from bayeslab.core.page import TEXTBOOK, Panel
 from bayeslab.core.scene import Fact, Scene, Table, View, strong, working
 from bayeslab.core.settings import Settings
+from bayeslab.core.spans import Span
 from bayeslab.core.textbook import term
 from bayeslab.core.wording import notation
 from bayeslab.inference.checks import surprise
@@ -23,7 +21,9 @@ from bayeslab.inference.distributions.counts import Counts
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.observations import VAGUE, Belief, Observations
 from bayeslab.models import allowance
+from bayeslab.models.handles import on_the_range
 from bayeslab.models.intervals import INTERVAL, LEVEL, held, level, plausible
+from bayeslab.models.rivals import rivals, rivals_table
 from bayeslab.models.working import steps
 
 SURPRISING = 0.01

@@ -84,4 +84,8 @@ def write(visit: Visit) -> dict[str, object]:
     # Streamlit passes it to a page that frames the app, and back to a server that has restarted.
     if st.query_params.to_dict() != bar.query:
         st.query_params.from_dict(bar.query)
-    return {"page": visit.page.address, "query": urlencode(bar.query, safe=links.UNESCAPED), "since": bar.since}
+    return {
+        "page": visit.page.address,
+        "query": urlencode(bar.query, safe=links.UNESCAPED),
+        "since": bar.since,
+    }

@@ -1,9 +1,8 @@
 """The stage: where a panel's scene is shown, and follows the sliders."""
 
-from contextlib import suppress
-from bayeslab.errors import InputError
 import math
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,6 +17,7 @@ from bayeslab.core.page import PRESENT, Page, Panel
 from bayeslab.core.scene import View
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.core.svg.picture import svg
+from bayeslab.errors import InputError
 from bayeslab.ui import address, browser, reports, sweeps
 from bayeslab.ui.visit import Visit
 from bayeslab.ui.workers import WORKERS, Job
@@ -52,7 +52,7 @@ class Showing:
         """All that a frame depends on, other than the sliders."""
         moving = {slider.control.key for slider in self.sliders} | {self.page.tab.key, PRESENT.key}
         # A number within a recipe is set aside by giving it one fixed value.
-        inner = {s.control: s.control.default for s in self.sliders if s.control.within}
+        inner: Changes = {s.control: s.control.default for s in self.sliders if s.control.within}
         still = self.settings.changed(inner) if inner else self.settings
         values = [item for item in still.by_key().items() if item[0] not in moving]
         from_rows = sorted(control.key for control in self.settings.whose("rows"))
@@ -156,7 +156,9 @@ def stage(visit: Visit, panel: Panel, sliders: Sequence[Slider]) -> None:
             visit.drawn = False
             return
         visit.drawn = drawn
-        if moved := [s.control.key for s in sliders if visit.settings[s.control] != before[s.control]]:
+        if moved := [
+            s.control.key for s in sliders if visit.settings[s.control] != before[s.control]
+        ]:
             visit.in_hand = True
             st.rerun([STAGE, *(f"{part}-{name}" for name in moved for part in ("box", "slider"))])
 
@@ -187,7 +189,9 @@ def stage(visit: Visit, panel: Panel, sliders: Sequence[Slider]) -> None:
         data = frames.message(
             about, None if showing.is_known_to(request) else visit.shown[1], swept
         )
-        browser.part("stage", key, data, on_want_change=remember_request, on_reports_change=follow_hand)
+        browser.part(
+            "stage", key, data, on_want_change=remember_request, on_reports_change=follow_hand
+        )
 
     show()
     alone = True

@@ -1,6 +1,5 @@
 """One visitor's state on one page."""
 
-from bayeslab.core.recipes import Recipe
 import secrets
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -12,6 +11,7 @@ import streamlit as st
 from bayeslab.core import editing, links
 from bayeslab.core.frames import Frame
 from bayeslab.core.page import HIDE, KEPT_ACROSS_PAGES, PRESENT, Example, Page
+from bayeslab.core.recipes import Recipe
 from bayeslab.core.settings import Changes, Control, Settings
 
 _MOST_UNDONE = 10

@@ -65,7 +65,9 @@ def test_boxes_and_sliders_follow_a_dragged_peak_and_still_work_afterwards(visit
     tab.settle(dragging=True)
     expect(tab.box("Prior guess")).not_to_have_value("30%")
     assert tab.spot("Prior guess")[0] > thumb + 30
-    assert tab.app.get_by_title("The prior's peak").bounding_box()["x"] == pytest.approx(handle["x"] + 300, abs=5)
+    assert tab.app.get_by_title("The prior's peak").bounding_box()["x"] == pytest.approx(
+        handle["x"] + 300, abs=5
+    )
     tab.page.mouse.up()
     guess = tab.settle().query["guess"]
     assert tab.query["worth"] == "20"

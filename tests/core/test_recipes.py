@@ -133,7 +133,12 @@ def test_a_list_is_read_as_people_type_it_and_written_back(values, weights, box,
 
 @pytest.mark.parametrize(
     ("values", "weights", "named"),
-    [("", "", "Type"), ("0 to 1", "", "by 10%"), ("20, 150", "", "150"), ("1%, 2%", "1", "2 values")],
+    [
+        ("", "", "Type"),
+        ("0 to 1", "", "by 10%"),
+        ("20, 150", "", "150"),
+        ("1%, 2%", "1", "2 values"),
+    ],
 )
 def test_a_bad_list_is_refused_by_name(values, weights, named):
     with pytest.raises(InputError, match=named):

@@ -85,7 +85,9 @@ def test_a_list_gives_the_true_chance_of_its_range_and_of_each_value():
     shown = text_of(scene_at("conjugate_models", **query))
     assert f"{first + second:.1f}% chance" in shown
     assert f"20%, with a chance of {first:.1f}%" in shown
-    assert f"80% | 65.0% | {third:.1f}%" in text_of(scene_at("conjugate_models", "working", **query))
+    assert f"80% | 65.0% | {third:.1f}%" in text_of(
+        scene_at("conjugate_models", "working", **query)
+    )
 
 
 def test_a_spike_gains_or_loses_by_the_bayes_factor():
@@ -169,12 +171,21 @@ def test_the_ranges_end_and_a_limit_go_where_they_are_dragged():
 
 def test_a_hidden_result_has_no_handles_to_give_it_away():
     page, s = PAGES["conjugate_models"], settings_at("conjugate_models").changed({HIDE: True})
-    assert [h.name for h in as_shown(page, page.main, s)(s).charts[0].handles] == ["The prior's peak"]
+    assert [h.name for h in as_shown(page, page.main, s)(s).charts[0].handles] == [
+        "The prior's peak"
+    ]
 
 
 @pytest.mark.parametrize(
     "report",
-    [None, [], ["stroke", 0, 0.5, 0.5], ["drag", 7, "x", 1, 1], ["drag", 0, "The prior's peak", math.nan, 1], ["pick", 0]],
+    [
+        None,
+        [],
+        ["stroke", 0, 0.5, 0.5],
+        ["drag", 7, "x", 1, 1],
+        ["drag", 0, "The prior's peak", math.nan, 1],
+        ["pick", 0],
+    ],
 )
 def test_a_report_that_does_not_fit_the_chart_changes_nothing(report):
     assert hands.followed(scene_at("conjugate_models").charts, report) == {}

@@ -7,8 +7,9 @@ from bayeslab.core.page import Action, Example, Framing, Page, Panel
 from bayeslab.core.scene import View
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.models.events import COUNT_PRIOR, RATE_GUESS
+from bayeslab.models.handles import by_hand
 from bayeslab.models.intervals import INTERVAL_SETTINGS, LEVEL
-from bayeslab.models.mean import MEAN_VAGUE, NOISE, NOISE_WORTH, PRIOR_MEAN, PRIOR_SD
+from bayeslab.models.mean import MEAN_VAGUE, NOISE, NOISE_WORTH, PRIOR_MEAN, PRIOR_SD, STUDENT_PRIOR
 from bayeslab.models.money import CURRENCY
 from bayeslab.models.sensitivity import prior_tab
 from bayeslab.models.simulation import SEED, next_seed
@@ -47,7 +48,7 @@ PRIORS = [
     for key, model in arms.MODELS.items()
 ]
 NOISE_GUESS = only(
-    lambda s: s[METRIC] == "mean" and (not s[MEAN_VAGUE] or any(priors.has_own(s))),
+    lambda s: s[METRIC] == "mean" and (not STUDENT_PRIOR.is_vague(s) or any(priors.has_own(s))),
     NOISE,
     NOISE_WORTH,
 )
@@ -62,7 +63,7 @@ START: Changes = {
     PRIOR_SD: 10.0,
     NOISE: 30.0,
     MEAN_VAGUE: True,
-    **dict.fromkeys(COUNT_PRIOR.switches, True),
+    **COUNT_PRIOR.made_vague(),
 }
 
 
@@ -91,7 +92,7 @@ PAGE = Page(
     Panel(
         "main",
         "The result",
-        either(result.headline, comparing.headline),
+        by_hand(either(result.headline, comparing.headline), arms.model),
         [
             JUST_COMPARE,
             METRIC,

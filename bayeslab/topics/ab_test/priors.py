@@ -7,6 +7,7 @@ from typing import Any
 from bayeslab.core.controls import Number, Switch
 from bayeslab.core.groups import is_, only
 from bayeslab.core.prior_form import PriorForm
+from bayeslab.core.recipes import Recipe
 from bayeslab.core.settings import Changes, Control, Member, Settings
 from bayeslab.inference.observations import Belief
 from bayeslab.models.events import COUNT_PRIOR
@@ -28,7 +29,7 @@ class _OwnPrior:
 
     def as_the_pages(self, s: Settings) -> Settings:
         own = {shared: s[copy] for shared, copy in self.copies.items()}
-        return s.changed({**own, **dict.fromkeys(self.form.switches, False)})
+        return s.changed({**own, **self.form.shaped(Recipe())})
 
 
 def _own_prior(metric: str, arm: int) -> _OwnPrior:

@@ -1,6 +1,7 @@
 """Dirichlet-Multinomial: the shares of several categories."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -185,7 +186,7 @@ def _chances_of_first(s: Settings) -> Table:
     return Table("Each category", ["Category", "Share", "Chance of being first"], rows)
 
 
-def _densities(s: Settings, about: str, spans: list[tuple[float, float]]) -> Chart:
+def _densities(s: Settings, about: str, spans: Sequence[tuple[float, float]]) -> Chart:
     names, posterior = _names(s), _posterior(s)
     top = _top_two(posterior)[0]
     drawn = [
@@ -204,7 +205,7 @@ def _densities(s: Settings, about: str, spans: list[tuple[float, float]]) -> Cha
     return chart
 
 
-def _sums(s: Settings, about: str, spans: list[tuple[float, float]]) -> Chart:
+def _sums(s: Settings, about: str, spans: Sequence[tuple[float, float]]) -> Chart:
     before, after, rows = _prior(s).alphas, _posterior(s), []
     roomy = s[HOW_MANY] <= MOST_WITH_ROOM
     for i, name in enumerate(_names(s)):

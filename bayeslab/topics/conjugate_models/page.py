@@ -15,6 +15,7 @@ from bayeslab.models.events import (
     WAITED,
     WAITS,
 )
+from bayeslab.models.handles import by_hand
 from bayeslab.models.intervals import INTERVAL_SETTINGS
 from bayeslab.models.mean import (
     MEAN_VAGUE,
@@ -29,7 +30,7 @@ from bayeslab.models.mean import (
     guessed_noise,
     summary,
 )
-from bayeslab.models.rate import ALPHA, BETA, SUCCESSES, TRIALS
+from bayeslab.models.rate import ALPHA, BETA, BY_SHAPES, SUCCESSES, TRIALS
 from bayeslab.models.stories import ROWS, STORY
 from bayeslab.models.updating import working_tab
 from bayeslab.topics.conjugate_models import categories, fit, noise, predictions, questions, update
@@ -52,19 +53,21 @@ CONTROLS = [
         when("beta"),
         SUCCESSES,
         TRIALS,
-        only(is_(SECOND, False), ALPHA, BETA),
+        only(is_(SECOND, False), BY_SHAPES.prior_form.sliders),
         only(is_(SECOND, True), SUCCESSES_2, TRIALS_2),
     ),
     only(when("normal", "student"), SAMPLE_MEAN, READINGS, NORMAL_PRIOR.sliders),
-    only(is_(MEAN_VAGUE, True), only(when("normal"), NOISE), only(when("student"), SAMPLE_SD)),
+    only(NORMAL_PRIOR.is_vague, only(when("normal"), NOISE), only(when("student"), SAMPLE_SD)),
     only(when("poisson"), EVENTS, EXPOSURE, COUNT_PRIOR.sliders),
     only(when("exponential"), WAITS, WAITED, WAIT_PRIOR.sliders),
     only(when("dirichlet"), categories.COUNTS, categories.EACH),
 ]
 MORE = [
-    only(when("beta"), ALPHA, BETA, SECOND),
+    only(when("beta"), BY_SHAPES.prior_form.sliders, SECOND),
     only(when("normal"), NOISE),
-    only(when("student"), SAMPLE_SD, only(is_(MEAN_VAGUE, False), NOISE, NOISE_WORTH)),
+    only(
+        when("student"), SAMPLE_SD, only(lambda s: not NORMAL_PRIOR.is_vague(s), NOISE, NOISE_WORTH)
+    ),
     *of_each(lambda model: model.prior_form.switches),
     only(when("dirichlet"), *categories.TABLE),
     EXTRA_VARIANCE,
@@ -74,7 +77,7 @@ NOISE_CONTROLS: list[Member] = [
     SAMPLE_SD,
     READINGS,
     MEAN_VAGUE,
-    only(is_(MEAN_VAGUE, False), NOISE, NOISE_WORTH),
+    only(lambda s: not NORMAL_PRIOR.is_vague(s), NOISE, NOISE_WORTH),
 ]
 CLICKS: Changes = {STORY: "clicks", ALPHA: 2.0, BETA: 8.0, SUCCESSES: 35, TRIALS: 100}
 
@@ -103,7 +106,13 @@ PAGE: Page = Page(
     "conjugate_models",
     "Conjugate models",
     "What should you believe about a rate, a mean or a share after seeing the data?",
-    Panel("main", "The update", either(update.update, categories.update), CONTROLS, MORE),
+    Panel(
+        "main",
+        "The update",
+        by_hand(either(update.update, categories.update), lambda s: MODELS[s[MODEL]]),
+        CONTROLS,
+        MORE,
+    ),
     [
         Panel(
             "noise",

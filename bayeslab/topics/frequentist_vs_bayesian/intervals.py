@@ -1,6 +1,5 @@
 """Frequentist and Bayesian answers to the same data."""
 
-from bayeslab.models.handles import on_the_range
 import math
 from dataclasses import replace
 from typing import get_args
@@ -19,6 +18,7 @@ from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
 from bayeslab.inference import classical
 from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.models.handles import on_the_range
 from bayeslab.models.intervals import LEVEL, held, level, plausible
 from bayeslab.models.rate import BY_GUESS as MODEL
 from bayeslab.models.rate import TRIALS, counts_of

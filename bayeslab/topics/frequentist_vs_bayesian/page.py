@@ -1,11 +1,11 @@
 """A confidence interval beside a credible interval."""
 
-from bayeslab.models.handles import by_hand
 from functools import partial
 
 from bayeslab.core.page import Action, Example, Page, Panel
 from bayeslab.core.settings import Member
 from bayeslab.models.allowance import EXTRA_VARIANCE
+from bayeslab.models.handles import by_hand
 from bayeslab.models.intervals import INTERVAL_SETTINGS, LEVEL
 from bayeslab.models.rate import BY_GUESS, GUESS, SUCCESSES, TRIALS, WORTH
 from bayeslab.models.sensitivity import prior_matters, prior_tab

@@ -1,6 +1,5 @@
 """A coin of unknown bias, and the belief about it as it is flipped."""
 
-from bayeslab.models.handles import on_the_range
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,6 +8,7 @@ from bayeslab.core.densities import ROOM_TO_GROW, Curve, density_chart
 from bayeslab.core.scene import Scene, strong
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.inference import sequences
+from bayeslab.models.handles import on_the_range
 from bayeslab.models.intervals import plausible
 from bayeslab.models.rate import BY_GUESS, GUESS, RATE_DATA, SHAPE, SUCCESSES, TRIALS, WORTH
 from bayeslab.models.simulation import SEED, next_seed

@@ -1,10 +1,10 @@
 """What Bayesian updating is, and the way to every other page."""
 
-from bayeslab.models.handles import by_hand
 from bayeslab.core.groups import only
 from bayeslab.core.page import Example, Page, Panel
+from bayeslab.models.handles import by_hand
 from bayeslab.models.intervals import INTERVAL_SETTINGS
-from bayeslab.models.rate import GUESS, SUCCESSES, TRIALS, WORTH
+from bayeslab.models.rate import SUCCESSES, TRIALS, WORTH
 from bayeslab.models.simulation import SEED
 from bayeslab.models.stories import STORY
 from bayeslab.topics.home import coin
@@ -17,7 +17,10 @@ PAGE = Page(
         "main",
         "One update",
         by_hand(coin.belief, coin.MODEL),
-        [only(lambda s: bool(s[TRIALS] or s[SUCCESSES]), SUCCESSES, TRIALS), coin.MODEL.prior_form.sliders],
+        [
+            only(lambda s: bool(s[TRIALS] or s[SUCCESSES]), SUCCESSES, TRIALS),
+            coin.MODEL.prior_form.sliders,
+        ],
         INTERVAL_SETTINGS,
         question="How does data change a belief?",
     ),

@@ -1,11 +1,11 @@
 """The peak of the likelihood against the peak of the posterior."""
 
-from bayeslab.models.handles import by_hand
 from functools import partial
 
 from bayeslab.core.page import Example, Page, Panel
 from bayeslab.core.settings import Changes
 from bayeslab.models.allowance import EXTRA_VARIANCE
+from bayeslab.models.handles import by_hand
 from bayeslab.models.intervals import INTERVAL_SETTINGS
 from bayeslab.models.rate import ALPHA, BETA, BY_SHAPES, SUCCESSES, TRIALS
 from bayeslab.models.sensitivity import prior_matters, prior_tab

@@ -1,15 +1,15 @@
 """The gallery: priors to pick, each with what it believes and when to use it."""
 
-from dataclasses import replace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, snapped
-from bayeslab.core.densities import Curve, crest_of, shade
+from bayeslab.core.densities import Curve, crest_of
 from bayeslab.core.display import scene_of
 from bayeslab.core.gestures import Pick
 from bayeslab.core.recipes import Recipe, parse
@@ -71,7 +71,9 @@ def _for_a_count(s: Settings) -> list[Card]:
     guess = s[RATE_GUESS]
 
     def worth(events: float) -> Changes:
-        return {RATE_WORTH: min(max(float(f"{events / guess:.3g}"), RATE_WORTH.low), RATE_WORTH.high)}
+        return {
+            RATE_WORTH: min(max(float(f"{events / guess:.3g}"), RATE_WORTH.low), RATE_WORTH.high)
+        }
 
     def times(factor: float) -> str:
         return f"{min(factor * guess, RATE_GUESS.high):.3g}"
@@ -120,7 +122,9 @@ def _for_a_mean(s: Settings) -> list[Card]:
 
     return [
         Card("Vague", "Every value is alike. Use it when you know nothing.", None),
-        Card("A loose guess", "Somewhere near the guess. Use it to rule out the absurd.", normal(2.5)),
+        Card(
+            "A loose guess", "Somewhere near the guess. Use it to rule out the absurd.", normal(2.5)
+        ),
         Card("A firm guess", "Worth four readings. Use it when you have a record.", normal(0.5)),
         Card(
             "Heavy tails",
@@ -198,7 +202,9 @@ def _picture(card: Card, s: Settings) -> Chart:
 def _draw(chart: Chart, curve: Curve) -> None:
     """As tall as the card, but a flat belief stays low."""
     top = max(crest_of(curve, chart.x)[1], 3 / (chart.x.high - chart.x.low))
-    replace(curve, shaded=(chart.x.low, chart.x.high)).draw(chart, np.minimum(curve.points[1] / top, 1.1))
+    replace(curve, shaded=(chart.x.low, chart.x.high)).draw(
+        chart, np.minimum(curve.points[1] / top, 1.1)
+    )
 
 
 def gallery(s: Settings) -> Scene:

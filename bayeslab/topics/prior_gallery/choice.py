@@ -43,7 +43,9 @@ _MEAN = Model(
     ),
     replace(
         KNOWN_NOISE.data,
-        observations=lambda s: (KNOWN_NOISE if s[NOISE_KNOWN] else UNKNOWN_NOISE).data.observations(s),
+        observations=lambda s: (KNOWN_NOISE if s[NOISE_KNOWN] else UNKNOWN_NOISE).data.observations(
+            s
+        ),
         fresh=_fresh,
     ),
     KNOWN_NOISE.words,

@@ -42,7 +42,9 @@ def _places(kind: str) -> list[Place]:
     return [
         Place(
             Text(f"{kind}_name{n}", f"Name of kept prior {n}", "", 24, short="Name"),
-            replace(shape, key=f"{kind}_kept{n}", label=f"Kept prior {n}", default=recipe, short="Prior"),
+            replace(
+                shape, key=f"{kind}_kept{n}", label=f"Kept prior {n}", default=recipe, short="Prior"
+            ),
         )
         for n, recipe in enumerate(recipes, 1)
     ]
@@ -125,7 +127,9 @@ def _entries(s: Settings) -> list[_Entry]:
     if len(kept) < 2 and not model(s).prior_form.is_vague(s):
         kept += [("Your present prior", _present(s))] * all(r != _present(s) for _, r in kept)
     if not kept:
-        raise InputError("No prior is kept yet. Pick one in the gallery, and press “Keep this prior”.")
+        raise InputError(
+            "No prior is kept yet. Pick one in the gallery, and press “Keep this prior”."
+        )
     return [_entry(name, recipe, s) for name, recipe in kept]
 
 
@@ -179,7 +183,9 @@ def side_by_side(s: Settings) -> Scene:
     answer, before, after = _answer(entries, s), [], []
     for i, entry in enumerate(entries):
         given = replace(styles.series(i), role="given")
-        before.append(Curve(f"Prior: {entry.name}", entry.prior, given, lead=True, label=entry.name))
+        before.append(
+            Curve(f"Prior: {entry.name}", entry.prior, given, lead=True, label=entry.name)
+        )
         if entry.posterior:
             after.append(Curve(entry.name, entry.posterior, styles.series(i), lead=True, label=""))
     title, unit = chosen.words(s).axis, chosen.unit(s)

@@ -4,23 +4,17 @@ import numpy as np
 
 from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart, from_zero
-from bayeslab.core.controls import count, share
+from bayeslab.core.controls import count
 from bayeslab.core.densities import Curve, density_chart, rate_axis
-from bayeslab.core.formats import PERCENT, chance, counted, exact_percent, number, percent
+from bayeslab.core.formats import PERCENT, counted, number, percent
 from bayeslab.core.scene import Scene, strong
 from bayeslab.core.settings import Settings
-from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
 from bayeslab.inference.classical import log_likelihood
-from bayeslab.inference.distributions.beta import Beta
-from bayeslab.inference.distributions.mixture import Mixture
-from bayeslab.inference.distributions.truncated import TruncatedBeta
-from bayeslab.models.intervals import LEVEL
 from bayeslab.models.priors import guess_of, worth_of
 from bayeslab.models.rate import BY_SHAPES as MODEL
-from bayeslab.models.rate import FLAT, counts_of, guessed_beta
+from bayeslab.models.rate import counts_of, guessed_beta
 from bayeslab.models.simulation import TRUE_RATE
-from bayeslab.models.updating import beliefs_table
 
 SHARED_TRIALS = count("shared_trials", "Flips seen", 20, spacing.sizes)
 DOUBTER = guess_of("doubter", "The doubter's guess", 0.2)
@@ -68,7 +62,9 @@ def two_people(s: Settings) -> Scene:
         "Doubter": guessed_beta(s[DOUBTER], s[FIRMNESS]),
         "Believer": guessed_beta(s[BELIEVER], s[FIRMNESS]),
     }
-    posteriors = {name: prior.update(successes=heads, trials=trials) for name, prior in priors.items()}
+    posteriors = {
+        name: prior.update(successes=heads, trials=trials) for name, prior in priors.items()
+    }
     start, gap = (
         abs(s[BELIEVER] - s[DOUBTER]),
         abs(posteriors["Believer"].mean - posteriors["Doubter"].mean),

@@ -1,23 +1,22 @@
 """One prior in three rows: what it believes, what it expects to see, and what the data leave."""
 
-from bayeslab.models.rivals import rivals
 import math
 from dataclasses import replace
-from bayeslab.core.model import Model
-from bayeslab.inference.distributions.beta import Beta
-from bayeslab.models.handles import on_the_range
+
 import numpy as np
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart
 from bayeslab.core.densities import Curve, crest_of, with_direction
-from bayeslab.core.formats import PERCENT, counted
+from bayeslab.core.formats import counted
+from bayeslab.core.model import Model
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
+from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.counts import Counts
+from bayeslab.models.handles import on_the_range
 from bayeslab.models.intervals import level, plausible
-from bayeslab.models.rate import BY_SHAPES as MODEL
-from bayeslab.models.rate import counts_of
+from bayeslab.models.rivals import rivals
 from bayeslab.models.updating import alerts, axis_for, centre, notes, update_scene
 
 # Rows are one unit apart, and their shapes this high.
@@ -27,7 +26,7 @@ _MOST_BARS = 30
 
 def _belief(chart: Chart, curve: Curve, row: int, words: str) -> None:
     """A belief, scaled to the height of its row and shaded over its plausible range."""
-    x, y = curve.points
+    y = curve.points[1]
     place, top = crest_of(curve, chart.x)
     heights = row + _HEIGHT * np.minimum(y / (top or 1), 1.3)
     curve.draw(chart, heights, row)
@@ -76,7 +75,9 @@ def own_prior(model: Model, s: Settings) -> Scene:
     if isinstance(prior, Beta):
         answer += f", and counts as much as {counted(prior.worth, words.sizes)}"
     if model.seen(s).size:
-        answer += f". After {model.evidence(s)}, the guess is {strong(centre(posterior, unit, after))}"
+        answer += (
+            f". After {model.evidence(s)}, the guess is {strong(centre(posterior, unit, after))}"
+        )
     curves = [
         Curve("Posterior", posterior, styles.POSTERIOR, after, lead=True),
         Curve("Prior", prior, styles.PRIOR, before, lead=prior.sd < math.inf),

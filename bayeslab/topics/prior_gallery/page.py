@@ -103,7 +103,9 @@ PAGE = Page(
                 **LOW,
                 SUCCESSES: 12,
                 TRIALS: 20,
-                **kept.only_these("rate", {"Hopeful": "beta(3.06,2.56)", "Wary": "beta(2.07,7.32)"}),
+                **kept.only_these(
+                    "rate", {"Hopeful": "beta(3.06,2.56)", "Wary": "beta(2.07,7.32)"}
+                ),
             },
             "compare",
         ),

@@ -1,12 +1,12 @@
 """Accept the lot, reject it, or inspect more."""
 
-from bayeslab.models.handles import by_hand
 from dataclasses import replace
 
 from bayeslab.core.groups import is_, only
 from bayeslab.core.page import Action, Example, Page, Panel
 from bayeslab.core.settings import Changes
 from bayeslab.models.events import COUNT_PRIOR, EVENTS, EXPOSURE, RATE_GUESS, RATE_WORTH
+from bayeslab.models.handles import by_hand
 from bayeslab.models.intervals import INTERVAL_SETTINGS
 from bayeslab.models.money import CURRENCY
 from bayeslab.models.rate import SUCCESSES, TRIALS, WORTH
@@ -52,7 +52,10 @@ SLIDERS = [
     LOT_SIZE,
     *THRESHOLDS,
 ]
-PRIOR = [only(items, rule.ITEMS.prior_form.sliders), only(units, *COUNT_PRIOR.switches, COUNT_PRIOR.sliders)]
+PRIOR = [
+    only(items, rule.ITEMS.prior_form.sliders),
+    only(units, *COUNT_PRIOR.switches, COUNT_PRIOR.sliders),
+]
 RULE = [BASIS, *THRESHOLDS, only(is_(BASIS, "costs"), CURRENCY)]
 PLAN = [
     OWN_PLAN,

@@ -1,7 +1,5 @@
 """The first screen's picture: the inspected items and the plausible rates, against the limit."""
 
-from bayeslab.models.handles import handle_for
-from bayeslab.topics.quality_control.rule import limit_control
 import math
 from dataclasses import replace
 
@@ -17,6 +15,8 @@ from bayeslab.inference.lots.lot import Lot
 from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.inference.observations import Observations
 from bayeslab.models.blocks import stacked
+from bayeslab.models.handles import handle_for
+from bayeslab.topics.quality_control.rule import limit_control
 
 # The room under the curves, as a share of their height.
 _BELOW = 0.5

@@ -1,9 +1,9 @@
 """What the page judges, and the decision on it. Every view takes its chances from this `Lot`."""
 
-from bayeslab.core.controls import Number
 import math
 from dataclasses import dataclass, replace
 
+from bayeslab.core.controls import Number
 from bayeslab.core.formats import PERCENT, Unit, chance, exact_percent, listed
 from bayeslab.core.model import Model
 from bayeslab.core.prior_form import PriorForm

@@ -1,8 +1,5 @@
 """A belief, step by step."""
 
-from bayeslab.models.handles import on_the_range
-from bayeslab.core.page import TEXTBOOK
-from bayeslab.core.textbook import term
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -20,6 +17,7 @@ from bayeslab.core.textbook import term
 from bayeslab.core.wording import notation
 from bayeslab.inference import sequences
 from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.models.handles import on_the_range
 from bayeslab.models.intervals import LEVEL, level, plausible
 from bayeslab.models.updating import alerts, notes, range_sentence, working_scene
 from bayeslab.topics.sequential_updates.flips import (

@@ -1,11 +1,11 @@
 """A belief that sharpens flip by flip."""
 
-from bayeslab.models.handles import by_hand
 from functools import partial
 
 from bayeslab.core.groups import is_, only
 from bayeslab.core.page import Action, Example, Page, Panel
 from bayeslab.models.allowance import EXTRA_VARIANCE
+from bayeslab.models.handles import by_hand
 from bayeslab.models.intervals import INTERVAL_SETTINGS
 from bayeslab.models.rate import GUESS, WORTH
 from bayeslab.models.sensitivity import prior_matters, prior_tab
@@ -45,7 +45,13 @@ PAGE = Page(
         "main",
         "Step by step",
         by_hand(beliefs.scrub, MODEL),
-        [SOURCE, only(entered, ENTERED), STEP, only(simulated, TRUE_RATE), MODEL.prior_form.sliders],
+        [
+            SOURCE,
+            only(entered, ENTERED),
+            STEP,
+            only(simulated, TRUE_RATE),
+            MODEL.prior_form.sliders,
+        ],
         [
             only(lambda s: not entered(s), FLIPS, SEED),
             EXTRA_VARIANCE,

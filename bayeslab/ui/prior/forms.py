@@ -47,7 +47,7 @@ def form(
 ) -> None:
     """`changes` takes the text of every box."""
     boxes = [box for line in lines for box in line]
-    # The keys hold the texts, so that the boxes refill when the prior changes, and else keep entries.
+    # The keys hold the texts, so that the boxes refill when the prior changes, and only then.
     keys = iter(every := [f"prior-{name}-{i}-{hash(tuple(boxes))}" for i in range(len(boxes))])
 
     def use() -> None:
@@ -55,9 +55,13 @@ def form(
 
     with st.form(f"prior-{name}", border=False):
         for line in lines:
-            with st.container(horizontal=True, wrap=False, gap="xsmall", vertical_alignment="bottom"):
+            with st.container(
+                horizontal=True, wrap=False, gap="xsmall", vertical_alignment="bottom"
+            ):
                 for box in line:
                     widget = st.text_area if box.tall else st.text_input
                     widget(widgets.label(box.label), box.text, key=next(keys), placeholder=box.hint)
-        st.form_submit_button(button, on_click=use, type="primary" if name != "cuts" else "secondary")
+        st.form_submit_button(
+            button, on_click=use, type="primary" if name != "cuts" else "secondary"
+        )
     refusal(visit, name)

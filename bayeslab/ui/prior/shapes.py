@@ -98,12 +98,19 @@ def parts(visit: Visit, model: Model, *, mixed: bool) -> None:
         if kept := next((part for part in unused if part.family == family), None):
             unused.remove(kept)
         start = kept or _starting(family, _likely_span(model, s), shape)
-        starts.append(start if kept and len(present) > 1 else start._replace(weight=present[0].weight if present else 1))
+        starts.append(
+            start
+            if kept and len(present) > 1
+            else start._replace(weight=present[0].weight if present else 1)
+        )
     boxes = [[_box(model, s, each) for each in FAMILIES[family].parameters] for family in families]
     lines = [
         [
             *[Box(f"Weight of part {i + 1}", _WEIGHT.in_box(start.weight))] * mixed,
-            *(Box(box.title(s), box.in_box(x)) for box, x in zip(line, start.numbers, strict=False)),
+            *(
+                Box(box.title(s), box.in_box(x))
+                for box, x in zip(line, start.numbers, strict=False)
+            ),
         ]
         for i, (line, start) in enumerate(zip(boxes, starts, strict=True))
     ]
@@ -128,7 +135,12 @@ def listed(visit: Visit, model: Model) -> None:
         [Box("Values", values, example, tall=True)],
         [Box("Their weights", weights, "All alike, if left empty", tall=True)],
     ]
-    form(visit, "list", lines, lambda texts: _with_parts(model, s, read_list(texts[0], texts[1], place)))
+    form(
+        visit,
+        "list",
+        lines,
+        lambda texts: _with_parts(model, s, read_list(texts[0], texts[1], place)),
+    )
 
 
 def cuts(visit: Visit, model: Model) -> None:
@@ -144,7 +156,10 @@ def cuts(visit: Visit, model: Model) -> None:
         return model.prior_form.shaped(replace(recipe, floor=floor, ceiling=ceiling))
 
     is_cut = any(map(math.isfinite, ends))
-    if st.toggle("Rule out values below a floor or above a ceiling", is_cut, key="prior-cut") or is_cut:
+    if (
+        st.toggle("Rule out values below a floor or above a ceiling", is_cut, key="prior-cut")
+        or is_cut
+    ):
         line = [
             Box(box.title(s), box.in_box(end) if math.isfinite(end) else "", "None")
             for box, end in zip(boxes, ends, strict=True)

@@ -27,7 +27,9 @@ function follow(target, { begin = (_event) => {}, move, end = () => {} }) {
 export class Hands {
   // `report` takes an action, its values, and perhaps how it joins one of its kind that waits.
   constructor(figure, report) {
-    [this.figure, this.report] = [figure, report];
+    this.figure = figure;
+    this.report = report;
+    this.pad = null;
     // It lies over the area inside the axes.
     this.layer = element("div", "bl-hands", figure);
     this.handles = new Map();

@@ -9,7 +9,10 @@ const queues = {};
 class Reports {
   // `list` holds those with no receipt yet, of which `sent` are on their way.
   constructor() {
-    [this.visit, this.first, this.list, this.sent] = [null, 0, [], 0];
+    this.visit = null;
+    this.first = 0;
+    this.sent = 0;
+    this.list = [];
   }
 
   // A report that is still waiting can be `merged` with this one, which keeps a slow link in step.
