@@ -82,23 +82,18 @@ class Curve:
         x, values = self.points[0], self.spikes[0]
         if self.shaded:
             shade(chart, x, y, self.shaded, self.style, floor)
-        few = 0 < len(values) <= _MOST_SPIKES
+        tips = np.flatnonzero(x[:-2] == x[2:]) + 1 if len(values) else np.empty(0, int)
+        if not 0 < len(tips) <= _MOST_SPIKES:
+            chart.line(self.name, x, y, self.style, 3 if self.lead else 2, self.fade)
+            return
         # Dashes would break up a stroke that goes up and comes down again.
-        style = replace(self.style, dash="solid") if len(values) else self.style
-        chart.line(self.name, x, y, style, 3 if self.lead else 2, self.fade)
-        if few:
-            tips = np.flatnonzero((x[:-2] == x[2:]) & np.isin(x[:-2], values)) + 1
-            chart.dots("", x[tips], y[tips], self.style, 9 if len(values) < 25 else 5, self.fade)
-
-    @cached_property
-    def bulk(self) -> tuple[float, float]:
-        """Where the curve is visibly above zero."""
-        x, y = self.points
-        visible = np.flatnonzero(y >= min(self.peak, y.max()) / 150)
-        low, high = x[max(visible[0] - 1, 0)], x[min(visible[-1] + 1, len(x) - 1)]
-        # A spike needs room on both sides.
-        room = 0.04 * (high - low or 5 * abs(high) or 1) if len(self.spikes[0]) else 0
-        return float(low - room), float(high + room)
+        style, width = replace(self.style, dash="solid"), 3 if self.lead else 2
+        if len(x) == 3 * len(tips):
+            feet, tops = np.column_stack([x, y])[[tips - 1, tips]]
+            chart.strokes(self.name, feet, tops, style, width)
+        else:
+            chart.line(self.name, x, y, style, width, self.fade)
+        chart.dots("", x[tips], y[tips], self.style, 9 if len(tips) < 25 else 5, self.fade)
 
 
 def window(curves: Sequence[Curve], include: Sequence[float] = ()) -> tuple[float, float]:

@@ -31,7 +31,7 @@ def columns(sketch: Part) -> int:
 
 
 def traced(family: str, low: float, high: float, belief: Distribution | None) -> Part:
-    """As near to the belief as a hand could come. It rules out nothing that the belief allows."""
+    """As near to the belief as a hand could come, but ruling out nothing that it allows."""
     count = ACROSS[family]
     edges = np.linspace(low, high, count + 1)
     if family == "drawn":

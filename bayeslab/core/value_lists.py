@@ -12,6 +12,7 @@ from bayeslab.errors import InputError
 _RANGE = re.compile(r"(?:from )?(.+?)(?: to |\.\.+|…)(.+?)(?:,? (?:by|step|in steps of) (.+))?")
 # Any comma parts two numbers, unless there are other signs between them.
 _CLEAR_BREAK = re.compile(r",?\s+(?!%|ppm)|;\s*")
+_THOUSANDS = re.compile(r",000(?![1-9])")
 
 
 def _items(text: str) -> list[str]:
@@ -24,7 +25,8 @@ def _values(items: list[str], box: Number[float]) -> list[float]:
     bare = box.percent and not box.ppm and not any("%" in item for item in items)
     if bare and all(parse_number(item) <= 1 for item in items):
         box = replace(box, percent=False)
-    return [box.from_box(item) for item in items]
+    # No one gives a value to three decimals that are all zero.
+    return [box.from_box(item if box.percent else _THOUSANDS.sub("000", item)) for item in items]
 
 
 def read_list(values: str, weights: str, box: Number[float]) -> Part:

@@ -87,7 +87,7 @@ def _choice_of_panel(visit: Visit, shown: Panel) -> None:
 def _view(visit: Visit, panel: Panel, extra: Extra | None) -> None:
     controls, presenting = Controls(visit), visit.presenting
     boxes = () if presenting else panel.table
-    wide_side = any(len(line) > 1 for line in lines(boxes, visit.settings))
+    wide_side = any(len(line) > 2 for line in lines(boxes, visit.settings))
     ratio = 1.3 if wide_side else 2.3 if presenting else 2.7
     left, right = st.container(key="view").columns(
         [ratio, 1], gap="small" if presenting else "medium"

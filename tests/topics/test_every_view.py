@@ -43,10 +43,10 @@ def assert_sound(scene):
             assert np.isfinite(x[drawn]).all(), trace
             assert np.isfinite(y[drawn]).all(), trace
             if trace.get("name") in ("Posterior", "Now") and chart.y.kind == "bare":
-                peak = x[y.argmax()] / chart.x.scale
+                peak = x[np.nanargmax(y)] / chart.x.scale
                 slack = 1e-6 * (chart.x.high - chart.x.low)
                 assert (
-                    np.ptp(y) < 1e-9 * y.max()
+                    np.ptp(y[drawn]) < 1e-9 * np.nanmax(y)
                     or chart.x.low - slack <= peak <= chart.x.high + slack
                 )
     frames.pack(scene)

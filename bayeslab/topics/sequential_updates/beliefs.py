@@ -10,7 +10,6 @@ from bayeslab.core.charts import Axis, Chart, snapped
 from bayeslab.core.controls import count
 from bayeslab.core.densities import ROOM_TO_GROW, Curve, density_chart, rate_axis
 from bayeslab.core.formats import PERCENT, capital, counted, exact_percent, percent
-from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.scene import Fact, Scene, Table, strong
 from bayeslab.core.settings import Settings
 from bayeslab.core.textbook import term
@@ -19,6 +18,8 @@ from bayeslab.inference import sequences
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.models.handles import on_the_range
 from bayeslab.models.intervals import LEVEL, level, plausible
+from bayeslab.models.rate import SHAPE
+from bayeslab.models.rivals import rivals
 from bayeslab.models.updating import alerts, notes, range_sentence, working_scene
 from bayeslab.topics.sequential_updates.flips import (
     MODEL,
@@ -84,7 +85,7 @@ def scrub(s: Settings) -> Scene:
             percent(posterior.mean, span[1] - span[0]),
             styles.POSTERIOR,
         ),
-        *([Fact("Posterior", notation(posterior))] if s[TEXTBOOK] else []),
+        *(rivals(MODEL, s) if s[SHAPE] else [Fact("Belief now", notation(posterior))]),
     ]
     if now and not (past.single and MODEL.words(s).events == "heads"):  # Coins show those.
         shown = _RECENT if past.single else 3
