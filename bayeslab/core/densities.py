@@ -77,6 +77,16 @@ class Curve:
         """The height to leave room for."""
         return float(self.points[1].max()) if len(self.spikes[0]) else self.belief.peak
 
+    @cached_property
+    def bulk(self) -> tuple[float, float]:
+        """Where the curve is visibly above zero."""
+        x, y = self.points
+        visible = np.flatnonzero(y >= min(self.peak, y.max()) / 150)
+        low, high = x[max(visible[0] - 1, 0)], x[min(visible[-1] + 1, len(x) - 1)]
+        # A spike needs room on both sides.
+        room = 0.04 * (high - low or 5 * abs(high) or 1) if len(self.spikes[0]) else 0
+        return float(low - room), float(high + room)
+
     def draw(self, chart: Chart, y: Floats, floor: float = 0.0) -> None:
         """`y` is the height of each of its points on that chart."""
         x, values = self.points[0], self.spikes[0]
@@ -155,7 +165,7 @@ def density_chart(
             chart.label(with_direction(text, curve, axis), *crest, curve.style)
     # A spike has a chance, and no density to number.
     if any(len(curve.spikes[0]) for curve in curves):
-        chart.y = replace(chart.y, measures="")
+        chart.y = replace(chart.y, title="Chance →", measures="")
     return chart
 
 
