@@ -202,9 +202,12 @@ def test_labels_stay_text_on_screen_in_the_report_and_in_the_csv(visit, browser,
     rows = "arm,conversions,visitors\n" + "".join(
         f"{name},{40 + 9 * i},500\n" for i, name in enumerate(TRICKY)
     )
-    tab = upload(visit("ab_test"), arms_csv=rows).press("Use these data").tab("The decision")
+    tab = upload(visit("ab_test"), arms_csv=rows).press("Use these data")
+    answer = tab.page.locator(".bl-answer").first.inner_text()
     for name in TRICKY:
         expect(tab.words()).to_contain_text(name)
+    tab.tab("The decision")
+    for name in TRICKY:
         expect(tab.stage().locator(".textpoint").get_by_text(name, exact=True)).to_have_count(1)
     assert tab.page.locator("img[src=x]").count() == 0
 
@@ -222,9 +225,7 @@ def test_labels_stay_text_on_screen_in_the_report_and_in_the_csv(visit, browser,
     report, requests = offline.new_page(), []
     report.on("request", lambda request: requests.append(request.url))
     report.goto((tmp_path / "report.html").as_uri())
-    expect(report.locator(".bl-answer").first).to_have_text(
-        tab.page.locator(".bl-answer").first.inner_text()
-    )
+    expect(report.locator(".bl-answer").first).to_have_text(answer)
     assert report.get_by_role("img").count() >= 3
     for name in TRICKY:
         expect(report.get_by_role("img").first.get_by_text(name, exact=True)).to_be_visible()
@@ -271,7 +272,7 @@ def test_what_is_set_beside_a_file_comes_with_it_and_goes_with_it(visit):
 def test_summary_figures_are_named_as_on_the_page_and_fit_a_phone(visit):
     tab = visit("ab_test", size=(390, 844)).press("Your data")
     tab.page.get_by_text("Summary figures", exact=True).click()
-    expect(tab.settle().page.get_by_role("textbox", name="B: visitors")).to_be_in_viewport(ratio=1)
+    expect(tab.settle().box("B: visitors")).to_be_in_viewport(ratio=1)
     tab = visit("quality_control").press("Your data")
     tab.page.get_by_text("Summary figures", exact=True).click()
     tab.settle().type("Defects", "0").type("Items", "300").type("Limit on the defect rate", "2%")

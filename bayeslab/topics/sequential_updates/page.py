@@ -68,7 +68,6 @@ PAGE = Page(
             beliefs.snapshots,
             [SOURCE, only(entered, ENTERED), only(simulated, TRUE_RATE), GUESS, WORTH],
             actions=ACTIONS,
-            uses_data=False,
         ),
         Panel(
             "grid",
