@@ -20,13 +20,13 @@ def test_values_land_in_their_boxes_past_a_refusal_and_80_is_80_percent(visit, p
     keys = [f"{column}{row}" for row in "123" for column in ("name", "prior", "likelihood")]
     stored = ["Butler", "2", "0.8", "Cook", "5", "1", "Maid", "4", "0.003"]
     assert [tab.query[key] for key in keys] == stored
-    expect(tab.page.get_by_role("alert")).to_contain_text('data 2: "many" is not a number')
+    expect(tab.page.get_by_role("alert")).to_contain_text('hypothesis 2: "many" is not a number')
 
 
 def test_the_focus_stays_in_the_next_line_as_a_refusal_comes_and_goes(visit):
     tab = visit("bayes_theorem?tab=table")
     for entry, alerts in (("180", 1), ("80", 0)):
-        type_with_tab(tab, "Chance of the data 1", [entry], 0)
+        type_with_tab(tab, "Chance of evidence 1 under hypothesis 1", [entry], 0)
         expect(tab.page.get_by_role("alert")).to_have_count(alerts)
         expect(tab.page.get_by_role("textbox", name="Hypothesis 2")).to_be_focused()
 

@@ -30,7 +30,7 @@ class _Boxes:
         title, value, typed = control.title(shown), shown[control], self.visit.figures
         start = control.to_box(value) if isinstance(control, Number) else value
         start = typed.get(control.key, start if filled or control in shown.origins else "")
-        text = st.text_input(title, start, key=f"figure-{self.visit.page.address}-{control.key}")
+        text = st.text_input(title, start, key=f"summary-{self.visit.page.address}-{control.key}")
         if text != start:
             typed[control.key] = text
         try:
