@@ -111,6 +111,7 @@ def _gamma_over(low: float, high: float) -> Sequence[float]:
 
 
 _LOW, _HIGH = Parameter("lowest value", "place"), Parameter("highest value", "place")
+_EDGES = Parameter("left edge", "place"), Parameter("right edge", "place")
 _CENTRE, _SCALE = Parameter("centre", "place"), Parameter("scale", "width")
 
 FAMILIES: Mapping[str, Family] = {
@@ -121,7 +122,9 @@ FAMILIES: Mapping[str, Family] = {
         Triangle,
         lambda low, high: (low, (low + high) / 2, high),
     ),
-    "beta": Family("Beta", [Parameter("α", "plain"), Parameter("β", "plain")], Beta, _beta_over),
+    "beta": Family(
+        "Beta", [Parameter("alpha", "plain"), Parameter("beta", "plain")], Beta, _beta_over
+    ),
     "gamma": Family(
         "Gamma", [Parameter("shape", "plain"), Parameter("rate", "plain")], Gamma, _gamma_over
     ),
@@ -148,8 +151,8 @@ FAMILIES: Mapping[str, Family] = {
         lambda value: Points((value,), (1.0,)),
         lambda low, high: ((low + high) / 2,),
     ),
-    "drawn": Family("A drawing", [_LOW, _HIGH], _drawn, has_more=True),
-    "chips": Family("Chips", [_LOW, _HIGH], _chips, has_more=True),
+    "drawn": Family("A drawing", _EDGES, _drawn, has_more=True),
+    "chips": Family("Chips", _EDGES, _chips, has_more=True),
     "steps": Family("A list", [_LOW, _HIGH, Parameter("step", "width")], _steps, has_more=True),
     # Each value is followed by its weight.
     "list": Family("A list", [], lambda *pairs: _weighted(pairs[::2], pairs[1::2]), has_more=True),

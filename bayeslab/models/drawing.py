@@ -6,43 +6,55 @@ from dataclasses import replace
 import numpy as np
 
 from bayeslab.core import sketches, styles
-from bayeslab.core.charts import Axis, Chart
-from bayeslab.core.densities import Curve, crest_of, rate_axis, window
+from bayeslab.core.charts import Axis, Chart, snapped
+from bayeslab.core.densities import Curve, crest_of
 from bayeslab.core.gestures import Pad
 from bayeslab.core.model import Model
 from bayeslab.core.page import DRAWING
 from bayeslab.core.recipes import Part, Recipe
+from bayeslab.core.rounding import round_up
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.errors import InputError
-from bayeslab.inference.observations import VAGUE
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.observations import Readings
 from bayeslab.models.blocks import stacked
 from bayeslab.models.intervals import plausible
 
 # The posteriors stand at 0 and are this tall. The pad lies above them.
-_TALL, _BOTTOM, _TOP = 0.8, 1.1, 2.3
+_TALL, _BOTTOM, _TOP = 0.8, 1.2, 2.4
 _INVITATION = {"drawn": "Draw your prior here", "chips": "Stack chips here for your prior"}
 _KEYS = "Left and right choose a place. Up and down raise and lower the prior there."
 
 
 def start_drawing(model: Model, s: Settings, family: str) -> Changes:
-    """The present prior as a sketch, across all that it and the data find plausible."""
+    """The present prior as a sketch."""
     form = model.prior_form
     if (sketch := form.recipe(s).by_hand) and sketch.family == family:
         return {DRAWING: True}
-    prior = model.prior(s)
-    before = None if prior is VAGUE else prior.marginal
-    beliefs = [before, *(seen.likelihood() for seen in model.data.observations(s))]
-    curves = [Curve("", belief, styles.DATA) for belief in beliefs if belief]
-    if not curves:
-        raise InputError("A drawing needs a scale. Give some data or a guess first.")
-    ends = np.array([[c.belief.interval(0.99) for c in curves]]).ravel()
-    low, high = window(curves[-1:], ends.tolist())
-    if model.data.kind == "rate":
-        axis = rate_axis("", model.unit(s), curves[1:] or curves)
-        low, high = axis.low, axis.high
-    if sketch:
-        low, high = sketch.numbers[:2]
+    before = None
+    with suppress(InputError):  # What cannot be used leaves nothing to trace.
+        before = None if form.is_vague(s) else model.prior(s).marginal
+    low, high = sketch.numbers[:2] if sketch else _stretch(model, s, before)
     return {**form.shaped(Recipe((sketches.traced(family, low, high, before),))), DRAWING: True}
+
+
+def _stretch(model: Model, s: Settings, prior: Distribution | None) -> tuple[float, float]:
+    """Of the scale of the prior and the data, and wide, since a sketch rules out all beyond it."""
+    places = list(prior.interval(0.98)) if prior else []
+    if model.data.kind == "rate" and model.seen(s).size and max(places, default=0) > 0.9:
+        places = []  # A flat prior says nothing of the scale.
+    for seen in model.data.observations(s):
+        if likelihood := seen.likelihood():
+            places += likelihood.interval(0.98)
+        if isinstance(seen, Readings) and seen.count:
+            places += [seen.mean + side * (seen.noise or seen.sd) for side in (-2, 2)]
+    if not places:
+        raise InputError("A drawing needs a scale. Give some data or a guess first.")
+    low, high = min(places), max(places)
+    if model.data.kind == "measurement":
+        return snapped(low - (high - low) / 4, high + (high - low) / 4)
+    top = round_up(1.5 * high or 1)
+    return 0, (1 if model.data.kind == "rate" and top >= 0.5 else top)
 
 
 def drawing_chart(model: Model, s: Settings, about: str) -> Chart:

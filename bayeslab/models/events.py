@@ -100,7 +100,7 @@ def _as_waits(prior: Gamma, _: Settings) -> tuple[float, float]:
 
 COUNT_PRIOR = _gamma_form(
     Statement(
-        "A best guess",
+        "A guess",
         (RATE_GUESS, RATE_WORTH),
         lambda prior, _: (prior.mean, prior.rate),
         lambda rate, worth, _: Gamma.from_guess(rate, worth=worth),
@@ -111,7 +111,7 @@ COUNT_PRIOR = _gamma_form(
 )
 WAIT_PRIOR = _gamma_form(
     Statement(
-        "A best guess",
+        "A guess",
         (WAIT_GUESS, WAIT_WORTH),
         lambda prior, _: (1 / prior.mean, prior.shape),
         lambda wait, worth, _: Gamma(worth, worth * wait),

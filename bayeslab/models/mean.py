@@ -141,7 +141,7 @@ def mean_form(
         return amount(key, label, 0, low=-HUGE)
 
     by_guess = Statement(
-        "A best guess",
+        "A guess",
         (PRIOR_MEAN, amount("readings", "Prior worth, in readings", 1)),
         lambda prior, s: (prior.marginal.median, (s[NOISE] / scale(prior)) ** 2),
         lambda mean, worth, s: make(mean, s[NOISE] / worth**0.5, s),

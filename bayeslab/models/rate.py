@@ -50,7 +50,7 @@ def beta_form(guess: Number[float] | None = None) -> PriorForm:
     """With a `guess` control the sliders are a guess and its worth; otherwise α and β."""
     in_ppm = guess.in_ppm if guess else None
     by_guess = Statement(
-        "A best guess",
+        "A guess",
         (guess or GUESS, WORTH),
         lambda prior, _: (prior.mean, prior.worth),
         lambda rate, worth, _: guessed_beta(rate, worth),

@@ -59,7 +59,7 @@ def test_steps_of_a_tenth_land_on_tenths():
     ("text", "named"),
     [
         ("gauss(0,1)", "gauss"),
-        ("beta(3)", "α, β"),
+        ("beta(3)", "alpha, beta"),
         ("beta(3,nan)", "nan"),
         ("spike(1);spike(0);spike(0.5);spike(0.2)", "not 4"),
         ("steps(0,1,0.00001)", "100,001 values"),

@@ -18,7 +18,7 @@ from bayeslab.ui.prior import shapes
 from bayeslab.ui.prior.forms import Box, attempt, form, refusal
 from bayeslab.ui.visit import Visit
 
-_FIRST = ("A best guess", "A range", "Draw it")
+_FIRST = ("A guess", "A range", "Draw it")
 _MORE = "More"
 _LISTED, _SHAPED, _MIXED = "A list of values", "Another shape", "A mixture"
 

@@ -72,7 +72,7 @@ def _chosen_families(shape: Shape, present: list[str], *, mixed: bool) -> list[s
         start = present if len(present) > 1 else [*(present or [own]), "spike"]
     else:
         offered.remove("spike")
-        start = [name for name in present if name in offered][:1] or ["uniform"]
+        start = [name for name in present if name in offered and name != own][:1] or ["uniform"]
     chosen = []
     for i, family in enumerate([*start, _NOTHING][: MOST_PARTS if mixed else 1]):
         options = [*offered, *[_NOTHING] * (i > 1)]
@@ -91,7 +91,7 @@ def _chosen_families(shape: Shape, present: list[str], *, mixed: bool) -> list[s
 
 def parts(visit: Visit, model: Model, *, mixed: bool) -> None:
     s, shape = visit.settings, _shape(model)
-    present = model.prior_form.recipe(s).parts
+    present = () if model.prior_form.is_vague(s) else model.prior_form.as_recipe(s).parts
     families = _chosen_families(shape, [part.family for part in present], mixed=mixed)
     unused, starts = list(present), []
     for family in families:
@@ -156,10 +156,7 @@ def cuts(visit: Visit, model: Model) -> None:
         return model.prior_form.shaped(replace(recipe, floor=floor, ceiling=ceiling))
 
     is_cut = any(map(math.isfinite, ends))
-    if (
-        st.toggle("Rule out values below a floor or above a ceiling", is_cut, key="prior-cut")
-        or is_cut
-    ):
+    if st.toggle("Add a floor or a ceiling", is_cut, key="prior-cut") or is_cut:
         line = [
             Box(box.title(s), box.in_box(end) if math.isfinite(end) else "", "None")
             for box, end in zip(boxes, ends, strict=True)

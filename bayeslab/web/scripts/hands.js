@@ -3,6 +3,7 @@
 
 import { fractionAlong, valueAt } from "./axes.js";
 import { element } from "./dom.js";
+import { darkColours } from "./theme.js";
 
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const within = (value, low, high) => Math.max(low, Math.min(high, value));
@@ -67,7 +68,7 @@ export class Hands {
       const handle = this.handles.get(name) ?? this.newHandle(name);
       const [across, up] = [fractionAlong(layout.xaxis, x), fractionAlong(layout.yaxis, y)];
       handle.hidden = name !== this.held?.name && !(across >= -0.001 && across <= 1.001);
-      Object.assign(handle.style, { left: percent(within(across, 0, 1)), bottom: percent(within(up, 0, 1)), color: theme.recolour(colour) });
+      Object.assign(handle.style, { left: percent(within(across, 0, 1)), bottom: percent(within(up, 0, 1)), color: (theme.dark && darkColours[colour]) || colour });
     }
   }
 
