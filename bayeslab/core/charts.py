@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayeslab.core.formats import PLAIN, Unit
-from bayeslab.core.gestures import Handle, Pad, Pick
+from bayeslab.core.gestures import Handle, Pad, Pick, Track
 from bayeslab.core.icons import Icon
 from bayeslab.core.rounding import round_up
 from bayeslab.core.styles import Style
@@ -168,12 +168,13 @@ class Chart:
     about: str
     x: Axis
     y: Axis
-    size: Literal["full", "half", "card"] = "full"
+    size: Literal["full", "half", "card", "strip"] = "full"
     traces: list[Trace] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
     handles: list[Handle] = field(default_factory=list)
     pad: Pad | None = None
     pick: Pick | None = None
+    track: Track | None = None
 
     def line(
         self,
@@ -250,6 +251,8 @@ class Chart:
         if pad := self.pad:
             corners = pad.left * across, pad.right * across, pad.bottom * up, pad.top * up
             heading["pad"] = [*corners, pad.columns, pad.about]
+        if self.track:
+            heading["track"] = "yaxis" if self.track.upright else "xaxis"
         if self.pick:
             heading["chosen"] = self.pick.chosen
         return heading

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bayeslab.core import coins, links, pins
+from bayeslab.core import coins, guessing, links, pins
 from bayeslab.core.charts import Chart
 from bayeslab.core.page import HIDE, TEXTBOOK, Page, Panel
 from bayeslab.core.scene import Fact, Scene, View
@@ -52,8 +52,9 @@ def as_shown(page: Page, panel: Panel, settings: Settings) -> View:
             return scene
         scene = replace(scene, coins=_coins(page, panel, at) if scene.charts else "")
         if at[HIDE]:
-            return _without_result(scene, _data(page, panel, at))
-        return pins.with_ghosts(scene, earlier) if pinned else scene
+            hidden, asked = _without_result(scene, _data(page, panel, at)), scene.guessable
+            return guessing.asking(hidden, asked, page, at) if asked else hidden
+        return guessing.answered(pins.with_ghosts(scene, earlier) if pinned else scene, page, at)
 
     return shown
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from bayeslab.core.controls import Number, Text
 from bayeslab.core.groups import flatten
+from bayeslab.core.guessing import guessed
 from bayeslab.core.model import Model
-from bayeslab.core.page import PIN, Page
+from bayeslab.core.page import HIDE, PIN, Page
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Control, ListOf, Origin, Settings
 from bayeslab.errors import InputError
@@ -22,6 +23,8 @@ def slid(page: Page, before: Settings, control: Control[Any], value: object) -> 
 
 def edited(page: Page, before: Settings, changes: Changes) -> Settings:
     """With these changes of the user's, and all that they entail."""
+    if changes.get(HIDE) and not before[HIDE]:  # A new round starts with no guess.
+        changes = {**guessed(page, before, None), **changes}
     entailed = page.consequences(before, before.changed(changes))
     moved = {control: value for control, value in entailed.items() if value != before[control]}
     after = _stated(page, before, {**moved, **changes})

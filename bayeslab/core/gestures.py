@@ -34,6 +34,13 @@ class Pad(NamedTuple):
     nudged: Callable[[int, int], Changes]
 
 
+class Track(NamedTuple):
+    """A chart on which a tap or a drag chooses a place along one axis."""
+
+    upright: bool
+    marked: Callable[[float], Changes]
+
+
 class Pick(NamedTuple):
     """For a chart that is a button."""
 

@@ -26,6 +26,8 @@ def followed(charts: Sequence[Chart], report: object) -> Changes:
             return chart.pad.stroked(list(zip(numbers[::2], numbers[1::2], strict=False)))
         case "nudge", [int(column), -1 | 1 as by], _ if chart.pad:
             return chart.pad.nudged(column, int(by))
+        case "mark", _, [place] if chart.track:
+            return chart.track.marked(place / (chart.y if chart.track.upright else chart.x).scale)
         case "drag", [str(name), *_], [x, width] if width > 0:
             step = round_up(width / chart.x.scale * _FINEST)
             place = tidy(round(x / chart.x.scale / step) * step)

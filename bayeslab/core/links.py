@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from bayeslab.core.page import HIDE, PIN, PRESENT, Page
+from bayeslab.core.page import GUESS_FOR, HIDE, MY_GUESS, PIN, PRESENT, Page
 from bayeslab.core.settings import Control, Origin, Settings
 from bayeslab.errors import InputError, quoted
 
@@ -60,6 +60,8 @@ def read(page: Page, query: Mapping[str, str]) -> tuple[Settings, list[str]]:
                 f"In the link, {quoted(key)} is no setting of this page. It is ignored."
             )
     settings = page.defaults.changed(changes)
+    if settings[MY_GUESS] and not settings[GUESS_FOR]:
+        settings = settings.changed({GUESS_FOR: page.stamp(settings)})
     if _ORIGINS["user"] not in query:
         own = _departures(page, settings) if "v" in query else changes
         return settings.set_by("user", settings.only({*own} - {*page.viewing})), problems[:8]
@@ -82,7 +84,8 @@ def address(base: str, query: Mapping[str, str]) -> str:
 
 def pin(page: Page, settings: Settings) -> str:
     """The present settings as the value of the `pin` parameter."""
-    bare = replace(settings, origins={}).changed({PIN: "", HIDE: False, PRESENT: False})
+    unpinned = page.defaults.only([PIN, HIDE, PRESENT, MY_GUESS, GUESS_FOR])
+    bare = replace(settings, origins={}).changed(unpinned)
     return urlencode(write(page, bare))
 
 

@@ -1,22 +1,30 @@
 """The declaration of a page: its controls, views, tabs and examples."""
 
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.resources import files
 from typing import Any
 
-from bayeslab.core.controls import Choice, Switch, Text
+from bayeslab.core.controls import Choice, Number, Switch, Text
 from bayeslab.core.groups import flatten
 from bayeslab.core.model import Model
 from bayeslab.core.scene import View
 from bayeslab.core.settings import Changes, Control, Member, Settings
+
+
+def _check_guess(text: str) -> None:
+    Number("guess", "", 0.0, -1e300, 1e300).from_link(text or "0")
+
 
 PRESENT = Switch("present", "Presenter mode", False)
 HIDE = Switch("hide", "Hide the result", False)
 TEXTBOOK = Switch("textbook", "Textbook terms", False)
 DRAWING = Switch("drawing", "Draw the prior", False)
 PIN = Text("pin", "Pinned settings", "", longest=1_000_000)
+MY_GUESS = Text("my_guess", "Your guess", "", 30, _check_guess)
+GUESS_FOR = Text("guess_for", "The question that was guessed at", "", 8)
 # These go with the visitor from page to page.
 KEPT_ACROSS_PAGES = (PRESENT, TEXTBOOK)
 
@@ -150,7 +158,13 @@ class Page:
     @property
     def viewing(self) -> list[Control[Any]]:
         """How the page is looked at, which is no part of the problem and has no origin."""
-        return [self.tab, HIDE, DRAWING, PIN, *KEPT_ACROSS_PAGES]
+        return [self.tab, HIDE, DRAWING, PIN, MY_GUESS, GUESS_FOR, *KEPT_ACROSS_PAGES]
+
+    def stamp(self, settings: Settings) -> str:
+        """Tells the question on screen from any other: the view, and the problem as it is set."""
+        stated = settings.differences(self.defaults) - {*self.viewing}
+        parts = sorted(f"{control.key}={control.to_link(settings[control])}" for control in stated)
+        return f"{zlib.crc32('&'.join([self.open_tab(settings).key, *parts]).encode()):08x}"
 
     def model(self, settings: Settings) -> Model | None:
         if self.model_menu is None:

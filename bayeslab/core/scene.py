@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bayeslab.core.charts import Chart
 from bayeslab.core.formulas import spelled
+from bayeslab.core.guesses import Guessable
 from bayeslab.core.settings import Settings
 from bayeslab.core.styles import Style
 
@@ -59,6 +60,8 @@ class Scene:
     verdict: str | None = None
     # The data, where they are flips, in the letters of `coins`.
     coins: str = ""
+    # The one number to guess while the result is hidden. It is never sent to a browser.
+    guessable: Guessable | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "answer", _BEFORE_A_VOWEL.sub(r"\1n ", self.answer))

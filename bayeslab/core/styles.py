@@ -39,6 +39,9 @@ DERIVED = Style(GREY)
 GUIDE = Style(GREY, "dash", role="given")
 LIMIT = Style(RED, "dash", role="given")
 ALERT = Style(RED, symbol="x")
+GUESS = Style(PINK, "dot", "diamond")
+# What a guess is measured against.
+ANSWER = Style(BLUE)
 PINNED = Style(GREY, "longdash")
 
 # A colour that is near an earlier one, as teal is to blue, comes last.

@@ -43,7 +43,7 @@ def term(s: Settings, everyday: str, textbook: str) -> str:
 
 
 def in_textbook_terms(scene: Scene, s: Settings) -> Scene:
-    say = _translator(_users_words(s))
+    say, asked = _translator(_users_words(s)), scene.guessable
 
     def each(texts: Iterable[str]) -> list[str]:
         return list(map(say, texts))
@@ -59,6 +59,7 @@ def in_textbook_terms(scene: Scene, s: Settings) -> Scene:
         ],
         notes=each(scene.notes),
         alerts=each(scene.alerts),
+        guessable=asked and replace(asked, label=say(asked.label), axis=say(asked.axis)),
     )
 
 

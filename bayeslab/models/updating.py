@@ -9,6 +9,7 @@ from bayeslab.core.charts import Axis, Chart
 from bayeslab.core.densities import Curve, density_chart, rate_axis, window
 from bayeslab.core.formats import Unit, chance
 from bayeslab.core.formulas import formula
+from bayeslab.core.guesses import Guessable, a_place, an_amount
 from bayeslab.core.model import Model
 from bayeslab.core.page import TEXTBOOK, Panel
 from bayeslab.core.scene import Fact, Scene, Table, View, strong, working
@@ -128,6 +129,20 @@ def key_numbers(model: Model, s: Settings, span: tuple[float, float]) -> list[Fa
     return [*facts, Fact("Posterior", notation(posterior))] if s[TEXTBOOK] else facts
 
 
+def estimate_to_guess(model: Model, s: Settings) -> Guessable | None:
+    """The posterior's centre. With no data that is the prior's, which is never hidden."""
+    seen, words, posterior = model.seen(s), model.words(s), model.posterior(s)
+    if not seen.size:
+        return None
+    finite = posterior.sd < float("inf")
+    name = term(s, "best estimate", "posterior mean" if finite else "posterior median")
+    label, truth = f"the {name} of {words.subject}", posterior.mean if finite else posterior.median
+    if words.kind == "measurement":
+        low, high = posterior.interval(0.95)
+        return a_place(label, truth, words.unit, (high - low) / 2, words.axis)
+    return an_amount(label, truth, words.unit, axis=words.axis)
+
+
 def update_scene(
     model: Model, s: Settings, draw: Callable[[str, Span], Chart] | None = None
 ) -> Scene:
@@ -147,6 +162,7 @@ def update_scene(
         [chart],
         notes=notes(model, s),
         alerts=alerts(model, s),
+        guessable=estimate_to_guess(model, s),
     )
 
 

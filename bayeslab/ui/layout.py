@@ -10,6 +10,7 @@ from bayeslab.core.page import HIDE, PIN, TEXTBOOK, Action, Page, Panel, read_te
 from bayeslab.errors import InputError
 from bayeslab.ui import address, menus, shell, widgets
 from bayeslab.ui.beside import Controls
+from bayeslab.ui.guess import guess_controls
 from bayeslab.ui.keys import bound
 from bayeslab.ui.prior.menu import prior_menu, sketch_buttons
 from bayeslab.ui.share import qr_dialog, share_menu
@@ -99,6 +100,8 @@ def _view(visit: Visit, panel: Panel, extra: Extra | None) -> None:
             if extra:
                 extra(visit, panel)
             sketch_buttons(visit)
+        with st.container(key="guess", gap=None):
+            guess_controls(visit, panel)
         with st.container(key="controls"):
             controls.draw(visit.page.beside(panel))
             widgets.entries(visit, "table", boxes)

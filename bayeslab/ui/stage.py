@@ -152,7 +152,7 @@ def stage(visit: Visit, panel: Panel, sliders: Sequence[Slider]) -> None:
                 if changes := hands.followed(charts(visit.settings).charts, report):
                     visit.change(changes)
         actions = {report[0] for report in taken if isinstance(report, list) and report}
-        if taken and not (drawn and actions <= {"drag", "stroke", "nudge"}):
+        if taken and not (drawn and actions <= {"drag", "stroke", "nudge", "mark"}):
             visit.drawn = False
             return
         visit.drawn = drawn

@@ -14,7 +14,7 @@ from bayeslab.core.svg.shapes import shapes
 from bayeslab.core.svg.text import FONT_SIZE, escaped
 
 _TOP_MARGIN = 8
-_LEAST_SIZES = {"full": (320, 290), "half": (320, 250), "card": (200, 140)}
+_LEAST_SIZES = {"full": (320, 290), "half": (320, 250), "card": (200, 140), "strip": (320, 80)}
 _FONT = f"font:{FONT_SIZE}px 'Source Sans',Arial,Helvetica,sans-serif"
 
 

@@ -14,6 +14,7 @@ from bayeslab.core.densities import heights, shade
 from bayeslab.core.formats import PLAIN, Unit, capital, chance, listed, number, signed
 from bayeslab.core.formulas import formula
 from bayeslab.core.groups import is_, only
+from bayeslab.core.guesses import a_chance
 from bayeslab.core.scene import Fact, Scene, Table, strong, working
 from bayeslab.core.settings import Settings
 from bayeslab.errors import InputError
@@ -172,6 +173,7 @@ def headline(s: Settings) -> Scene:
         checks.allowed_for(s),
         model.data.provenance(s),
     ]
+    asked = f"the chance that the {_what(s, found[0].name)} is above {measure.neutral}"
     return Scene(
         answer,
         [*facts, beliefs.prior_fact(s)],
@@ -179,6 +181,7 @@ def headline(s: Settings) -> Scene:
         tables,
         notes,
         checks.alerts(checks.findings(s)),
+        guessable=a_chance(asked, found[0].contrast.prob_above(measure.neutral)),
     )
 
 

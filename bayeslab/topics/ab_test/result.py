@@ -8,6 +8,7 @@ from bayeslab.core import styles
 from bayeslab.core.charts import Axis, snapped
 from bayeslab.core.formats import PERCENT, chance, exact_percent, listed
 from bayeslab.core.formulas import formula
+from bayeslab.core.guesses import a_chance
 from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.scene import Fact, Scene, Table, strong, working
 from bayeslab.core.settings import Settings
@@ -50,6 +51,8 @@ def headline(s: Settings) -> Scene:
         notes=[*notes, model.data.provenance(s)],
         verdict=result.outcome,
         alerts=alerts,
+        # Of several arms, to ask about the leader would say which it is.
+        guessable=a_chance(f"the chance that {names[1]} is best", result.comparison.best[1]),
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart
 from bayeslab.core.formats import brief, exact_percent, percent
+from bayeslab.core.guesses import a_chance
 from bayeslab.core.icons import Icon
 from bayeslab.core.rounding import round_up
 from bayeslab.core.scene import Scene, strong
@@ -121,4 +122,5 @@ def one_test(s: Settings) -> Scene:
         f"Before, it was {exact_percent(s[PREVALENCE])}.",
         charts=[chart],
         notes=[accuracy(s)],
+        guessable=a_chance(f"the chance that {case.claim}", chance),
     )

@@ -11,6 +11,7 @@ from bayeslab.core.charts import Axis, Chart, categories
 from bayeslab.core.controls import Choice, share
 from bayeslab.core.formats import PERCENT, exact_percent, number, percent
 from bayeslab.core.formulas import formula
+from bayeslab.core.guesses import a_chance
 from bayeslab.core.scene import Fact, Scene, strong, working
 from bayeslab.core.settings import Settings
 from bayeslab.errors import InputError
@@ -166,7 +167,8 @@ def tree(s: Settings) -> Scene:
             starts += [(from_x - 0.06, from_y), (fork, from_y), (fork, y)]
             ends += [(fork, from_y), (fork, y), (x + (0.17 if i > 2 else 0), y)]
     chart.strokes("", starts, ends, styles.DATA, 1.2)
-    return Scene(answer, charts=[chart])
+    asked = a_chance(f"the chance that {case.claim}", beliefs.posteriors[0])
+    return Scene(answer, charts=[chart], guessable=asked)
 
 
 def steps(s: Settings) -> Scene:
@@ -241,7 +243,8 @@ def chained(s: Settings) -> Scene:
         chart.label(percent(value), i, value, styles.POSTERIOR if i else styles.PRIOR)
     note = f"{accuracy(s)} The tests are taken to err independently."
     facts = [Fact(f"Test {i}", _RESULTS[r], styles.DATA) for i, r in enumerate(results, 1)]
-    return Scene(answer, facts, [chart], notes=[note])
+    asked = a_chance(f"the chance that {case.claim}", chances[-1], chart.y.title)
+    return Scene(answer, facts, [chart], notes=[note], guessable=asked if results else None)
 
 
 def by_prevalence(s: Settings) -> Scene:
@@ -262,4 +265,5 @@ def by_prevalence(s: Settings) -> Scene:
     chart.line("Posterior", priors, chances, styles.POSTERIOR)
     chart.dots("Your setting", [max(s[PREVALENCE], least)], [here], styles.POSTERIOR, 12)
     chart.label("Your setting", max(s[PREVALENCE], least), here + 0.02, styles.POSTERIOR)
-    return Scene(answer, charts=[chart])
+    asked = a_chance(f"the chance that {case.claim}", here, chart.y.title)
+    return Scene(answer, charts=[chart], guessable=asked)

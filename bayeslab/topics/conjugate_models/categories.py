@@ -15,6 +15,7 @@ from bayeslab.core.data_form import DataForm, Findings
 from bayeslab.core.densities import Curve, density_chart, window
 from bayeslab.core.formats import PERCENT, PLAIN, brief, chance, percent
 from bayeslab.core.groups import list_of, table
+from bayeslab.core.guesses import a_chance
 from bayeslab.core.model import Model
 from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.prior_form import PriorForm
@@ -234,9 +235,12 @@ def update(s: Settings) -> Scene:
         for i, (name, (low, high)) in enumerate(zip(names, spans, strict=True))
     ]
     chart = (_densities if s[TEXTBOOK] else _sums)(s, answer, spans)
+    asked = a_chance(f"the chance that {names[0]} leads {names[1]}", posterior.prob_leads(0, 1))
     is_poll = [*zip(names, s[COUNTS], strict=True)] == _POLL
     source = classics.POLL.account if is_poll else MODEL.data.provenance(s)
-    return Scene(answer, facts, [chart], notes=[allowance.note(MODEL.seen(s), s), source])
+    return Scene(
+        answer, facts, [chart], notes=[allowance.note(MODEL.seen(s), s), source], guessable=asked
+    )
 
 
 def steps(s: Settings) -> Scene:

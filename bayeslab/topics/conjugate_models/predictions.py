@@ -11,6 +11,7 @@ from bayeslab.core import spacing, styles
 from bayeslab.core.controls import Choice, Number, amount, count
 from bayeslab.core.formats import Unit, capital, chance, number
 from bayeslab.core.groups import is_, only
+from bayeslab.core.guesses import a_chance
 from bayeslab.core.model import Model
 from bayeslab.core.rounding import rounded_pair
 from bayeslab.core.scene import Fact, Scene, strong
@@ -193,5 +194,6 @@ def with_question(scene: Scene, forecast: Forecast, kind: Kind, unit: Unit, s: S
         chart.upright("", edge, styles.LIMIT, top)
     if shown[0] < shown[1]:
         chart.label(capital(what), shown.mean(), top, _ASKED)
-    fact = Fact(f"Chance of {what}", chance(_chance_within(forecast, low, high)))
-    return replace(scene, facts=[fact, *scene.facts])
+    asked = a_chance(f"the chance of {what}", _chance_within(forecast, low, high))
+    fact = Fact(f"Chance of {what}", chance(asked.truth))
+    return replace(scene, facts=[fact, *scene.facts], guessable=asked)

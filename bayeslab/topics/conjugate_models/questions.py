@@ -8,6 +8,7 @@ from bayeslab.core.controls import Choice, Number, amount, share
 from bayeslab.core.densities import Curve, density_chart
 from bayeslab.core.formats import chance
 from bayeslab.core.groups import is_, only
+from bayeslab.core.guesses import a_chance
 from bayeslab.core.model import Model
 from bayeslab.core.rounding import rounded_pair
 from bayeslab.core.scene import Fact, Scene, Table, strong
@@ -93,8 +94,8 @@ def ask(model: Model, s: Settings) -> Scene:
     asked = _asked(model.data.kind, s)
     ends = [end for end in asked if math.isfinite(end)]
     where = f"{s[SIDE]} {' and '.join(map(unit.given, ends))}"
-    within = chance(_chance_within(posterior, *asked))
-    answer = f"The chance that {subject} is {where} is {strong(within)}."
+    within = a_chance(f"the chance that {subject} is {where}", _chance_within(posterior, *asked))
+    answer = f"The chance that {subject} is {where} is {strong(chance(within.truth))}."
     drawn = [Curve("Posterior", posterior, styles.POSTERIOR, asked, lead=True)]
     chart = density_chart("", answer, axis_for(model, s, drawn, ends), drawn)
     for end in ends:
@@ -110,4 +111,4 @@ def ask(model: Model, s: Settings) -> Scene:
         Fact(f"{level(s)} sure it is at most", unit.show(at_most, width)),
     ]
     table = Table("Chances on either side", ["Value", "Chance below", "Chance above"], rows)
-    return Scene(answer, facts, [chart], [table] if len(ends) > 1 else [])
+    return Scene(answer, facts, [chart], [table] if len(ends) > 1 else [], guessable=within)

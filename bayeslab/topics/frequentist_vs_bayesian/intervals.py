@@ -12,6 +12,7 @@ from bayeslab.core.controls import Choice, share
 from bayeslab.core.densities import Curve, crest_of, density_chart, rate_axis, window
 from bayeslab.core.formats import PERCENT, chance, exact, exact_percent, number, odds, percent
 from bayeslab.core.formulas import formula
+from bayeslab.core.guesses import a_chance, an_amount
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
 from bayeslab.core.wording import notation
@@ -136,6 +137,13 @@ def side_by_side(s: Settings) -> Scene:
         charts=[chart],
         notes=notes(MODEL, s),
         alerts=[flaw, *alerts(MODEL, s)],
+        guessable=an_amount(
+            "the low end of the Bayesian's range",
+            credible[0],
+            PERCENT,
+            successes / trials,
+            axis=axis.title,
+        ),
     )
 
 
@@ -203,4 +211,5 @@ def p_value_and_bayes_factor(s: Settings) -> Scene:
         Fact(f"From even odds, the chance of {exactly}", chance(even_odds)),
         Fact("“Some other rate”", notation(prior), styles.PRIOR),
     ]
-    return Scene(answer, facts, [chart])
+    asked = a_chance("the p-value", p)
+    return Scene(answer, facts, [chart], guessable=asked)

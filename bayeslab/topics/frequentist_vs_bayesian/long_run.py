@@ -7,6 +7,7 @@ import numpy as np
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart
 from bayeslab.core.formats import PERCENT, counted, exact_percent, percent
+from bayeslab.core.guesses import Guessable, a_chance
 from bayeslab.core.scene import Fact, Scene, Table, strong
 from bayeslab.core.settings import Settings
 from bayeslab.inference import classical, sequences
@@ -64,7 +65,9 @@ def repeated(s: Settings) -> Scene:
         chart.dots("", order[~hit], np.clip((lows + highs)[~hit] / 2, *reach), styles.ALERT, 7)
         facts.append(Fact(f"{name}, in the long run", percent(_caught(rule, s)), style))
     chart.level("True rate", truth, styles.DATA)
-    return Scene(answer, facts, [chart])
+    label = "how many of the frequentist's ranges catch the true rate"
+    asked = Guessable(label, int(hits[0].sum()), 0, REPEATS, whole=True)
+    return Scene(answer, facts, [chart], guessable=asked)
 
 
 def coverage(s: Settings) -> Scene:
@@ -93,4 +96,7 @@ def coverage(s: Settings) -> Scene:
         answer,
         charts=[chart],
         tables=[Table("The frequentist's other methods", ["Method", "Caught"], others)],
+        guessable=a_chance(
+            "how often the frequentist's range catches the true rate", there[0], y.title
+        ),
     )

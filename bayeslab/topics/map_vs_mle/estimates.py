@@ -11,8 +11,9 @@ import numpy as np
 from bayeslab.core import icons, styles
 from bayeslab.core.charts import Axis, Chart, from_zero, snapped
 from bayeslab.core.densities import Curve, rate_axis
-from bayeslab.core.formats import PERCENT, counted, exact_percent, percent
+from bayeslab.core.formats import PERCENT, PLAIN, counted, exact_percent, percent
 from bayeslab.core.formulas import formula
+from bayeslab.core.guesses import an_amount
 from bayeslab.core.scene import Fact, Scene, Table, strong
 from bayeslab.core.settings import Settings
 from bayeslab.core.wording import notation
@@ -126,6 +127,9 @@ def three_guesses(s: Settings) -> Scene:
         [chart],
         notes=[note, *notes(MODEL, s)],
         alerts=alerts(MODEL, s),
+        guessable=None
+        if peak is None or mle is None
+        else an_amount("the peak of your belief (MAP)", peak, PERCENT, mle, axis=axis.title),
     )
 
 
@@ -198,7 +202,9 @@ def converging(s: Settings) -> Scene:
         chart.line(name, sizes, values, style)
         at = (40, 10, 16)[i]
         chart.label(name, sizes[at], values[at], style)
-    return Scene(answer, charts=[chart], tables=[_comparison()])
+    label = f"how many {MODEL.words(s).sizes} bring the average belief within 1 point of the data"
+    asked = an_amount(label, needed, PLAIN, whole=True)
+    return Scene(answer, charts=[chart], tables=[_comparison()], guessable=asked)
 
 
 def errors(s: Settings) -> Scene:

@@ -6,7 +6,8 @@ from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart, from_zero
 from bayeslab.core.controls import count
 from bayeslab.core.densities import Curve, density_chart, rate_axis
-from bayeslab.core.formats import PERCENT, counted, number, percent
+from bayeslab.core.formats import PERCENT, PLAIN, counted, number, percent
+from bayeslab.core.guesses import an_amount
 from bayeslab.core.scene import Scene, strong
 from bayeslab.core.settings import Settings
 from bayeslab.errors import InputError
@@ -50,7 +51,8 @@ def likelihood(s: Settings) -> Scene:
         chart.line(chart.title, rates, heights, styles.FREQUENTIST)
         chart.dots("MLE", [best], [peak], styles.FREQUENTIST, 11)
         chart.label("MLE", best, peak, styles.FREQUENTIST)
-    return Scene(answer, charts=[plain, logged])
+    asked = an_amount("the rate that fits the data best", best, PERCENT, axis=axis.title)
+    return Scene(answer, charts=[plain, logged], guessable=asked)
 
 
 def two_people(s: Settings) -> Scene:
@@ -88,4 +90,10 @@ def two_people(s: Settings) -> Scene:
         answer,
         charts=[chart],
         notes=["The dashed orange curves are their priors."],
+        guessable=an_amount(
+            f"how many flips bring them within {number(100 * AGREEMENT)} points",
+            needed,
+            PLAIN,
+            whole=True,
+        ),
     )

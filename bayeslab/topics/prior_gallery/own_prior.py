@@ -17,7 +17,14 @@ from bayeslab.inference.distributions.counts import Counts
 from bayeslab.models.handles import on_the_range
 from bayeslab.models.intervals import level, plausible
 from bayeslab.models.rivals import rivals
-from bayeslab.models.updating import alerts, axis_for, centre, notes, update_scene
+from bayeslab.models.updating import (
+    alerts,
+    axis_for,
+    centre,
+    estimate_to_guess,
+    notes,
+    update_scene,
+)
 
 # Rows are one unit apart, and their shapes this high.
 _BEFORE, _EXPECTED, _AFTER, _HEIGHT = 2, 1, 0, 0.66
@@ -97,4 +104,11 @@ def own_prior(model: Model, s: Settings) -> Scene:
         Fact("And after", after.words(unit), styles.POSTERIOR),
         *(rivals(model, s) or [spread] * (posterior.sd < math.inf)),
     ]
-    return Scene(chart.about, facts, [chart], notes=notes(model, s), alerts=alerts(model, s))
+    return Scene(
+        chart.about,
+        facts,
+        [chart],
+        notes=notes(model, s),
+        alerts=alerts(model, s),
+        guessable=estimate_to_guess(model, s),
+    )

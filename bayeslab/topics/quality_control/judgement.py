@@ -7,6 +7,7 @@ import numpy as np
 from bayeslab.core import styles
 from bayeslab.core.formats import capital, chance, counted
 from bayeslab.core.formulas import formula
+from bayeslab.core.guesses import a_chance
 from bayeslab.core.model import Model
 from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.scene import Fact, Scene, strong
@@ -120,6 +121,7 @@ def verdict(s: Settings) -> Scene:
         notes=[_second_line(s), _qualifications(s), model(s).data.provenance(s)],
         alerts=[surprise_alert(model(s).prior(s), model(s).seen(s))],
         verdict=decision.choice,
+        guessable=a_chance("the chance of being over the limit", lot.bad),
     )
 
 

@@ -20,7 +20,7 @@ from bayeslab.models.handles import on_the_range
 from bayeslab.models.intervals import LEVEL, level, plausible
 from bayeslab.models.rate import SHAPE
 from bayeslab.models.rivals import rivals
-from bayeslab.models.updating import alerts, notes, range_sentence, working_scene
+from bayeslab.models.updating import alerts, estimate_to_guess, notes, range_sentence, working_scene
 from bayeslab.topics.sequential_updates.flips import (
     MODEL,
     SHUFFLE,
@@ -101,6 +101,7 @@ def scrub(s: Settings) -> Scene:
             *notes(MODEL, s),
         ],
         alerts=alerts(MODEL, s),
+        guessable=estimate_to_guess(MODEL, s),
     )
 
 

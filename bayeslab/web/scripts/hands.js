@@ -1,4 +1,4 @@
-// What a hand can do on one chart: drag a handle, draw on a pad, or pick the chart.
+// What a hand can do on one chart: drag a handle, mark a place, draw on a pad, or pick the chart.
 // This only reports where the hand is. core/hands.py works out what follows.
 
 import { fractionAlong, valueAt } from "./axes.js";
@@ -33,6 +33,7 @@ export class Hands {
     this.pad = null;
     // It lies over the area inside the axes.
     this.layer = element("div", "bl-hands", figure);
+    this.track = this.newTrack();
     this.handles = new Map();
     // The axis that is held still while a handle is dragged.
     this.held = null;
@@ -53,7 +54,7 @@ export class Hands {
     this.layer.style.cssText = `left: ${left}px; top: ${top}px; width: ${width}px; height: ${height}px`;
   }
 
-  show({ handles = [], pad, chosen }, layout, theme) {
+  show({ handles = [], pad, chosen, track }, layout, theme) {
     this.layout = layout;
     if (this.figure.ariaPressed !== (chosen?.toString() ?? null)) {
       Object.assign(this.figure, { role: chosen === undefined ? null : "button", ariaPressed: chosen ?? null });
@@ -61,6 +62,7 @@ export class Hands {
       else this.figure.tabIndex = 0;
     }
     this.showPad(pad);
+    this.track.hidden = !(this.along = track);
     for (const [name, handle] of this.handles) {
       handle.hidden = name !== this.held?.name && !handles.some(([other]) => other === name);
     }
@@ -91,6 +93,29 @@ export class Hands {
     });
     this.handles.set(name, handle);
     return handle;
+  }
+
+  // A slider and a box do the same by keyboard.
+  newTrack() {
+    const track = Object.assign(element("div", "bl-track", this.layer), { hidden: true });
+    let start = null;
+    const mark = ({ clientX, clientY }) => {
+      if (!this.along) return;
+      const { left, bottom, width, height } = this.layer.getBoundingClientRect();
+      const part = this.along === "xaxis" ? (clientX - left) / width : (bottom - clientY) / height;
+      const values = [valueAt(this.layout[this.along], within(part, 0, 1))];
+      this.report("mark", values, () => values);
+    };
+    follow(track, {
+      begin: (event) => (start = event),
+      // A finger that moves up or down is scrolling the page.
+      move: (event) => (event.pointerType !== "touch" || Math.abs(event.clientX - start.clientX) > 12) && mark(event),
+    });
+    track.addEventListener("pointerup", (event) => {
+      if (!event.button) mark(event);
+    });
+    track.addEventListener("lostpointercapture", () => this.report("release", []));
+    return track;
   }
 
   showPad(pad) {
