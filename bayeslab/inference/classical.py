@@ -8,11 +8,14 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from bayeslab.errors import InputError
+from bayeslab.inference.distributions import learning
 from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.many_posteriors import posteriors
 from bayeslab.inference.numerics.arrays import Floats, Indices, Mask, floats
 from bayeslab.inference.numerics.saddle_point import log_binomial
 from bayeslab.inference.numerics.search import last_true
-from bayeslab.inference.numerics.tails import beta_ends, beta_interval, beta_tail, binomial_tail
+from bayeslab.inference.numerics.tails import beta_ends, beta_tail, binomial_tail
 from bayeslab.inference.numerics.validation import (
     chance,
     chances,
@@ -23,8 +26,8 @@ from bayeslab.inference.numerics.validation import (
 )
 
 Method = Literal["wald", "wilson", "clopper_pearson"]
-Rule = Method | Beta
-"""A way to make an interval. A Beta means the equal-tailed credible interval under that prior."""
+Rule = Method | Distribution
+"""A way to make an interval. A belief means the equal-tailed credible interval under that prior."""
 
 
 def intervals(
@@ -34,8 +37,8 @@ def intervals(
     _check(rule, trials)
     tail = tail_of(level)
     k, failures = split_trials(successes, trials)
-    if isinstance(rule, Beta):
-        return beta_interval(rule.alpha + k, rule.beta + failures, tail)
+    if isinstance(rule, Distribution):
+        return posteriors(rule, successes=k, trials=trials).intervals(level)
     if rule == "clopper_pearson":
         lows = beta_ends(np.where(k == 0, 1, k), failures + 1, tail, upper=False)
         highs = beta_ends(k + 1, np.where(failures == 0, 1, failures), tail, upper=True)
@@ -60,13 +63,26 @@ def coverage(rule: Rule, *, trials: float, true_rate: ArrayLike, level: float) -
     tail = tail_of(level)
     z = -float(special.ndtri(tail))
 
+    known: dict[float, tuple[float, float]] = {}
+
+    def credible(k: Floats) -> Floats:
+        if new := [each for each in np.unique(k).tolist() if each not in known]:
+            lows, highs = intervals(rule, successes=new, trials=n, level=level)
+            known.update(zip(new, zip(lows, highs, strict=True), strict=True))
+        return floats([known[each] for each in k.tolist()]).reshape(-1, 2).T
+
     def misses(k: Floats, rate: Floats, *, too_high: bool) -> Mask:
         if isinstance(rule, Beta):
             return beta_tail(rule.alpha + k, rule.beta + (n - k), rate, upper=not too_high) < tail
         if rule == "clopper_pearson":
             return binomial_tail(k if too_high else k + 1, n, rate, upper=too_high) < tail
-        lows, highs = _normal_intervals(rule, k, n, z)
-        return lows > rate if too_high else highs < rate
+        if isinstance(rule, Distribution):
+            # Outcomes that this rate all but never gives are judged as the nearest that it may.
+            far = np.ceil(8 * np.sqrt(n * rate * (1 - rate)) + 20)
+            lows, highs = credible(np.clip(k, np.round(n * rate) - far, np.round(n * rate) + far))
+        else:
+            lows, highs = _normal_intervals(rule, k, n, z)
+        return np.asarray(lows > rate if too_high else highs < rate)
 
     head_start, worth = (rule.alpha, n + rule.worth) if isinstance(rule, Beta) else (0.0, n)
     centre, reach = worth * rates - head_start, z * np.sqrt(worth * rates * (1 - rates))
@@ -100,10 +116,13 @@ def p_value(*, successes: float, trials: float, null_rate: float) -> float:
     return min(float(below + binomial_tail(stop, n, null_rate, upper=True)), 1.0)
 
 
-def log_bayes_factor(prior: Beta, *, successes: float, trials: float, null_rate: float) -> float:
+def log_bayes_factor(
+    prior: Distribution, *, successes: float, trials: float, null_rate: float
+) -> float:
     """The log of how much better `prior` predicted the data than the one rate `null_rate` did."""
     null = log_likelihood(chance("null rate", null_rate), successes=successes, trials=trials)
-    return prior.log_evidence(successes=successes, trials=trials) - float(null)
+    data = learning.likelihood_of({"successes": successes, "trials": trials})
+    return learning.log_evidence(prior, data) - float(null)
 
 
 def log_likelihood(rates: ArrayLike, *, successes: float, trials: float) -> Floats:
@@ -115,7 +134,7 @@ def log_likelihood(rates: ArrayLike, *, successes: float, trials: float) -> Floa
 
 
 def _check(rule: Rule, trials: float) -> None:
-    if isinstance(rule, Beta):
+    if isinstance(rule, Distribution):
         return
     if rule not in get_args(Method):
         raise InputError(f"The method must be wald, wilson or clopper_pearson, not {rule}.")

@@ -11,19 +11,21 @@ from scipy import special
 
 from bayeslab.inference.classical import log_likelihood
 from bayeslab.inference.distributions.beta import Beta
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.distributions.learning import in_range
+from bayeslab.inference.many_posteriors import posteriors
 from bayeslab.inference.numerics.arrays import Floats, Indices, floats
+from bayeslab.inference.numerics.axes import LOG_ODDS
 from bayeslab.inference.numerics.log_tails import log_beta_mass
 from bayeslab.inference.numerics.search import last_true
-from bayeslab.inference.numerics.tails import beta_interval, binomial_tail
+from bayeslab.inference.numerics.tails import binomial_tail
 from bayeslab.inference.numerics.validation import (
     chance,
     finite,
     not_negative,
-    split_trials,
-    tail_of,
     whole,
 )
-from bayeslab.inference.numerics.weights import normalise
+from bayeslab.inference.numerics.weights import logs_of, normalise
 
 
 def stream(purpose: str, seed: int) -> np.random.RandomState:
@@ -70,17 +72,16 @@ def hidden_rate(seed: int) -> float:
     return int(stream("hidden rate", seed).randint(15, 86)) / 100
 
 
-def beta_path(
-    prior: Beta, *, successes: ArrayLike, trials: ArrayLike, level: float
+def belief_path(
+    prior: Distribution, *, successes: ArrayLike, trials: ArrayLike, level: float
 ) -> tuple[Floats, Floats, Floats]:
     """The posterior means, lows and highs after each pair of cumulative totals."""
-    successes, failures = split_trials(successes, trials)
-    alphas, betas = prior.alpha + successes, prior.beta + failures
-    return alphas / (alphas + betas), *beta_interval(alphas, betas, tail_of(level))
+    path = posteriors(prior, successes=successes, trials=trials)
+    return path.means, *path.intervals(level)
 
 
 def grid_posterior(
-    prior: Beta, *, successes: float, trials: float, cells: int
+    prior: Distribution, *, successes: float, trials: float, cells: int
 ) -> tuple[Floats, Floats]:
     """The midpoints of equal cells from 0 to 1, and the posterior chance of each cell.
 
@@ -88,8 +89,18 @@ def grid_posterior(
     """
     edges = np.linspace(0, 1, int(whole("number of cells", cells, least=1)) + 1)
     midpoints = (edges[:-1] + edges[1:]) / 2
-    log_prior = log_beta_mass(prior.alpha, prior.beta, edges[:-1], edges[1:])
+    log_prior = _log_masses(in_range(prior, LOG_ODDS), edges)
     chances, _ = normalise(
         log_prior + log_likelihood(midpoints, successes=successes, trials=trials)
     )
     return midpoints, chances
+
+
+def _log_masses(prior: Distribution, edges: Floats) -> Floats:
+    """A cell includes its upper edge, and the first includes 0 as well."""
+    if isinstance(prior, Beta):
+        return log_beta_mass(prior.alpha, prior.beta, edges[:-1], edges[1:])
+    inner = edges[1:-1] * (1 + 1e-14)  # so that rounding does not move an atom on an edge
+    below = np.concatenate([[0.0], prior.cdf(inner), [1.0]])
+    above = np.concatenate([[1.0], prior.sf(inner), [0.0]])
+    return logs_of(np.maximum(np.where(below[1:] < 0.5, np.diff(below), -np.diff(above)), 0))

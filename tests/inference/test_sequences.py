@@ -7,7 +7,7 @@ from scipy import stats
 
 from bayeslab import Beta, InputError
 from bayeslab.inference.sequences import (
-    beta_path,
+    belief_path,
     draws,
     flips,
     grid_posterior,
@@ -64,7 +64,7 @@ def test_repeated_successes_are_possible_counts(trials, rate):
 
 def test_a_path_holds_each_posterior_mean_and_interval():
     successes, trials = np.array([0.0, 3, 8, 12]), np.array([0.0, 10, 20, 30])
-    means, lows, highs = beta_path(Beta(1, 2), successes=successes, trials=trials, level=0.9)
+    means, lows, highs = belief_path(Beta(1, 2), successes=successes, trials=trials, level=0.9)
     twin = stats.beta(1 + successes, 2 + trials - successes)
     assert np.array([means, lows, highs]) == pytest.approx(
         np.array([twin.mean(), *twin.interval(0.9)])
@@ -92,7 +92,7 @@ def test_grid_chances_sum_to_one(prior, data):
 
 def test_a_path_names_an_impossible_total():
     with pytest.raises(InputError, match="5 successes"):
-        beta_path(Beta(1, 1), successes=[1, 5], trials=[2, 4], level=0.9)
+        belief_path(Beta(1, 1), successes=[1, 5], trials=[2, 4], level=0.9)
 
 
 def test_a_negative_seed_is_an_input_error():

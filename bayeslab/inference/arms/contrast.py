@@ -34,12 +34,12 @@ class Contrast(RandomVariable):
     _name = ""
 
     def __init__(self, control: Distribution, arm: Distribution, mean: float | None) -> None:
-        self._mean = mean
+        self._mean, self._beliefs = mean, (control, arm)
         self._control, self._arm = _Side(control), _Side(arm)
 
     def __repr__(self) -> str:
         name = self._name or ("lift" if self._relative else "difference")
-        return f"{name}({self._control.belief!r}, {self._arm.belief!r})"
+        return f"{name}({self._beliefs[0]!r}, {self._beliefs[1]!r})"
 
     @property
     def mean(self) -> float | None:
@@ -49,6 +49,11 @@ class Contrast(RandomVariable):
     @property
     def median(self) -> float:
         return self.quantile(0.5)
+
+    @property
+    def atoms(self) -> tuple[Floats, Floats]:
+        """The single values that have a chance of their own, rising, and those chances."""
+        return np.zeros(0), np.zeros(0)
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
         tail = tail_of(level)
@@ -87,6 +92,11 @@ class Contrast(RandomVariable):
         x, first = np.unique(self._contrast(gaps), return_index=True)
         return x, (density * self._gap_per_unit(gaps))[first]
 
+    def cdf_and_pdf(self, x: Floats) -> tuple[Floats, Floats]:
+        gaps = self._gap(x)
+        below, _, density = self._evaluate(gaps)
+        return below, density * self._gap_per_unit(gaps)
+
     def _cdf(self, x: Floats) -> Floats:
         return self._tails(x.ravel())[0].reshape(x.shape) if x.size else x
 
@@ -94,7 +104,7 @@ class Contrast(RandomVariable):
         return self._evaluate(self._gap(x))[:2]
 
     def _draw(self, random: np.random.Generator, size: int) -> Floats:
-        control, arm = (side.belief._draw(random, size) for side in (self._control, self._arm))
+        control, arm = (belief._draw(random, size) for belief in self._beliefs)
         with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
             return self._of(control, arm)
 

@@ -279,9 +279,19 @@ class Distribution(RandomVariable):
         tail = tail_of(level) / 1000
         if self.mode is None:
             return None
-        ends = [self._point(tail, 1 - tail), self._point(1 - tail, tail), self.mode]
-        x = np.union1d(self._curve_points(), ends)
-        return regions.densest(self.pdf, self.cdf, x, level)
+        x = np.union1d(self._curve_points(), [*self.interval(1 - 2 * tail), self.mode])
+        pieces = regions.densest(self.pdf, self.cdf, x, level)
+        if len(pieces) > 1:
+            return pieces
+        if self.mode in self.support:  # perhaps a pole, which straight lines cannot follow
+            shortest = Distribution.hdi(self, level)
+            return [shortest] if shortest else None
+        # One end is moved so that the piece holds its level exactly, unless it takes in a plateau.
+        ((low, high),) = pieces
+        below, upto = self.cdf([low, high]).tolist()
+        if 0 < abs(upto - below - level) < 1e-3 * min(level, 1 - level) and below + level < 1:
+            high = self.quantile(below + level) if high not in self.corners else high
+        return [(low, high)]
 
     def prob_above(self, x: float) -> float:
         return self.sf(x)

@@ -203,10 +203,8 @@ class Mixture(_Weighted[Distribution], AnyShape):
             if not self.smooth_parts:
                 return regions.runs(values, chosen)
             return [(x, x) for x in values[chosen].tolist()]
-        weights, parts = zip(*self.smooth_parts, strict=True)
-        counted = chances > tail_of(level) / 500
-        share = (level - chances[counted].sum()) / sum(weights)
-        if not (pieces := Mixture(parts, weights).densest(share)):
+        counted, rest = chances > tail_of(level) / 500 / chances.size, without_atoms(self)
+        if not (pieces := rest and rest[1].densest((level - chances[counted].sum()) / rest[0])):
             return None
         apart = [x for x in values[counted].tolist() if not any(a <= x <= b for a, b in pieces)]
         return sorted(pieces + [(x, x) for x in apart])
@@ -289,3 +287,13 @@ class Mixture(_Weighted[Distribution], AnyShape):
                 upper=upper,
             )
         return found
+
+
+def without_atoms(belief: Distribution, least: float = 0.0) -> tuple[float, Distribution] | None:
+    """The chance of the part that has a density, and that part; `None` if it is at most `least`."""
+    parts = belief.smooth_parts
+    if (chance := sum(weight for weight, _ in parts)) <= least:
+        return None
+    if len(parts) == 1:
+        return parts[0]
+    return chance, Mixture([part for _, part in parts], [weight for weight, _ in parts])

@@ -220,7 +220,7 @@ class Product(AnyShape):
         kept = slice(max(int(below.searchsorted(1e-9)) - 1, 0), below.searchsorted(1 - 1e-9) + 2)
         x = axis.value(z[kept])
         logs = integral.logs.ravel()[kept] - axis.log_slope(z[kept]) - integral.log_area
-        margin = 0.01 * (x[-1] - x[0])
+        margin = 0.05 * (x[-1] - x[0])
         corners = self._both_sides
         corners = corners[(corners >= x[0] - margin) & (corners <= x[-1] + margin)]
         x, first = np.unique(np.concatenate([corners, x]), return_index=True)

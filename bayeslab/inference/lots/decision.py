@@ -132,8 +132,10 @@ def clean_items_needed(lot: Lot, risk: float) -> int | None:
     """Further items, all clean, that bring the chance of a bad lot down to `risk`, if any do."""
     if lot.bad <= inner_chance("risk", risk):
         return 0
+    if lot.rate.bounded and lot.belief.support[0] == 1:  # no item can be clean
+        return None
     most, worth = min(np.ceil(lot.blocks_left), _MOST_CLEAN_ITEMS), lot.rate.worth
-    guess = float(special.gammainccinv(lot.belief.mean * worth, risk)) / lot.limit - worth
+    guess = float(special.gammainccinv(lot.rate.mean * worth, risk)) / lot.limit - worth
     too_few = last_true(
         lambda blocks, _: floats([lot.after_clean(blocks[0]).bad]) > risk, guess, most
     )[0]

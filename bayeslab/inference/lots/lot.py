@@ -9,8 +9,10 @@ import numpy as np
 from scipy import special
 
 from bayeslab.errors import InputError
+from bayeslab.inference.distributions import forecasting
 from bayeslab.inference.distributions.counts import Counts
 from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.kinds import Kind
 from bayeslab.inference.lots.predictive import Rate
 from bayeslab.inference.numerics.arrays import Floats, Indices, Mask, floats
 from bayeslab.inference.numerics.panels import Panels
@@ -35,6 +37,8 @@ class Lot:
     found: float = 0
     inspected: float = 0
     variation: float = 1
+    kind: Kind | None = None
+    """Defective items ("rate") or defects ("count"), where the belief's range does not tell."""
 
     def __post_init__(self) -> None:
         (inner_chance if self.rate.bounded else positive)("limit", self.limit)
@@ -46,7 +50,7 @@ class Lot:
 
     @cached_property
     def rate(self) -> Rate:
-        return Rate(self.belief)
+        return Rate(self.belief, self.kind, self.limit)
 
     @property
     def finite(self) -> bool:
@@ -72,8 +76,8 @@ class Lot:
     @property
     def rest(self) -> Counts:
         """The defects in the blocks that are left of a finite lot."""
-        forecast: Counts = self.belief.predictive(self.blocks_left)  # type: ignore[attr-defined]
-        return forecast
+        forecast = forecasting.successes if self.rate.bounded else forecasting.events
+        return forecast(self.belief, self.blocks_left)
 
     @property
     def counted_out(self) -> bool:
@@ -89,7 +93,7 @@ class Lot:
     @cached_property
     def good(self) -> float:
         if not self.finite:
-            return self.belief.prob_below(self.limit)
+            return self.belief.prob_at_most(self.limit)
         return self.rest.prob_at_most(self.allowed // self.variation)
 
     def after_clean(self, blocks: float) -> "Lot":
@@ -128,9 +132,9 @@ class Lot:
         """
         rate, tipping = self.rate, self.rate.tipping(defects, blocks)
         edges, bad_at = self._bad_given_rate(defects, blocks)
-        panels = rate.panels(edges, tipping.edges)
-        at, above = tipping.density(panels), panels.onward(rate.smooth.density(panels))
-        bad = bad_at(panels)
+        panels = rate.panels(edges, tipping.edges, at_atoms=True)
+        at, above = tipping.density(panels), rate.above(panels)
+        bad = bad_at(panels)[:, : at.shape[1]]
         passed = panels.total(at * bad * (self.bad - above))
         scrapped = panels.total(at * (1 - bad) * (above - self.bad))
         never, always = defects < 0, defects >= rate.most_defects(blocks)
@@ -147,10 +151,12 @@ class Lot:
     def _bad_given_rate(
         self, defects: Floats, blocks: Floats
     ) -> tuple[Floats, Callable[[Panels], Floats]]:
-        """After each further sample, P(bad) as a function of the rate, and the edges it needs."""
+        """After each further sample, the edges that P(bad) needs, and it at nodes and atoms."""
         if not self.finite:
-            place = self.belief.axis.place(self.limit)
-            return np.full((len(blocks), 1), place), lambda panels: floats(panels.nodes > place)
+            place = self.rate.axis.place(self.limit)
+            over = np.tile(self.rate.atoms[0] > self.limit, (len(blocks), 1))
+            edges = np.full((len(blocks), 1), place)
+            return edges, lambda panels: floats(np.append(panels.nodes > place, over, axis=1))
         spare, rest = self.allowed // self.variation - defects, self.blocks_left - blocks
         tipping = self.rate.tipping(spare, rest)
         return tipping.edges, lambda panels: self.rate.more_than(spare, rest, tipping, panels)
@@ -158,7 +164,7 @@ class Lot:
     def _guess(self, blocks: Floats, chances: Floats) -> Floats:
         """Under a conjugate belief P(bad) is a hypergeometric cdf of the count: Cornish-Fisher."""
         bounded, worth = self.rate.bounded, self.rate.worth
-        events, drawn = self.belief.mean * worth, np.maximum(worth + blocks - bounded, 0)
+        events, drawn = self.rate.mean * worth, np.maximum(worth + blocks - bounded, 0)
         whole, rate = max(worth + self.blocks_left - bounded, 1e-9), self.limit
         if self.finite:
             rate = max(events + self.allowed // self.variation, 0) / whole

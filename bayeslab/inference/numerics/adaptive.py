@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.polynomial import legendre
 
-from bayeslab.inference.numerics.arrays import Floats, Mask, floats
+from bayeslab.inference.numerics.arrays import Floats, Mask, distinct, floats
 from bayeslab.inference.numerics.axes import LARGEST_LOG, LINEAR, Axis
 from bayeslab.inference.numerics.panels import NODES, WEIGHTS
 
@@ -22,9 +22,9 @@ FULL_DEPTH = 760.0
 NOTHING = -1e300
 """Stands for the log of 0, which would give NaN beside an infinity."""
 
-_STEPS, _SHARES = (NODES + 1) / 2, WEIGHTS / 2
+_STEPS, SHARES = (NODES + 1) / 2, WEIGHTS / 2
 _STEPS_AND_END = np.append(_STEPS, 1.0)
-_PASSED = np.concatenate([[0.0], _SHARES.cumsum()])
+_PASSED = np.concatenate([[0.0], SHARES.cumsum()])
 # values @ _LAST_TERMS gives the two highest Legendre coefficients, which measure the misfit.
 _LAST_TERMS = np.linalg.inv(legendre.legvander(NODES, NODES.size - 1))[-2:].T.copy()
 _MISFIT_OF_ALL, _MISFIT_OF_OWN = 2e-6, 4e-3
@@ -34,11 +34,7 @@ _MOST_ROUNDS, _MOST_PIECES, _MOST_PANELS = 60, 32, 3000
 
 
 class Integral:
-    """The integral of exp(`log_f`) over the places on `axis` of the values in `span`.
-
-    `landmarks` are values that start the panels. They must include each jump or corner, and lie
-    near each peak that the log density does not slope towards.
-    """
+    """The integral of exp(`log_f`) over the places on `axis` of the values in `span`."""
 
     def __init__(
         self,
@@ -48,11 +44,9 @@ class Integral:
         landmarks: Floats,
         depth: float = USUAL_DEPTH,
     ) -> None:
-        self._log_f, self._axis = log_f, axis
-        with np.errstate(all="ignore"):
-            self.edges, self.nodes, self.logs = self._fitted(span, landmarks, depth)
-        widths = np.diff(self.edges)[:, None]
-        self.log_shares = self.logs + np.log(widths * _SHARES)
+        self._log_f = log_f
+        self.edges, self.nodes, self.logs = fitted(log_f, axis, span, landmarks, depth)
+        self.log_shares = self.logs + np.log((self.edges[1:] - self.edges[:-1])[:, None] * SHARES)
         top = float(self.log_shares.max())
         self.is_empty = top <= NOTHING
         self.shares = np.exp(self.log_shares - top)
@@ -63,118 +57,145 @@ class Integral:
         masses = self.shares.sum(axis=1)
         self._tails = np.zeros((2, self.edges.size))  # below each edge, then above it
         self._tails[0, 1:], self._tails[1, -2::-1] = masses.cumsum(), masses[::-1].cumsum()
+        running = self.shares.cumsum()
+        self._middle = self.nodes.flat[running.searchsorted(0.5)]
 
     def tail(self, z: Floats, *, upper: bool) -> Floats:
-        """The share of the area below each place, or above it."""
+        """The share of the area below each place, or above it. The smaller one is integrated."""
         z = np.minimum(np.maximum(z, self.edges[0]), self.edges[-1])
-        edge = self.edges[1:-1].searchsorted(z) + upper
-        part = self._between(self.edges[edge], z)[0]
-        return floats(np.minimum(self._tails[int(upper), edge] + part, 1.0))
+        side = (z > self._middle).astype(np.intp)
+        edge = self.edges[1:-1].searchsorted(z) + side
+        with np.errstate(all="ignore"):
+            part = _between(self._log_density, self.edges[edge], z)[0]
+        smaller = np.minimum(self._tails[side, edge] + part, 1.0)
+        return floats(np.where(side == upper, smaller, 1 - smaller))
 
     def quantile(self, tails: Floats, upper: Mask) -> Floats:
         """The first places with these shares of the area below them, or above where `upper`."""
-        below, above = self._tails
+        below, above = self._tails[:, 1:-1]
         panel = np.where(
             upper,
-            self.edges.size - 1 - above[::-1].searchsorted(tails * (1 + 1e-14), side="right"),
-            below.searchsorted(tails * (1 - 1e-14)) - 1,
-        ).clip(0, self.edges.size - 2)
+            (-above).searchsorted(tails * -(1 + 1e-14)),
+            below.searchsorted(tails * (1 - 1e-14)),
+        )
         side = upper.astype(np.intp)
-        start, stop = self.edges[panel + side], self.edges[panel + 1 - side]
-        wanted = np.maximum(tails - self._tails[side, panel + side], 1e-320)
-        shares = np.where(upper[:, None], self.shares[panel, ::-1], self.shares[panel])
-        near, far, width = np.zeros_like(start), np.ones_like(start), np.abs(stop - start)
-        way = _first_guess(shares, wanted)
-        # Newton's method on the logs of both, which is exact where the area grows like a power.
+        return reached(
+            self._log_density,
+            self.edges[panel + side],
+            self.edges[panel + 1 - side],
+            np.where(upper[:, None], self.shares[panel, ::-1], self.shares[panel]),
+            tails - self._tails[side, panel + side],
+        )
+
+    def _log_density(self, z: Floats) -> Floats:
+        return self._log_f(z) - self.log_area
+
+
+def fitted(
+    log_f: LogDensity,
+    axis: Axis,
+    span: tuple[float, float],
+    landmarks: Floats,
+    depth: float = USUAL_DEPTH,
+) -> tuple[Floats, Floats, Floats]:
+    """Edges that fit exp(`log_f`), a row of nodes for each panel, and the logs there.
+
+    `landmarks` are values that start the panels. They must include each jump or corner, and lie
+    near each peak that the log does not slope towards. `log_f` may put an axis in front of those
+    of the nodes, for several curves that share the panels.
+    """
+    low, high = axis.place(span).tolist()
+    edges = _first_edges(axis, low, high, landmarks)
+    centre, low, high = edges[edges.size // 2], max(low, axis.reach[0]), min(high, axis.reach[1])
+    for rounds_left in range(_MOST_ROUNDS, -1, -1):
+        widths = edges[1:] - edges[:-1]
+        nodes = edges[:-1, None] + widths[:, None] * _STEPS
         with np.errstate(all="ignore"):
-            for _ in range(_MOST_ROUNDS):
-                area, height = self._between(start, start + way * (stop - start))
-                miss = np.log(wanted / area)
-                near, far = np.where(miss > 0, way, near), np.where(miss > 0, far, way)
-                moved = way * np.exp(miss * area / (height * way * width))
-                fits = (moved >= near) & (moved <= far)
-                way = np.where(fits, moved, (near + far) / 2)
-                pinned = (far - near) * width <= 4e-16 * np.abs(start)
-                if (pinned | fits & (np.abs(miss) < 1e-6)).all():
-                    break
-        return floats(start + way * (stop - start))
-
-    def _between(self, start: Floats, stop: Floats) -> tuple[Floats, Floats]:
-        """The area between places in one panel, and the density at the second."""
-        width = stop - start
-        with np.errstate(all="ignore"):
-            logs = self._log_f(start[..., None] + width[..., None] * _STEPS_AND_END)
-            heights = np.exp(np.fmin(np.fmax(logs - self.log_area, NOTHING), LARGEST_LOG))
-        return np.abs(width) * (heights[..., :-1] @ _SHARES), heights[..., -1]
-
-    def _fitted(
-        self, span: tuple[float, float], landmarks: Floats, depth: float
-    ) -> tuple[Floats, Floats, Floats]:
-        least, most = self._axis.reach
-        low, high = self._axis.place(span).tolist()
-        edges, centre = self._first_edges(low, high, landmarks)
-        low, high = max(low, least), min(high, most)
-        for rounds_left in range(_MOST_ROUNDS, -1, -1):
-            widths = edges[1:] - edges[:-1]
-            nodes = edges[:-1, None] + widths[:, None] * _STEPS
-            logs = np.fmax(self._log_f(nodes), NOTHING)
-            counts, pieces = self._judged(edges, widths, logs, depth)
-            first, last = int(counts.argmax()), counts.size - int(counts[::-1].argmax())
-            further = [
-                np.clip(centre + (edges[end] - centre) * _FURTHER_REACH, low, high)
-                for end, is_open in ((0, edges[0] > low), (-1, edges[-1] < high))
-                if is_open and counts[end]
-            ]
-            edges, pieces = edges[first : last + 1], pieces[first:last]
-            is_done = not further and pieces.max() == 1
-            if is_done or not rounds_left or pieces.sum() > _MOST_PANELS:
-                break
-            ends = np.concatenate([[0], pieces.cumsum()])
-            split = np.interp(np.arange(ends[-1] + 1), ends, edges)
-            edges = np.unique(np.concatenate([split, *further]))
-        return edges, nodes[first:last], logs[first:last]
-
-    def _first_edges(self, low: float, high: float, landmarks: Floats) -> tuple[Floats, float]:
-        """The landmarks, with panels that widen from them towards an end at infinity."""
-        places = np.concatenate([self._axis.place(landmarks), [low, high]])
-        places = places[np.isfinite(places)]
-        if not places.size:
-            places = np.zeros(1)
-        first, last = float(places.min()), float(places.max())
-        unit = max(last - first, 1e-9 * abs(first)) / 16 if self._axis is LINEAR else 1.0
-        reach = unit * _FIRST_REACH
-        edges = np.concatenate([first - reach, places, last + reach])
-        edges = np.unique(np.minimum(np.maximum(edges, low), high))
-        if edges.size < 2:  # a span narrower than the axis can tell apart
-            edges = np.append(edges, np.nextafter(edges, math.inf))
-        return edges, float(edges[edges.size // 2])
-
-    def _judged(
-        self, edges: Floats, widths: Floats, logs: Floats, depth: float
-    ) -> tuple[Mask, Floats]:
-        """Which panels count, and into how many pieces to cut each."""
-        ranked = np.sort(logs)
-        highest = ranked[:, -1]
-        sizes = highest + np.log(widths)
-        top = sizes.max()
-        # A peak between nodes stands less than this far above the highest of them.
-        counts = sizes + (highest - ranked[:, -3]) / 4 >= top - depth
-        heights = np.exp(logs - highest[:, None])
-        means, scales = heights @ _SHARES, np.exp(sizes - top)
-        misfit = np.abs(heights @ _LAST_TERMS).sum(axis=1)
-        allowed = np.minimum(_MISFIT_OF_OWN * means, _MISFIT_OF_ALL * (means @ scales) / scales)
-        # No split can mend what rounding does to the logs, or to the places.
-        fall, grain = highest - ranked[:, 0], self._axis.grain(edges[1:])
-        noise = np.minimum(2e-15 * np.abs(highest) + 8 * fall * grain / widths, 0.05)
-        rough = counts & (misfit > allowed + noise) & (widths > 64 * grain)
-        pieces = np.minimum(np.ceil(fall / 6) + 1, _MOST_PIECES)
-        return counts, np.where(rough, pieces, 1.0)
+            logs = np.fmax(log_f(nodes), NOTHING)
+            counts, pieces = _judged(logs, widths, axis.grain(edges[1:]), depth)
+        first, last = int(counts.argmax()), counts.size - int(counts[::-1].argmax())
+        further = [
+            np.clip(centre + (edges[end] - centre) * _FURTHER_REACH, low, high)
+            for end, is_open in ((0, edges[0] > low), (-1, edges[-1] < high))
+            if is_open and counts[end]
+        ]
+        edges, pieces = edges[first : last + 1], pieces[first:last]
+        ends = np.concatenate([[0], pieces.cumsum()])
+        is_done = not further and ends[-1] == pieces.size
+        if is_done or not rounds_left or ends[-1] > _MOST_PANELS + 2 * landmarks.size:
+            break
+        split = np.interp(np.arange(ends[-1] + 1), ends, edges)
+        edges = distinct(np.concatenate([split, *further]))
+    return edges, nodes[first:last], logs[..., first:last, :]
 
 
-def _first_guess(shares: Floats, wanted: Floats) -> Floats:
-    """How far into each panel its nodes' shares add up to what is wanted."""
+def reached(
+    log_density: LogDensity, start: Floats, stop: Floats, shares: Floats, wanted: Floats
+) -> Floats:
+    """For each panel, the place on the way from `start` to `stop` that leaves the area `wanted`.
+
+    `shares` are the areas of its nodes, in the order of that way.
+    """
+    wanted = np.maximum(wanted, 1e-320)
     running, rows = shares.cumsum(axis=1), np.arange(len(wanted))
-    node = np.minimum((running < wanted[:, None]).sum(axis=1), _SHARES.size - 1)
-    share = np.maximum(shares[rows, node], 1e-320)
-    into = (wanted - (running[rows, node] - share)) / share
-    return floats(_PASSED[node] + _SHARES[node] * np.minimum(np.maximum(into, 1e-9), 1 - 1e-9))
+    node = np.minimum((running < wanted[:, None]).sum(axis=1), SHARES.size - 1)
+    near, far, step = np.zeros(start.shape), np.ones(start.shape), stop - start
+    with np.errstate(all="ignore"):
+        left = (running[rows, node] - wanted) / shares[rows, node]
+        way = _PASSED[node + 1] - SHARES[node] * np.fmin(np.fmax(left, 1e-9), 1 - 1e-9)
+        # Newton's method on the logs of both, which is exact where the area grows like a power.
+        for _ in range(_MOST_ROUNDS):
+            area, height = _between(log_density, start, start + way * step)
+            miss = np.log(wanted / area)
+            near, far = np.where(miss > 0, way, near), np.where(miss > 0, far, way)
+            moved = way * np.exp(miss * area / (height * way * np.abs(step)))
+            fits = (moved >= near) & (moved <= far)
+            before, way = way, np.where(fits, moved, (near + far) / 2)
+            is_still = np.abs((way - before) * step) <= 4e-16 * np.abs(start + way * step)
+            if (is_still | fits & (np.abs(miss) < 1e-6)).all():
+                break
+    return floats(start + way * step)
+
+
+def _between(log_density: LogDensity, start: Floats, stop: Floats) -> tuple[Floats, Floats]:
+    """The area between places in one panel, and the density at the second."""
+    width = stop - start
+    logs = log_density(start[..., None] + width[..., None] * _STEPS_AND_END)
+    heights = np.exp(np.minimum(np.fmax(logs, NOTHING), LARGEST_LOG))
+    return np.abs(width) * (heights[..., :-1] @ SHARES), heights[..., -1]
+
+
+def _first_edges(axis: Axis, low: float, high: float, landmarks: Floats) -> Floats:
+    """The landmarks, with panels that widen from them towards an end at infinity."""
+    places = np.concatenate([axis.place(landmarks), [low, high]])
+    places = places[np.isfinite(places)]
+    if not places.size:
+        places = np.zeros(1)
+    first, last = float(places.min()), float(places.max())
+    unit = max(last - first, 1e-9 * abs(first)) / 16 if axis is LINEAR else 1.0
+    reach = unit * _FIRST_REACH
+    edges = np.concatenate([first - reach, places, last + reach])
+    edges = distinct(np.minimum(np.maximum(edges, low), high))
+    # A span may be narrower than the axis can tell apart.
+    return edges if edges.size > 1 else np.append(edges, np.nextafter(edges, math.inf))
+
+
+def _judged(logs: Floats, widths: Floats, grain: Floats, depth: float) -> tuple[Mask, Floats]:
+    """Which panels count, and into how many pieces to cut each."""
+    ranked = np.sort(logs)
+    highest = ranked[..., -1]
+    sizes = highest + np.log(widths)
+    top = sizes.max(axis=-1, keepdims=True)
+    # A peak between nodes stands less than this far above the highest of them.
+    counts = sizes + (highest - ranked[..., -3]) / 4 >= top - depth
+    heights = np.exp(logs - highest[..., None])
+    means, scales = heights @ SHARES, np.exp(sizes - top)
+    terms = np.abs(heights @ _LAST_TERMS)
+    total = (means * scales).sum(axis=-1, keepdims=True)
+    allowed = np.minimum(_MISFIT_OF_OWN * means, _MISFIT_OF_ALL * total / scales)
+    # No split can mend what rounding does to the logs, or to the places.
+    fall = highest - ranked[..., 0]
+    noise = np.minimum(2e-15 * np.abs(highest) + fall * (8 * grain / widths), 0.05)
+    rough = counts & (terms[..., 0] + terms[..., 1] > allowed + noise) & (widths > 64 * grain)
+    pieces = np.where(rough, np.minimum(np.ceil(fall / 6) + 1, _MOST_PIECES), 1.0)
+    return (counts, pieces) if logs.ndim == 2 else (counts.any(axis=0), pieces.max(axis=0))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.arrays import Floats, distinct, floats
 
 _LADDER = 2.0 ** np.arange(-14, 16, 0.25)
 _BOTH_WAYS = np.stack([-_LADDER, _LADDER])
@@ -72,5 +72,4 @@ def _with_ends(
         points.append(low + (high - low) * _NEAR_END)
     if high == support[1]:
         points.append(high - (high - low) * _NEAR_END)
-    x = np.sort(np.concatenate(points))
-    return x.compress(np.concatenate([[True], x[1:] > x[:-1]]))
+    return distinct(np.concatenate(points))

@@ -59,7 +59,7 @@ def newest_model(s: Settings) -> Model:
         defects = min(max(totals.outcome - newest.outcome, 0), size if rate else math.inf)
         before = findings.process(findings.like(totals, defects, size), s)
         dispersion = min(s[findings.DISPERSION], 0.99 if rate else math.inf)
-        taught = Rate(before.posterior(base.prior(s))).of_one_lot(dispersion)
+        taught = Rate(before.posterior(base.prior(s)), before.kind).of_one_lot(dispersion)
         form = PriorForm(lambda _: taught, form.vague_for)
     return Model(form, replace(base.data, observations=lambda _: [newest]), base.words)
 
@@ -82,7 +82,7 @@ def judged_lot(s: Settings, belief: Distribution | None = None) -> Lot:
         # Rows from before a shift say nothing of the rest of their lot, but are part of it.
         found, inspected = found + s[findings.OTHER_DEFECTS], inspected + s[findings.OTHER_SIZE]
     belief, size = belief or judged.posterior(s), s[LOT_SIZE] or math.inf
-    return Lot(belief, limit(s), size, found, inspected, seen.variation)
+    return Lot(belief, limit(s), size, found, inspected, seen.variation, seen.kind)
 
 
 def expected_costs(lot: Lot, s: Settings) -> Costs:

@@ -141,7 +141,7 @@ def over_time(s: Settings) -> Scene:
     past = history(s)
     steps = np.array(_evenly_spaced(past.last, _PATH_POINTS))
     weight = 1 / MODEL.seen(s).variation
-    means, lows, highs = sequences.beta_path(
+    means, lows, highs = sequences.belief_path(
         MODEL.prior(s),
         successes=weight * past.successes[steps],
         trials=weight * past.trials[steps],
