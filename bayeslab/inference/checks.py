@@ -40,6 +40,26 @@ def surprise(predictive: Distribution | Counts, observed: float) -> float:
     return min(2 * (below if below < 0.5 else min(below, predictive.prob_at_least(observed))), 1.0)
 
 
+def alarming(predictive: Distribution | Counts, observed: float, level: float) -> float | None:
+    """The `surprise`, if it is under `level` and the result is also less likely than most.
+
+    A result at the edge of a flat forecast has a small tail, yet is as likely as any other.
+    """
+    tail = None
+    if isinstance(predictive, Counts):
+        middle = predictive.mean if predictive.mean < math.inf else predictive.median
+        there, usual = predictive.pmf([observed, round(middle)])
+    elif (tail := surprise(predictive, observed)) >= level:
+        return None
+    else:
+        there, usual = predictive.pdf([observed, predictive.median])
+    # The middle may lie in the valley between two humps, where nothing is usual.
+    if there > usual / 5 and there > 1 / (60 * (predictive.sd + isinstance(predictive, Counts))):
+        return None
+    tail = surprise(predictive, observed) if tail is None else tail
+    return tail if tail < level else None
+
+
 def outliers(values: ArrayLike) -> Indices:
     """The indices of readings that a normal model cannot explain, with about 1% false alarms.
 

@@ -17,8 +17,7 @@ from bayeslab.core.settings import Settings
 from bayeslab.core.spans import Span
 from bayeslab.core.textbook import term
 from bayeslab.core.wording import notation
-from bayeslab.inference.checks import surprise
-from bayeslab.inference.distributions.counts import Counts
+from bayeslab.inference.checks import alarming
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.observations import VAGUE, Belief, Observations
 from bayeslab.models import allowance
@@ -80,12 +79,7 @@ def surprise_alert(prior: Belief, seen: Observations) -> str:
     if not seen.size or prior is VAGUE:
         return ""
     forecast, outcome = seen.forecast(prior, seen.size), seen.outcome
-    # An outcome at the edge of a flat forecast has a small tail, yet is as likely as any other.
-    if isinstance(forecast, Counts):
-        there, usual = forecast.pmf([outcome, round(forecast.mean)])
-    else:
-        there, usual = forecast.pdf([outcome, forecast.median])
-    if there > usual / 5 or (tail := surprise(forecast, outcome)) >= SURPRISING:
+    if (tail := alarming(forecast, outcome, SURPRISING)) is None:
         return ""
     return (
         "These data would be very surprising under this prior (chance of anything as extreme: "

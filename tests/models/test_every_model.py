@@ -1,11 +1,14 @@
 """One suite of checks for every model on every page, and for a prior that no page knows of."""
 
+import itertools
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import integrate, stats
 
-from bayeslab import Beta, ask
+from bayeslab import Beta, Normal, Outline, Points, Uniform, ask
 from bayeslab.core import editing
 from bayeslab.core.controls import count
 from bayeslab.core.display import scene_of
@@ -100,40 +103,73 @@ def test_findings_lapse_when_a_size_is_typed_anew(address, query):
     assert editing.edited(PAGES[address], varied, {size: other})[factor] == 1
 
 
-TWO_HUMPS = Mixture([Beta(20, 380), Beta(40, 160)], [0.5, 0.5])
+RATES = np.linspace(0, 1, 101)
+DRAWING = np.maximum(np.sin(14 * RATES), 0).round(2)
+LISTED = [0.02, 0.05, 0.1, 0.2, 0.4]
+# Each prior, with its density and its atoms as scipy and numpy alone give them.
+ODD_PRIORS = {
+    "two humps": (
+        Mixture([Beta(20, 380), Beta(40, 160)], [0.5, 0.5]),
+        lambda x: stats.beta.pdf(x, 20, 380) + stats.beta.pdf(x, 40, 160),
+        {},
+    ),
+    "drawn": (Outline(RATES, DRAWING), lambda x: np.interp(x, RATES, DRAWING), {}),
+    "points": (Points(LISTED, [1] * 5), lambda x: 0, dict.fromkeys(LISTED, 1)),
+    "a spike": (
+        Mixture([Points([0.1], [1]), Uniform(0, 1)], [1, 3]),
+        lambda x: 3,
+        {0.1: 1},
+    ),
+    "cut": (
+        Normal(0.1, 0.2).between(0.05, 0.6),
+        lambda x: stats.norm.pdf(x, 0.1, 0.2) * (0.05 < x < 0.6),
+        {},
+    ),
+}
 
 
-def chance_below(x, successes, trials):
-    """Under that prior, by scipy alone."""
+def chance_below(x, density, atoms, successes, trials):
+    def up_to(end):
+        cuts = RATES[: round(100 * end) + 1]
+        pieces = (
+            integrate.quad(lambda r: density(r) * stats.binom.pmf(successes, trials, r), *ends)[0]
+            for ends in itertools.pairwise(cuts)
+        )
+        listed = (w * stats.binom.pmf(successes, trials, r) for r, w in atoms.items() if r < end)
+        return sum(pieces) + sum(listed)
 
-    def height(rate):
-        prior = stats.beta.pdf(rate, 20, 380) + stats.beta.pdf(rate, 40, 160)
-        return prior * stats.binom.pmf(successes, trials, rate)
-
-    return integrate.quad(height, 0, x)[0] / integrate.quad(height, 0, 0.6, points=[0.05, 0.2])[0]
+    return up_to(x) / up_to(1)
 
 
+@cache
+def expected_below(name):
+    return chance_below(0.1, *ODD_PRIORS[name][1:], 6, 50)
+
+
+@pytest.mark.parametrize("name", ODD_PRIORS)
 @pytest.mark.parametrize(
-    ("link", "successes", "trials"),
+    "link",
     [
-        ("conjugate_models?successes=6&trials=50", 6, 50),
-        ("ab_test?a_successes=6&a_trials=50&b_successes=9&b_trials=50", 6, 50),
-        ("quality_control?successes=6&trials=50", 6, 50),
-        ("quality_control?successes=6&trials=50&lot_size=400&basis=costs", 6, 50),
+        "conjugate_models?successes=6&trials=50",
+        "ab_test?a_successes=6&a_trials=50&b_successes=9&b_trials=50",
+        "quality_control?successes=6&trials=50",
+        "quality_control?successes=6&trials=50&lot_size=400&basis=costs",
+        "map_vs_mle?successes=6&trials=50",
+        "frequentist_vs_bayesian?successes=6&trials=50&interval=highest",
+        "sequential_updates?source=entered&step=50&entered=" + "H" * 6 + "T" * 44,
+        "prior_gallery?successes=6&trials=50",
     ],
+    ids=lambda link: link[:60],
 )
-def test_a_mixture_prior_works_on_every_tab_with_no_code_for_it(
-    monkeypatch, link, successes, trials
-):
-    monkeypatch.setattr(PriorForm, "belief", lambda _form, _settings: TWO_HUMPS)
+def test_any_prior_works_on_every_tab_with_no_code_for_it(monkeypatch, link, name):
+    monkeypatch.setattr(PriorForm, "belief", lambda _form, _settings: ODD_PRIORS[name][0])
     answer = ask(link)
-    expected = chance_below(0.1, successes, trials)
-    assert answer.posteriors[0].prob_below(0.1) == pytest.approx(expected, rel=1e-6)
-    assert "0.5 × Beta(20, 380) + 0.5 × Beta(40, 160)" in answer.html()
+    assert answer.posteriors[0].prob_below(0.1) == pytest.approx(expected_below(name), rel=1e-6)
+    assert answer.html()
     for panel in answer._page.open_tabs(answer._settings):
         if panel.view:
             scene = scene_of(panel.view, answer._settings)
-            assert not scene.problem, scene.answer
+            assert not scene.problem, (panel.key, scene.answer)
             assert_sound(scene)
 
 

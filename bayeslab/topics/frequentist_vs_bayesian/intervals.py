@@ -15,6 +15,7 @@ from bayeslab.core.formulas import formula
 from bayeslab.core.guesses import a_chance, an_amount
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
+from bayeslab.core.spans import Span
 from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
 from bayeslab.inference import classical
@@ -34,6 +35,7 @@ METHOD = Choice(
 )
 NULL_RATE = share("null_rate", "Rate to test", 0.5, spacing.shares())
 DOTS = 100
+_MOST_BRACKETS = 8
 # Heights on the first chart: the frequentist's interval, the Bayesian's, and the pile of dots.
 _CONFIDENT, _CREDIBLE, _PILE = 0.07, 0.33, (0.38, 0.87)
 # The width of the room for the pile over its height, on a usual screen.
@@ -67,20 +69,30 @@ def _bracket(
     chart.line(name, np.repeat(span, 3), heights, replace(style, dash="solid"), 4)
 
 
-def _pile(chart: Chart, s: Settings, posterior: Distribution, low: float) -> None:
-    """The posterior as equal chances, of which those from `low` on make up the interval."""
+def _dots(chance: float) -> int:
+    return round(round(DOTS * chance, 4))
+
+
+def _pile(chart: Chart, s: Settings, posterior: Distribution, credible: Span) -> None:
+    """The posterior as equal chances, of which those in `credible` stand out."""
     axis, (floor, ceiling) = chart.x, _PILE
     reach = axis.high - axis.low
     # So many columns that the tallest fills the room with dots that are about round.
-    columns = round(min(math.sqrt(DOTS * _ASPECT * max(posterior.peak * reach, 1)), 200))
+    columns = round(
+        min(math.sqrt(DOTS * _ASPECT * max(Curve("", posterior, styles.DATA).peak * reach, 1)), 200)
+    )
     width = reach / columns
     passed = np.rint(DOTS * posterior.cdf(axis.low + width * np.arange(1, columns)))
     column = np.searchsorted(passed, np.arange(DOTS), side="right")
     row = np.arange(DOTS) - np.searchsorted(column, column)
     height = (ceiling - floor) / max(row.max() + 1, columns / _ASPECT)
     x, y = axis.low + (column + 0.5) * width, floor + (row + 0.5) * height
-    first = int(DOTS * posterior.prob_below(low) + 0.49)
-    inside = np.isin(np.arange(DOTS), first + np.arange(round(DOTS * s[LEVEL])))
+    inside, counted, taken = np.zeros(DOTS, dtype=bool), 0, 0.0
+    for low, high in credible.pieces:
+        # Running totals are rounded, so that the dots of all the pieces add up to their chance.
+        taken += posterior.prob_between(low, high)
+        first, more = int(DOTS * posterior.prob_below(low) + 0.49), _dots(taken) - counted
+        inside[min(first, DOTS - more) :][:more], counted = True, counted + more
     dot = icons.Icon(icons.DISC, width, height)
     chart.icons(dot, x[inside], y[inside], styles.POSTERIOR, 0.85)
     chart.icons(dot, x[~inside], y[~inside], styles.DERIVED, 0.4)
@@ -103,14 +115,19 @@ def side_by_side(s: Settings) -> Scene:
     axis = rate_axis(MODEL.words(s).axis, PERCENT, both)
     chart = Chart("", answer, axis, Axis("", 0, 1, kind="bare"))
     # A pin keeps the two intervals, but not these long words.
+    chances = DOTS * s[LEVEL]
+    if posterior.atoms[0].size:
+        chances = _dots(sum(posterior.prob_between(*piece) for piece in credible.pieces))
     chart.label(
-        f"Bayesian: {exact(DOTS * s[LEVEL], 8)} chances in {DOTS} (credible interval)",
+        f"Bayesian: {exact(chances, 8)} chances in {DOTS} (credible interval)",
         sum(credible) / 2,
         _PILE[1],
         replace(styles.POSTERIOR, role="other"),
     )
-    _pile(chart, s, posterior, credible[0])
-    _bracket(chart, "Credible interval", credible, _CREDIBLE, styles.POSTERIOR)
+    _pile(chart, s, posterior, credible)
+    pieces = credible.pieces if len(credible.pieces) <= _MOST_BRACKETS else [credible]
+    for piece in pieces:
+        _bracket(chart, "Credible interval", piece, _CREDIBLE, styles.POSTERIOR)
     on_the_range(chart, posterior, s, _CREDIBLE)
     if likelihood is None:
         return Scene(answer, charts=[chart])
@@ -202,9 +219,12 @@ def p_value_and_bayes_factor(s: Settings) -> Scene:
         Curve("Prior", prior, styles.PRIOR),
     ]
     axis = Axis(MODEL.words(s).axis, *window(drawn, [null]), PERCENT)
-    chart = density_chart("The Bayes factor is the ratio of the dots' heights", answer, axis, drawn)
+    # Savage and Dickey's ratio needs a prior that has a height at the rate, and no spike there.
+    has_heights = prior.pdf(null) > 0 and null not in prior.atoms[0]
+    title = "The Bayes factor is the ratio of the dots' heights" if has_heights else ""
+    chart = density_chart(title, answer, axis, drawn)
     chart.upright(exact_percent(null), null, styles.LIMIT)
-    for curve in drawn:
+    for curve in drawn if has_heights else ():
         chart.dots("", [null], [min(float(curve.belief.pdf(null)), chart.y.high)], curve.style, 11)
     even_odds = 1 / (1 + math.exp(min(log_factor, 700)))
     facts = [

@@ -10,7 +10,7 @@ import numpy as np
 
 from bayeslab.core import icons, styles
 from bayeslab.core.charts import Axis, Chart, from_zero, snapped
-from bayeslab.core.densities import Curve, rate_axis
+from bayeslab.core.densities import Curve, rate_axis, shade
 from bayeslab.core.formats import PERCENT, PLAIN, counted, exact_percent, percent
 from bayeslab.core.formulas import formula
 from bayeslab.core.guesses import an_amount
@@ -19,7 +19,8 @@ from bayeslab.core.settings import Settings
 from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.beta import Beta
-from bayeslab.inference.estimators import Estimator, rate_error
+from bayeslab.inference.estimators import Estimator, rate_error, trials_to_agree
+from bayeslab.inference.many_posteriors import posteriors
 from bayeslab.models.rate import BY_SHAPES as MODEL
 from bayeslab.models.rate import TRIALS, counts_of
 from bayeslab.models.simulation import TRUE_RATE
@@ -52,9 +53,9 @@ def _shown(value: float | None, width: float = 0.0) -> str:
 def _hill(chart: Chart, curve: Curve) -> None:
     """A curve whose peak is at the height of the beam."""
     x, y = curve.points
-    heights = _BEAM * np.minimum(y / curve.belief.peak, 1)
+    heights = _BEAM * np.minimum(y / curve.peak, 1)
     if curve.lead:
-        chart.band(x, 0, heights, curve.style, 0.22)
+        shade(chart, x, heights, (x[0], x[-1]), curve.style)
     chart.line(curve.name, x, heights, curve.style, 3 if curve.lead else 1.5, curve.fade)
 
 
@@ -91,7 +92,12 @@ def three_guesses(s: Settings) -> Scene:
     weights, pull = [], trials / seen.variation
     if mle is not None:
         weights.append(Weight(_ESTIMATORS["mle"][0], mle, pull, styles.LIKELIHOOD))
-    if min(prior.alpha, prior.beta) < 1:
+    if not isinstance(prior, Beta):
+        # Only a Beta's pull is one weight at one place.
+        note = "The best guess with the prior is where prior times likelihood is highest."
+        if peak in posterior.atoms[0]:
+            note = "The best guess with the prior is the single value with the most chance."
+    elif min(prior.alpha, prior.beta) < 1:
         note = "With α or β under 1, the prior pushes the peak of your belief towards an end."
     elif prior.mode is None:
         note = "A flat prior weighs nothing, so the data have their way."
@@ -136,11 +142,12 @@ def three_guesses(s: Settings) -> Scene:
 def working(s: Settings) -> Scene:
     successes, trials = counts_of(MODEL.seen(s))
     posterior = MODEL.seen(s).update(MODEL.prior(s))
-    peak = (
-        f"{_shown(posterior.mode)}: with α or β at 1 or less, the peak is at an end, or there is"
-        " none"
-    )
-    if min(posterior.alpha, posterior.beta) > 1:
+    peak = _shown(posterior.mode)
+    if not isinstance(posterior, Beta):
+        peak += ": this prior has no formula for it, so it is found by search"
+    elif min(posterior.alpha, posterior.beta) <= 1:
+        peak += ": with α or β at 1 or less, the peak is at an end, or there is none"
+    else:
         peak = formula(
             r"\frac{\alpha - 1}{\alpha + \beta - 2} = \frac{#1}{#2} = \posterior{#3}",
             *(posterior.alpha - 1, posterior.worth - 2, _shown(posterior.mode)),
@@ -158,8 +165,8 @@ def working(s: Settings) -> Scene:
 def _comparison() -> Table:
     rows = []
     for successes, trials in _SAMPLES:
-        posteriors = [prior.update(successes=successes, trials=trials) for prior in _PRIORS]
-        cells = [f"{_shown(p.mode)} ({percent(p.mean)})" for p in posteriors]
+        beliefs = [prior.update(successes=successes, trials=trials) for prior in _PRIORS]
+        cells = [f"{_shown(p.mode)} ({percent(p.mean)})" for p in beliefs]
         rows.append([f"{successes} of {trials}", percent(successes / trials), *cells])
     return Table(
         "The best guess with each prior (MAP), and the average belief in brackets",
@@ -175,30 +182,35 @@ def converging(s: Settings) -> Scene:
             "This keeps your share of successes as the data grow, so it needs at least 1 trial."
         )
     rate, prior = successes / trials, MODEL.prior(s)
-    last = 10 ** max(4, math.ceil(math.log10(100 * prior.worth)))
+    needed = trials_to_agree(prior, rate)
+    firmness = 100 * prior.worth if isinstance(prior, Beta) else 10 * (needed or 1)
+    last = 10 ** max(4, math.ceil(math.log10(firmness)))
     sizes = np.geomspace(2, last, 50)
-    posteriors = [
-        prior.update(successes=successes, trials=trials, weight=n / trials) for n in sizes
-    ]
-    needed = max(0, math.ceil(prior.worth * (abs(prior.mean - rate) / 0.01 - 1) - 1e-9))
-    answer = (
-        f"Keep the share at {percent(rate)} and add data: after"
-        f" {strong(counted(needed, MODEL.words(s).sizes))} your average belief is within 1 point"
-        " of what the data alone say."
-    )
+    path = posteriors(prior, successes=rate * sizes, trials=sizes)
+    paths = [np.full(sizes.size, rate), path.modes, path.means]
+    answer = f"Keep the share at {percent(rate)} and add data: "
+    if needed is None:
+        answer += (
+            f"your average belief {strong('never')} comes within 1 point of what the data alone"
+            " say, because your prior rules that out."
+        )
+    else:
+        answer += (
+            f"after {strong(counted(needed, MODEL.words(s).sizes))} your average belief is within"
+            " 1 point of what the data alone say."
+        )
+    shown = [rate, prior.mean, *(() if isinstance(prior, Beta) else np.ravel(paths))]
     chart = Chart(
         "",
         answer,
         Axis("Size of the sample", 2, last, kind="log"),
         Axis(
             "Best guess",
-            *snapped(min(rate, prior.mean) - 0.02, max(rate, prior.mean) + 0.03),
+            *snapped(min(shown) - 0.02, max(shown) + 0.03),
             PERCENT,
         ),
     )
-    paths = [[rate] * len(sizes), [p.mode for p in posteriors], [p.mean for p in posteriors]]
-    for i, ((name, style), path) in enumerate(zip(_ESTIMATORS.values(), paths, strict=True)):
-        values = np.array(path, dtype=float)
+    for i, ((name, style), values) in enumerate(zip(_ESTIMATORS.values(), paths, strict=True)):
         chart.line(name, sizes, values, style)
         at = (40, 10, 16)[i]
         chart.label(name, sizes[at], values[at], style)

@@ -66,7 +66,7 @@ PAGE = Page(
             "snapshots",
             "Snapshots",
             beliefs.snapshots,
-            [SOURCE, only(entered, ENTERED), only(simulated, TRUE_RATE), GUESS, WORTH],
+            [SOURCE, only(entered, ENTERED), only(simulated, TRUE_RATE), MODEL.prior_form.sliders],
             actions=ACTIONS,
         ),
         Panel(
