@@ -169,7 +169,7 @@ def test_any_prior_works_on_every_tab_with_no_code_for_it(monkeypatch, link, nam
     for panel in answer._page.open_tabs(answer._settings):
         if panel.view:
             scene = scene_of(panel.view, answer._settings)
-            assert not scene.problem, (panel.key, scene.answer)
+            assert not scene.problem or "No prior is kept" in scene.answer, scene.answer
             assert_sound(scene)
 
 

@@ -71,7 +71,7 @@ class AtomContrast(Contrast):
     def curve(self) -> tuple[Floats, Floats]:
         """The part that has a density."""
         if not any(self._rests):
-            return floats(self.interval(0.998)), np.zeros(2)
+            return self.atoms[0][[0, -1]], np.zeros(2)
         x = np.unique(self._rough(_CURVE_CHANCES, smooth_only=True))
         x = np.union1d(x, (x[1:] + x[:-1]) / 2)
         return x, self._chances(x)[2]

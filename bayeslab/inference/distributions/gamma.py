@@ -74,6 +74,8 @@ class Gamma(Distribution):
 
         def shortfall_below(log_shape: float) -> float:
             shape = math.exp(log_shape)
+            if not matching_rate(shape):  # so small a shape that its quantile underflows
+                return -1.0
             return below_low - float(
                 gamma_tail(shape, np.array(low * matching_rate(shape)), upper=False)
             )

@@ -24,7 +24,7 @@ from bayeslab.models.bars import Bar, bar_chart, threshold
 from bayeslab.models.intervals import INTERVAL, level
 from bayeslab.models.sensitivity import NOTICEABLE
 from bayeslab.topics.ab_test import arms, beliefs, checks, setup
-from bayeslab.topics.ab_test.contrasts import ends_of, gap_window
+from bayeslab.topics.ab_test.contrasts import ends_of, gap_window, outline_of
 from bayeslab.topics.ab_test.setup import METRIC
 
 _WITHOUT_ODDS = {"difference": "The difference", "ratio": "The ratio"}
@@ -132,7 +132,7 @@ def _axis(s: Settings, spans: list[tuple[float, float]], found: list[_Compared])
 
 
 def _curves(found: list[_Compared], about: str, s: Settings) -> Chart:
-    neutral, points = _measure(s).neutral, [each.contrast.curve() for each in found]
+    neutral, points = _measure(s).neutral, [outline_of(each.contrast) for each in found]
     spans = [gap_window(x, each.ends, neutral) for each, (x, _) in zip(found, points, strict=True)]
     axis = _axis(s, spans, found)
     if axis.kind == "log":  # The density of the log, so that equal areas are equal chances.

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import cast
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, snapped
@@ -68,6 +69,12 @@ def _in_things(ends: list[float], name: str, s: Settings) -> tuple[str, float]:
     return f"{said} ({level(s)} range: {low} to {high}).", many
 
 
+def outline_of(contrast: Contrast) -> tuple[Floats, Floats]:
+    """Its density, with a stroke up to each atom."""
+    # A contrast has all of a belief that those points are made from.
+    return Curve("", cast(Distribution, contrast), styles.POSTERIOR).points
+
+
 def gap_window(x: Floats, ends: list[float], neutral: float = 0) -> tuple[float, float]:
     """The part of a curve to show, with the value of no difference if that is near."""
     reach = (ends[2] - ends[0]) / 2
@@ -77,7 +84,7 @@ def gap_window(x: Floats, ends: list[float], neutral: float = 0) -> tuple[float,
 
 
 def _gap_chart(gap: Contrast, ends: list[float], title: str, many: float, about: str) -> Chart:
-    x, y = gap.curve()
+    x, y = outline_of(gap)
     # Stretching the axis lowers the density.
     y = y / many
     low, high = gap_window(x, ends)

@@ -215,7 +215,7 @@ def converging(s: Settings) -> Scene:
         at = (40, 10, 16)[i]
         chart.label(name, sizes[at], values[at], style)
     label = f"how many {MODEL.words(s).sizes} bring the average belief within 1 point of the data"
-    asked = an_amount(label, needed, PLAIN, whole=True)
+    asked = None if needed is None else an_amount(label, needed, PLAIN, whole=True)
     return Scene(answer, charts=[chart], tables=[_comparison()], guessable=asked)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from bayeslab import Points, Uniform
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.gamma import Gamma
@@ -32,6 +33,8 @@ BELIEFS = [
     (Gamma(20, 10), 2.2),
     (Mixture([Beta(4, 96), Beta(30, 170)], [3, 1]), 0.07),
     (TruncatedBeta(Beta(3, 20), 0.04, 0.2), 0.1),
+    (Points([0, 0.03, 0.08, 0.1, 0.25], [1, 3, 2, 1, 2]), 0.1),
+    (Mixture([Points([0.02], [1]), Beta(10, 90)], [1, 2]), 0.08),
 ]
 LOTS = [Lot(belief, limit) for belief, limit in BELIEFS]
 LOTS += [Lot(belief, limit, 220, round(20 * limit), 20) for belief, limit in BELIEFS]
@@ -51,6 +54,9 @@ def between(belief, items, low):
     if isinstance(belief, Mixture):
         parts = zip(belief.weights, belief.parts, strict=True)
         return sum(weight * between(part, items, low) for weight, part in parts)
+    if isinstance(belief, Points):
+        chances = stats.binom.pmf(np.arange(items + 1)[:, None], items, belief.values)
+        return chances @ (belief.weights * ((belief.values > low) | (low == 0)))
     (start, end), beta, k = belief.support, getattr(belief, "base", belief), np.arange(items + 1)
     a, b = beta.alpha, beta.beta
     after = [stats.beta.sf(x, a + k, b + items - k) for x in (max(low, start), end)]
@@ -207,3 +213,19 @@ def test_predictive_tails_by_integral_match_those_by_sum(belief):
     defects, items = np.array([0.0, 3, 80, 80_000]), np.array([1.0, 50, 1000, 1e6])
     summed = [belief.predictive(n).prob_at_most(k) for k, n in zip(defects, items, strict=True)]
     assert Rate(belief).at_most(defects, items) == pytest.approx(summed, abs=1e-9)
+
+
+def test_a_belief_under_one_may_be_about_defects_a_unit():
+    lot = Lot(Uniform(0, 0.9), 0.5, 40, kind="count")
+    rates = (np.arange(20_000) + 0.5) * 0.9 / 20_000
+    assert lot.bad == pytest.approx(stats.poisson.sf(20, 40 * rates).mean(), rel=1e-7)
+    assert lot.rate.at_most(np.array([3.0]), np.array([9.0])) == pytest.approx(
+        stats.poisson.cdf(3, 9 * rates).mean(), rel=1e-7
+    )
+
+
+def test_a_long_list_advises_nearly_as_the_density_that_it_follows():
+    rates = (np.arange(10_000) + 0.5) / 10_000
+    listed, smooth = Points(rates, stats.beta.pdf(rates, 10, 130)), Beta(10, 130)
+    found, expected = (settle_chance(Lot(b, 0.1), RISKS, [50, 900]) for b in (listed, smooth))
+    assert found == pytest.approx(expected, abs=1e-3)
