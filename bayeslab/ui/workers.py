@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 from bayeslab.core import frames
 from bayeslab.core.display import as_shown
 from bayeslab.core.frames import Frame
+from bayeslab.core.groups import flatten
 from bayeslab.core.page import Page
 from bayeslab.core.settings import Origin, Settings
 from bayeslab.topics.contents import CONTENTS, page_at
@@ -39,7 +40,10 @@ class Job(NamedTuple):
             {controls[key]: value for key, value in self.values.items()},
             origins={controls[key]: origin for key, origin in self.origins.items()},
         )
-        view, slider = as_shown(page, page.open_tab(settings), settings), controls[self.slider]
+        panel = page.open_tab(settings)
+        view = as_shown(page, panel, settings)
+        # Not all are the page's own controls: a slider can stand for one number of a prior.
+        slider = next(c for c in flatten(page.beside(panel), settings) if c.key == self.slider)
         every = (frames.pack(view(settings.changed({slider: stop}))) for stop in self.stops)
         return sweeps.within(sweeps.INSTALMENT_SECONDS, every)
 

@@ -42,6 +42,8 @@ def screens(visit):
     for link in ("ab_test", "ab_test?tab=plan", "bayes_theorem?tab=table"):
         yield visit(link)
     yield visit("sequential_updates?tab=snapshots")
+    (tab := visit("prior_gallery?tab=six")).page.locator(".bl-card").first.hover()
+    yield tab
     tab = visit("")
     tab.page.get_by_role("link", name="9. Practice").hover()
     tab.page.keyboard.press("Tab")
@@ -74,3 +76,12 @@ def test_streamlit_still_has_the_test_ids_that_the_tests_look_for():
     assert {"stException", "stSkeleton", "stSidebar"} < names
     theirs = text_of((Path(streamlit.__file__).parent / "static/static/js").glob("*.js"))
     assert [name for name in names if f"`{name}`" not in theirs] == []
+
+
+def test_no_style_makes_the_browser_restyle_the_page_at_each_step_of_a_drag():
+    """Chromium pools what follows every :has(). Anything broad there doubles a step's cost."""
+    css = re.sub(r"/\*.*?\*/", "", text_of(WEB.glob("*.css")), flags=re.DOTALL)
+    lists = re.findall(r"([^{}]+)\{", css)
+    selectors = [each.strip() for text in lists for each in re.split(r",(?![^(]*\))", text)]
+    broad = re.compile(r":has\(.*(\[class\*|\).*[ >](\*|\[[^ ]*|:(?!is)[^ ]*)$)")
+    assert list(filter(broad.search, selectors)) == []

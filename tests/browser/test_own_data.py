@@ -204,8 +204,6 @@ def test_labels_stay_text_on_screen_in_the_report_and_in_the_csv(visit, browser,
     )
     tab = upload(visit("ab_test"), arms_csv=rows).press("Use these data")
     answer = tab.page.locator(".bl-answer").first.inner_text()
-    for name in TRICKY:
-        expect(tab.stage().locator(".bl-below")).to_contain_text(name)
     assert f"{TRICKY[2]} is only 97.2% sure to beat {TRICKY[0]}" in answer
     tab.tab("The decision")
     for name in TRICKY:

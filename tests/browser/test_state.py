@@ -83,8 +83,8 @@ def test_a_prior_stated_as_a_range_is_the_same_prior_in_every_other_form(visit):
         tab.page.get_by_text("is 90% sure that the defect rate is 2.0% to 10.0%")
     ).to_be_visible()
     query = tab.query
-    tab.page.get_by_text("Parameters", exact=True).click()
-    alpha = tab.settle().page.get_by_role("textbox", name="Prior defects").input_value()
+    tab.page.locator(".st-key-prior-way").get_by_text("More", exact=True).click()
+    alpha = tab.settle().choose("How", "Parameters").box("Prior defects").input_value()
     assert abs(float(alpha) - float(query["guess"]) * float(query["worth"])) < 1e-3
     assert tab.query == query
 

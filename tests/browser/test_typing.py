@@ -28,7 +28,7 @@ def test_the_focus_stays_in_the_next_line_as_a_refusal_comes_and_goes(visit):
     for entry, alerts in (("180", 1), ("80", 0)):
         type_with_tab(tab, "Chance of evidence 1 under hypothesis 1", [entry], 0)
         expect(tab.page.get_by_role("alert")).to_have_count(alerts)
-        expect(tab.page.get_by_role("textbox", name="Hypothesis 2")).to_be_focused()
+        expect(tab.box("Hypothesis 2")).to_be_focused()
 
 
 @pytest.mark.parametrize("pause_ms", [0, 150])

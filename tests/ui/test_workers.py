@@ -43,9 +43,8 @@ def test_a_worker_gives_the_frames_that_the_server_would(workers, address):
         chosen = page.settings_for(example).changed({page.tab: example.tab or "main"})
         settings = links.read(page, links.write(page, chosen))[0].changed({HIDE: tried % 3 == 2})
         panel = page.open_tab(settings)
-        for slider in [c for c in flatten(page.beside(panel), settings) if isinstance(c, Number)][
-            :1
-        ]:
+        numbers = [c for c in flatten(page.beside(panel), settings) if isinstance(c, Number)]
+        for slider in [c for c in numbers if c.spaced or c.placed]:
             stops = slider.stops(settings, settings)[-2:]
             made = workers.frames(Job.of(page, settings, slider.key, stops))
             view = as_shown(page, panel, settings)
