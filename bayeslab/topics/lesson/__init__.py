@@ -1,0 +1,1 @@
+"""Lessons: a row of views, each with a prompt."""
