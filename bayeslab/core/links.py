@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from bayeslab.core.page import GUESS_FOR, HIDE, MY_GUESS, PIN, PRESENT, Page
+from bayeslab.core.page import GUESS_FOR, HIDE, LONGEST_IN_A_LINK, MY_GUESS, PIN, PRESENT, Page
 from bayeslab.core.settings import Control, Origin, Settings
 from bayeslab.errors import InputError, quoted
 
@@ -15,6 +15,7 @@ _FOREIGN = ("utm_", "fbclid", "gclid", "embed")
 # The parameters that list which values are the user's, and which are a file's.
 _ORIGINS: Mapping[Origin, str] = {"user": "own", "rows": "from_file"}
 _NONE = "none"
+TOO_LONG = "_too_long_"
 # These mean nothing special in a query, and a recipe is a third as long with them left alone.
 UNESCAPED = "/,:*"
 
@@ -34,6 +35,11 @@ def write(page: Page, settings: Settings) -> dict[str, str]:
     return query
 
 
+def fitted(query: Mapping[str, str]) -> dict[str, str]:
+    """For an address. A server would answer one that is too long with a bare error page."""
+    return {key: text if len(text) <= LONGEST_IN_A_LINK else TOO_LONG for key, text in query.items()}
+
+
 def is_bare(query: Mapping[str, str]) -> bool:
     """Whether an address says nothing to the page."""
     return all(key.startswith(_FOREIGN) for key in query)
@@ -46,6 +52,8 @@ def read(page: Page, query: Mapping[str, str]) -> tuple[Settings, list[str]]:
     for key, text in query.items():
         if control := page.controls.get(key):
             try:
+                if text == TOO_LONG:
+                    raise InputError("it was too long for a link, and must be entered again.")
                 changes[control] = control.from_link(text)
             except InputError as error:
                 instead = control.show(page.defaults[control]) or "nothing"

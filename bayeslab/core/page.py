@@ -25,6 +25,8 @@ DRAWING = Switch("drawing", "Draw the prior", False)
 PIN = Text("pin", "Pinned settings", "", longest=1_000_000)
 MY_GUESS = Text("my_guess", "Your guess", "", 30, _check_guess)
 GUESS_FOR = Text("guess_for", "The question that was guessed at", "", 8)
+COMPACT = Switch("compact", "Compact, for a frame in another site", False)
+LONGEST_IN_A_LINK = 24_000
 # These go with the visitor from page to page.
 KEPT_ACROSS_PAGES = (PRESENT, TEXTBOOK)
 
@@ -158,7 +160,7 @@ class Page:
     @property
     def viewing(self) -> list[Control[Any]]:
         """How the page is looked at, which is no part of the problem and has no origin."""
-        return [self.tab, HIDE, DRAWING, PIN, MY_GUESS, GUESS_FOR, *KEPT_ACROSS_PAGES]
+        return [self.tab, HIDE, DRAWING, COMPACT, PIN, MY_GUESS, GUESS_FOR, *KEPT_ACROSS_PAGES]
 
     def stamp(self, settings: Settings) -> str:
         """Tells the question on screen from any other: the view, and the problem as it is set."""
@@ -194,6 +196,8 @@ class Page:
 
     def link_caveat(self, settings: Settings) -> str:
         model = self.model(settings)
+        if any(len(text) > LONGEST_IN_A_LINK for text in settings.values.values() if isinstance(text, str)):
+            return "A list is too long for a link, and is not in it. A range would fit."
         return (
             f"{model.data.in_a_link} Your rows are not in it." if model and settings.upload else ""
         )

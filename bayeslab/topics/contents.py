@@ -48,6 +48,8 @@ CONTENTS = (
     Entry("practice", "Review", "Practice", "Problems with hints and worked solutions."),
     Entry("summary", "Review", "Summary and glossary", "The key ideas on one screen."),
 )
+# Pages that are in no menu, by their titles.
+UNLISTED = {"lesson": "Lessons"}
 # The pages to which a table can lead, the one with the most particular question first.
 FOR_A_FILE = ("ab_test", "quality_control", "conjugate_models")
 

@@ -1,5 +1,8 @@
 """The address bar. It is read when a visitor comes to a page, and from then on only written."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 import time
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlencode
@@ -44,8 +47,23 @@ def visit_to(page: Page) -> Visit:
     return visit
 
 
+_guest: ContextVar[Visit | None] = ContextVar("guest", default=None)
+
+
+@contextmanager
+def hosting(visit: Visit) -> Iterator[None]:
+    """Within this, a page's script shows this visit, and the address stays its host's."""
+    token = _guest.set(visit)
+    try:
+        yield
+    finally:
+        _guest.reset(token)
+
+
 def arrive(page: Page) -> Visit:
     """This visitor's state on the page, from the link where that is new and else from memory."""
+    if guest := _guest.get():
+        return guest
     state, bar, visit = st.session_state, _bar(), visit_to(page)
     last: Visit | None = state.get("visit")
     visit.page, state["visit"] = page, visit
@@ -77,9 +95,10 @@ def _open(visit: Visit, query: Query) -> None:
 
 def write(visit: Visit) -> dict[str, object]:
     """Tell Streamlit the page's query, and give what web/scripts/address.js needs to show it."""
+    visit = visit.host or visit
     bar, settings = _bar(), replace(visit.settings, upload=None)
     if settings != bar.settings:
-        bar.query, bar.settings = links.write(visit.page, settings), settings
+        bar.query, bar.settings = links.fitted(links.write(visit.page, settings)), settings
         bar.since, bar.seen[_hash(bar.query)] = time.time(), None
     # Streamlit passes it to a page that frames the app, and back to a server that has restarted.
     if st.query_params.to_dict() != bar.query:

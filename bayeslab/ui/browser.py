@@ -8,7 +8,7 @@ import streamlit as st
 
 from bayeslab import web
 from bayeslab.core import styles
-from bayeslab.topics.contents import CONTENTS, HOME
+from bayeslab.topics.contents import CONTENTS, HOME, UNLISTED
 from bayeslab.ui import address, static_files
 from bayeslab.ui.visit import Visit
 
@@ -20,7 +20,7 @@ _PART = web.asset("scripts/part.js")
 
 
 @cache
-def _styles(presenting: bool) -> str:
+def _styles(layout: str) -> str:
     names = [
         "scene.css",
         "app.css",
@@ -28,7 +28,8 @@ def _styles(presenting: bool) -> str:
         "coins.css",
         "hands.css",
         "waiting.css",
-        *(["presenter.css"] if presenting else []),
+        "lesson.css",
+        *filter(None, [layout]),
     ]
     return f"<style>{web.asset(*names)}</style>"
 
@@ -37,8 +38,8 @@ def _component(name: str, script: str) -> Callable[..., Any]:
     return st.components.v2.component(f"bayeslab_{name}", js=script, isolate_styles=False)
 
 
-def style(presenting: bool) -> None:
-    st.html(_styles(presenting))
+def style(visit: Visit) -> None:
+    st.html(_styles("presenter.css" if visit.presenting else "compact.css" if visit.bare else ""))
 
 
 def start(visit: Visit) -> None:
@@ -49,7 +50,7 @@ def start(visit: Visit) -> None:
         "plotly": static_files.script("PlotlyChart").name,
         "onDark": styles.ON_DARK,
         "scrolls": [visit.scrolls, visit.page.address],
-        "pages": [HOME, *(entry.address for entry in CONTENTS)],
+        "pages": [HOME, *(entry.address for entry in CONTENTS), *UNLISTED],
         "address": address.write(visit),
     }
 

@@ -1,6 +1,7 @@
 """Buttons that can be pressed faster than the page can answer, with no press lost."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -10,30 +11,42 @@ from bayeslab.ui import browser, reports, widgets
 from bayeslab.ui.visit import Visit
 
 
-def quick_buttons(
-    visit: Visit,
-    pressed: Callable[[Settings, str], Changes],
-    main: Mapping[str, str],
-    others: Mapping[str, str],
-) -> None:
-    """Buttons by the letter that is each one's shortcut. `pressed` takes the letters in order."""
+class Button(NamedTuple):
+    # The character that stands for a press, and is its shortcut.
+    key: str
+    text: str
+    main: bool = False
+    # Further shortcuts, by their names in the browser.
+    also: Sequence[str] = ()
+
+
+def pressed_buttons(visit: Visit, buttons: Sequence[Button], act: Callable[[str], None]) -> None:
+    """`act` takes the characters of the presses, in order."""
     key = f"presses-{visit.page.address}"
 
     def apply() -> bool:
         if presses := "".join(map(str, reports.take(visit, key))):
             try:
-                visit.change(pressed(visit.settings, presses))
+                act(presses)
             except InputError as error:
                 st.session_state["press_problem"] = str(error)
         return bool(presses)
 
-    data = {
-        "receipt": reports.receipt(visit, key),
-        "buttons": [[*button, button[0] in main] for button in {**main, **others}.items()],
-    }
+    data = {"receipt": reports.receipt(visit, key), "buttons": buttons}
     browser.part("presses", key, data, on_reports_change=apply)
     # The run that brought a press can be cut short before its callback.
     if apply():
         st.rerun()
     if problem := st.session_state.pop("press_problem", ""):
         widgets.message(problem)
+
+
+def quick_buttons(
+    visit: Visit,
+    pressed: Callable[[Settings, str], Changes],
+    main: Mapping[str, str],
+    others: Mapping[str, str],
+) -> None:
+    """For buttons that change the page's settings."""
+    buttons = [Button(key, text, key in main) for key, text in {**main, **others}.items()]
+    pressed_buttons(visit, buttons, lambda keys: visit.change(pressed(visit.settings, keys)))

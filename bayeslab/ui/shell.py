@@ -8,7 +8,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from bayeslab import web
 from bayeslab.paths import SITE
-from bayeslab.topics.contents import CONTENTS, HOME
+from bayeslab.topics.contents import CONTENTS, HOME, UNLISTED
 from bayeslab.ui import browser
 from bayeslab.ui.visit import Visit
 
@@ -30,6 +30,10 @@ def navigate() -> StreamlitPage:
     for entry in CONTENTS:
         page = st.Page(page_file(entry.address), title=entry.title, url_path=entry.address)
         sections.setdefault(entry.section, []).append(page)
+    for address, title in UNLISTED.items():
+        sections[""].append(
+            st.Page(page_file(address), title=title, url_path=address, visibility="hidden")
+        )
     return st.navigation(sections, position="top")
 
 
@@ -42,7 +46,7 @@ def set_up(visit: Visit) -> None:
         st.rerun()
     st.set_page_config(f"{visit.page.title} · BayesLab", _MARK, layout="wide")
     st.logo(_MARK, size="large")
-    browser.style(visit.presenting)
+    browser.style(visit)
     browser.start(visit)
 
 

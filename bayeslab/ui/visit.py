@@ -10,7 +10,7 @@ import streamlit as st
 
 from bayeslab.core import editing, links
 from bayeslab.core.frames import Frame
-from bayeslab.core.page import HIDE, KEPT_ACROSS_PAGES, PRESENT, Example, Page
+from bayeslab.core.page import COMPACT, HIDE, KEPT_ACROSS_PAGES, PRESENT, Example, Page
 from bayeslab.core.recipes import Recipe
 from bayeslab.core.settings import Changes, Control, Settings
 
@@ -52,12 +52,20 @@ class Visit:
     editions: Counter[tuple[str, str]] = field(default_factory=Counter)
     # Whether the widgets on screen are all there, and all fit the settings.
     drawn: bool = False
+    # For a step of a lesson: the visit to the lesson, and what draws the lesson's bar and prompt.
+    host: "Visit | None" = None
+    top: Callable[[], None] = lambda: None
     # Lets the dialog for data start again too.
     on_reset: Callable[[], None] = lambda: None
 
     @property
     def presenting(self) -> bool:
         return self.settings[PRESENT]
+
+    @property
+    def bare(self) -> bool:
+        """Whether there is only the chart and its controls, on a projector or in a frame."""
+        return self.presenting or self.settings[COMPACT]
 
     @property
     def _kept(self) -> Changes:
@@ -143,7 +151,9 @@ class Visit:
             self.take_data(editing.without_data(self.page, self.settings))
             self.earlier = []
 
-    def link(self) -> str:
+    def link(self, *, compact: bool = False) -> str:
         """The address to share. Whoever opens it is not the presenter."""
-        query = links.write(self.page, self.settings.changed({PRESENT: False}))
-        return links.address(st.context.url or "", query)
+        if self.host:
+            return self.host.link()
+        query = links.write(self.page, self.settings.changed({PRESENT: False, COMPACT: compact}))
+        return links.address(st.context.url or "", links.fitted(query))

@@ -1,0 +1,173 @@
+"""The lessons that come with the app, and the teacher's own, to edit and to share."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from bayeslab.core import links, markup
+from bayeslab.core.controls import Text
+from bayeslab.core.formats import counted
+from bayeslab.core.settings import Changes
+from bayeslab.topics.contents import page_at
+from bayeslab.topics.lesson import lessons
+from bayeslab.topics.lesson.lessons import (
+    ACTIVITY,
+    LONGEST_LINK,
+    POINT,
+    PROMPT,
+    SHIPPED,
+    TITLE,
+    Lesson,
+    Step,
+)
+from bayeslab.topics.lesson.page import NAME, PACKED, PAGE, STEP
+from bayeslab.ui import shell, widgets
+from bayeslab.ui.keys import bound
+from bayeslab.ui.lesson.draft import Draft, draft, keep_in_browser
+from bayeslab.ui.share import link_box
+from bayeslab.ui.visit import Visit
+
+
+def _play(visit: Visit, changes: Changes) -> None:
+    visit.begin(PAGE.start.changed(changes))
+    st.session_state.pop("lesson run", None)
+
+
+def _shipped(visit: Visit, mine: Draft) -> None:
+    for name, column in zip(SHIPPED, st.columns(len(SHIPPED), border=True), strict=True):
+        lesson = lessons.shipped(name)
+        column.html(f"<h2>{markup.words(lesson.title)}</h2>")
+        with column.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.button("Play", f"play-{name}", on_click=_play, args=(visit, {NAME: name}), type="primary")
+            copy = partial(mine.change, lambda _, copied=lesson: copied)
+            st.button("Edit a copy", f"copy-{name}", on_click=copy, disabled=not mine.known)
+            widgets.remark(counted(len(lesson.steps), "steps"))
+
+
+def _box(
+    visit: Visit, name: str, control: Text, text: str, put: Callable[[Lesson, str], Lesson]
+) -> None:
+    """A box whose entry stays, with a message, if it cannot be used."""
+    mine = draft()
+
+    def typed(entered: str) -> None:
+        visit.refused.pop(name, None)
+        if not mine.change(lambda lesson: put(lesson, control.from_link(entered))):
+            visit.refused[name], mine.problem = (entered, mine.problem), ""
+
+    text = visit.refused.get(name, (text,))[0]
+    binding = bound(visit, "desk", name, text, typed)
+    st.text_input(control.title(visit.settings), text, max_chars=control.longest, **binding)
+    with st.empty():
+        if name in visit.refused:
+            widgets.message(visit.refused[name][1])
+
+
+def _view_of(step: Step) -> str:
+    page = page_at(step.address)
+    panel = page.open_tab(links.read(page, step.query)[0])
+    return page.title if panel is page.main else f"{page.title}: {panel.title}"
+
+
+def _step(visit: Visit, mine: Draft, at: int, step: Step) -> None:
+    def edited(part: str) -> Callable[[Lesson, str], Lesson]:
+        return lambda lesson, text: lesson.with_steps(at, 1, replace(lesson.steps[at], **{part: text}))
+
+    def rearrange(changed: Callable[[Lesson], Lesson]) -> None:
+        visit.refused.clear()
+        mine.change(changed)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.page_link(
+            shell.page_file(step.address),
+            label=f"**{at + 1}\\. {widgets.label(_view_of(step))}**",
+            query_params=step.query,
+            help="Open this view. To change it, add it again in this step's place.",
+        )
+        st.space("stretch")
+        start = {PACKED: mine.lesson.packed(), STEP: at + 1}
+        st.button("Play from here", f"from-{at}", on_click=_play, args=(visit, start), type="tertiary")
+        buttons: list[tuple[str, bool, Callable[[Lesson], Lesson]]] = [
+            ("Up", at > 0, lambda lesson: lesson.swapped(at - 1)),
+            ("Down", at + 1 < len(mine.lesson.steps), lambda lesson: lesson.swapped(at)),
+            ("Remove", True, lambda lesson: lesson.with_steps(at, 1)),
+        ]
+        for label, possible, changed in buttons:
+            st.button(label, f"{label}-{at}", on_click=rearrange, args=(changed,), disabled=not possible)
+    _box(visit, f"prompt{at}", PROMPT, step.prompt, edited("prompt"))
+    if step.query.get("hide") == "true":
+        _box(visit, f"point{at}", POINT, step.point, edited("point"))
+
+
+def _opener(visit: Visit, mine: Draft) -> None:
+    with (menu := widgets.menu(visit, "Open a lesson", "open")):
+        if not menu.open:
+            return
+        widgets.remark("It takes the place of your lesson, which Undo brings back.")
+        file = st.file_uploader("From a file", max_upload_size=1)
+        pasted = st.text_input("Or from its link")
+        if file or pasted:
+            opened = file.getvalue() if file else None
+            if mine.change(lambda _: lessons.read(opened) if opened else _linked(pasted)):
+                widgets.closing(visit, "open")()
+                st.rerun()
+            mine.show_problem()
+
+
+def _linked(link: str) -> Lesson:
+    query = Step(link.strip()).query
+    name = query.get(NAME.key, "")
+    if not query.get(PACKED.key) and name in SHIPPED:
+        return lessons.shipped(name)
+    return lessons.unpacked(query.get(PACKED.key, ""))
+
+
+def _sharing(visit: Visit, lesson: Lesson) -> None:
+    with (menu := widgets.menu(visit, "Share", "lesson-share")):
+        if not menu.open:
+            return
+        st.download_button(
+            "Download the lesson", lesson.file(), "lesson.json", "application/json", on_click="ignore"
+        )
+        link = links.address(st.context.url or "", {"v": links.VERSION, PACKED.key: lesson.packed()})
+        if len(link) > LONGEST_LINK:
+            widgets.remark("This lesson is too long for a link. Send the file.")
+        else:
+            link_box(link, "This link holds the whole lesson, and plays it.")
+
+
+def _own(visit: Visit, mine: Draft) -> None:
+    lesson = mine.lesson
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.html("<h2>My lesson</h2>", width="content")
+        st.space("stretch")
+        if mine.earlier:
+            st.button("Undo", on_click=mine.undo)
+        _opener(visit, mine)
+        if lesson.steps:
+            st.button("Start afresh", on_click=mine.change, args=(lambda _: Lesson(),))
+            _sharing(visit, lesson)
+            start = {PACKED: lesson.packed()}
+            st.button("Play my lesson", on_click=_play, args=(visit, start), type="primary")
+    mine.show_problem()
+    if not lesson.steps:
+        widgets.remark(
+            "Set up any view of the app, open Teach, and press “Add to my lesson”. This browser"
+            " keeps your lesson, and you can share it as a link or a file."
+        )
+        return
+    _box(visit, "title", TITLE, lesson.title, lambda lesson, text: replace(lesson, title=text))
+    for at, step in enumerate(lesson.steps):
+        with st.container(border=True, gap="xsmall", key=f"lesson-step-{at}"):
+            _step(visit, mine, at, step)
+
+
+def desk(visit: Visit) -> None:
+    mine = draft()
+    with st.container(key="desk"):
+        _shipped(visit, mine)
+        if mine.known:
+            _own(visit, mine)
+    keep_in_browser()
