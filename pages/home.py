@@ -5,5 +5,5 @@ from bayeslab.ui.coin_buttons import flip_buttons
 from bayeslab.ui.home import ways_in
 from bayeslab.ui.layout import show
 
-if not (visit := show(PAGE, flip_buttons)).presenting:
+if not (visit := show(PAGE, flip_buttons)).bare:
     ways_in(visit)

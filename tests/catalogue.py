@@ -7,14 +7,14 @@ from bayeslab.core.controls import Choice, Number, Switch
 from bayeslab.core.display import scene_of
 from bayeslab.core.groups import flatten
 from bayeslab.core.scene import plain
-from bayeslab.topics.contents import page_at
+from bayeslab.topics.contents import UNLISTED, page_at
 from bayeslab.topics.practice import page as practice
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
     path.stem: page_at(path.stem)
     for path in sorted((ROOT / "pages").glob("*.py"))
-    if path.stem not in ("practice", "summary")
+    if path.stem not in ("practice", "summary", *UNLISTED)
 }
 LINKABLE = PAGES | {"practice": practice.PAGE}
 EXAMPLES = [(page, example) for page in PAGES.values() for example in page.examples]

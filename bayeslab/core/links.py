@@ -37,7 +37,9 @@ def write(page: Page, settings: Settings) -> dict[str, str]:
 
 def fitted(query: Mapping[str, str]) -> dict[str, str]:
     """For an address. A server would answer one that is too long with a bare error page."""
-    return {key: text if len(text) <= LONGEST_IN_A_LINK else TOO_LONG for key, text in query.items()}
+    return {
+        key: text if len(text) <= LONGEST_IN_A_LINK else TOO_LONG for key, text in query.items()
+    }
 
 
 def is_bare(query: Mapping[str, str]) -> bool:

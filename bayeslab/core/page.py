@@ -196,7 +196,11 @@ class Page:
 
     def link_caveat(self, settings: Settings) -> str:
         model = self.model(settings)
-        if any(len(text) > LONGEST_IN_A_LINK for text in settings.values.values() if isinstance(text, str)):
+        if any(
+            len(text) > LONGEST_IN_A_LINK
+            for text in settings.values.values()
+            if isinstance(text, str)
+        ):
             return "A list is too long for a link, and is not in it. A range would fit."
         return (
             f"{model.data.in_a_link} Your rows are not in it." if model and settings.upload else ""

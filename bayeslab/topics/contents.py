@@ -5,7 +5,7 @@ from importlib import import_module
 
 from bayeslab.core.page import Page
 
-HOME = "home"
+HOME, LESSONS = "home", "lesson"
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ CONTENTS = (
     Entry("summary", "Review", "Summary and glossary", "The key ideas on one screen."),
 )
 # Pages that are in no menu, by their titles.
-UNLISTED = {"lesson": "Lessons"}
+UNLISTED = {LESSONS: "Lessons"}
 # The pages to which a table can lead, the one with the most particular question first.
 FOR_A_FILE = ("ab_test", "quality_control", "conjugate_models")
 

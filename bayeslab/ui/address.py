@@ -1,9 +1,9 @@
 """The address bar. It is read when a visitor comes to a page, and from then on only written."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-import time
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlencode
 

@@ -10,6 +10,7 @@ from bayeslab import web
 from bayeslab.core import markup
 from bayeslab.topics.contents import CONTENTS
 from bayeslab.ui import shell, widgets
+from bayeslab.ui.my_lesson.adding import lessons_link
 from bayeslab.ui.upload.start import file_button, file_dialog
 from bayeslab.ui.visit import Visit
 
@@ -50,17 +51,14 @@ def ways_in(visit: Visit) -> None:
         "Learn",
         "One idea a page, each with a picture that moves. Take them in order, or pick any below.",
     ).page_link(shell.page_file(CONTENTS[0].address), label="Start at the first page")
-    _way(
+    with _way(
         teach,
         "teach",
         "Teach",
-        "Fill the projector, hide the result while the class guesses, then reveal it. The menu has"
-        " a QR code for their phones.",
-    ).page_link(
-        shell.page_file("bayes_theorem"),
-        label="Try presenter mode",
-        query_params={"v": "1", "present": "true", "hide": "true"},
-    )
+        "Play a ready lesson on the projector, or make your own. Let the class guess first, on"
+        " their phones.",
+    ):
+        lessons_link("Open the lessons")
     with _way(
         own,
         "file",

@@ -5,13 +5,15 @@ from collections.abc import Callable
 import streamlit as st
 
 from bayeslab.core import markup
-from bayeslab.core.groups import lines
+from bayeslab.core.groups import flatten, lines
 from bayeslab.core.page import HIDE, PIN, TEXTBOOK, Action, Page, Panel, read_text
 from bayeslab.errors import InputError
+from bayeslab.topics.contents import LESSONS
 from bayeslab.ui import address, menus, shell, widgets
 from bayeslab.ui.beside import Controls
 from bayeslab.ui.guess import guess_controls
 from bayeslab.ui.keys import bound
+from bayeslab.ui.my_lesson.adding import add_dialog
 from bayeslab.ui.prior.menu import prior_menu, sketch_buttons
 from bayeslab.ui.share import qr_dialog, share_menu
 from bayeslab.ui.stage import stage
@@ -20,6 +22,8 @@ from bayeslab.ui.visit import Visit
 
 # Draws any buttons of a page's own, above a panel's controls.
 Extra = Callable[[Visit, Panel], None]
+# With more controls than this, a projector has no room for the prior's menu.
+_WITH_ROOM = 6
 
 
 def _act(visit: Visit, action: Action) -> None:
@@ -44,9 +48,10 @@ def _buttons(visit: Visit, panel: Panel) -> None:
             )
             if problem := visit.refused.pop(action.label, None):
                 widgets.message(problem[1])
-    if not visit.presenting:
+    if not visit.bare:
         data_button(visit)
-    prior_menu(visit)
+    if not visit.presenting or len(flatten(visit.page.beside(panel), visit.settings)) <= _WITH_ROOM:
+        prior_menu(visit)
     if not visit.presenting:
         menus.more_settings(visit, panel)
         if visit.settings[HIDE] or visit.settings[PIN]:
@@ -95,7 +100,7 @@ def _view(visit: Visit, panel: Panel, extra: Extra | None) -> None:
     )
     with right, st.container(key="beside"):
         with st.container(key="lead-in"):
-            if not presenting:
+            if not visit.bare:
                 _choice_of_panel(visit, panel)
             if extra:
                 extra(visit, panel)
@@ -151,14 +156,25 @@ def _read(visit: Visit, panel: Panel, extra: Extra | None) -> None:
         shell.neighbours(page.address)
 
 
-def _present(visit: Visit, panel: Panel, extra: Extra | None) -> None:
+def _top_line(visit: Visit, panel: Panel) -> None:
+    """Above a chart that stands alone, on a projector or in a frame."""
     with st.container(
         horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall", key="top"
     ):
         shell.heading(panel.question or visit.page.framing(visit.settings).question)
-        undo_button(visit)
-        menus.class_buttons(visit)
-        menus.presenter_menu(visit)
+        if visit.presenting:
+            undo_button(visit)
+            menus.class_buttons(visit)
+            menus.presenter_menu(visit)
+        else:
+            st.link_button("Open in BayesLab", visit.link(), type="tertiary")
+
+
+def _present(visit: Visit, panel: Panel, extra: Extra | None) -> None:
+    if visit.host:
+        visit.top()
+    else:
+        _top_line(visit, panel)
     for problem in visit.link_problems:
         widgets.message(problem)
     _view(visit, panel, extra)
@@ -168,13 +184,18 @@ def show_plain(page: Page) -> Visit:
     """The top of a page that has no chart."""
     visit = address.arrive(page)
     shell.set_up(visit)
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="top"):
-        shell.heading(page.title, *(() if visit.presenting else (page.question, page.address)))
-        if visit.presenting:
-            menus.presenter_menu(visit)
+    if visit.host:
+        visit.top()
+    else:
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="top"):
+            shell.heading(page.title, *(() if visit.bare else (page.question, page.address)))
+            if visit.presenting:
+                menus.presenter_menu(visit)
     for problem in visit.link_problems:
         widgets.message(problem)
     qr_dialog(visit)
+    if page.address != LESSONS:
+        add_dialog(visit)
     return visit
 
 
@@ -182,8 +203,9 @@ def show(page: Page, extra: Extra | None = None) -> Visit:
     visit = address.arrive(page)
     visit.drawn = False
     shell.set_up(visit)
-    (_present if visit.presenting else _read)(visit, page.open_tab(visit.settings), extra)
+    (_present if visit.bare else _read)(visit, page.open_tab(visit.settings), extra)
     qr_dialog(visit)
     data_dialog(visit)
+    add_dialog(visit)
     visit.drawn = True
     return visit

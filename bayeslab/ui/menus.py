@@ -10,6 +10,7 @@ from bayeslab.core.groups import flatten
 from bayeslab.core.page import HIDE, PIN, PRESENT, Example, Panel
 from bayeslab.topics.contents import CONTENTS
 from bayeslab.ui import shell, widgets
+from bayeslab.ui.my_lesson.adding import add_button, lessons_link
 from bayeslab.ui.share import qr_button
 from bayeslab.ui.visit import Visit
 
@@ -82,6 +83,9 @@ def class_menu(visit: Visit) -> None:
             if not (visit.settings[HIDE] or visit.settings[PIN]):
                 class_buttons(visit, widgets.closing(visit, "teach"))
                 widgets.remark("Hide it so that the class guesses first. Pin a curve to compare.")
+            with st.container(horizontal=True, vertical_alignment="center"):
+                add_button(visit, widgets.closing(visit, "teach"))
+                lessons_link("Lessons →")
 
 
 def presenter_menu(visit: Visit) -> None:

@@ -1,6 +1,7 @@
 """Sharing and saving: the link, its QR code, the report and the CSV."""
 
 from collections.abc import Callable
+from html import escape
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -8,6 +9,7 @@ import streamlit as st
 
 from bayeslab.core.report import report_html, results_csv
 from bayeslab.ui import widgets
+from bayeslab.ui.my_lesson.adding import add_button
 from bayeslab.ui.visit import Visit
 
 UNREACHABLE = (
@@ -75,10 +77,28 @@ def share_menu(visit: Visit) -> None:
             return
         if visit.page.main.view:
             _downloads(visit)
-        qr_button(visit, widgets.closing(visit, "share"))
-        widgets.remark(
-            visit.page.link_caveat(visit.settings) or "This link opens the page as it is now."
-        )
-        st.code(visit.link(), language=None, wrap_lines=True)
-        if only_this_computer(visit.link()):
-            widgets.remark(UNREACHABLE)
+        close = widgets.closing(visit, "share")
+        if not visit.page.main.view:  # Such a page has no Teach menu.
+            add_button(visit, close)
+        qr_button(visit, close)
+        caveat = visit.page.link_caveat(visit.settings)
+        link_box(visit.link(), caveat or "This link opens the page as it is now.")
+        if st.toggle("Embed it in a course site"):
+            widgets.remark("Paste this into the page's HTML. It fits 800 by 600, or a phone.")
+            st.code(embedding(visit), language=None, wrap_lines=True)
+
+
+def link_box(link: str, about: str) -> None:
+    widgets.remark(about)
+    st.code(link, language=None, wrap_lines=True, height=130 if len(link) > 150 else "content")
+    if only_this_computer(link):
+        widgets.remark(UNREACHABLE)
+
+
+def embedding(visit: Visit) -> str:
+    """`embed` is Streamlit's own parameter, without which Community Cloud refuses a frame."""
+    source = escape(f"{visit.link(compact=True)}&embed=true")
+    return (
+        f'<iframe src="{source}" title="{escape(visit.page.title)}" width="800" height="600"'
+        ' style="max-width:100%;border:0" loading="lazy"></iframe>'
+    )

@@ -15,6 +15,7 @@ from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.scene import Fact, Scene
 from bayeslab.core.settings import Settings
 from bayeslab.core.wording import notation
+from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.inference.observations import VAGUE, Readings
 from bayeslab.models.mean import NOISE
@@ -90,7 +91,7 @@ def update(model: Model, s: Settings) -> Scene:
     if len(_readings(model, s)):
         notes.insert(0, "The dots are the readings, and the diamond is their mean.")
     if isinstance(seen, Readings) and seen.noise:
-        if (prior := model.prior(s)) is not VAGUE:
+        if isinstance(prior := model.prior(s), Normal):
             pull = min((model.posterior(s).sd / prior.sd) ** 2, 1)
             facts.append(Fact("Prior's weight", percent(pull)))
         if seen.noise > s[NOISE]:

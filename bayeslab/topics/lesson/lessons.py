@@ -30,7 +30,12 @@ ACTIVITY = Choice(
     "activity",
     "Activity for the class",
     "",
-    {"": "None", "guess": "Guess the answer", "priors": "Everyone's prior", "data": "Everyone's data"},
+    {
+        "": "None",
+        "guess": "Guess the answer",
+        "priors": "Everyone's prior",
+        "data": "Everyone's data",
+    },
 )
 _ADDRESSES = (HOME, *(entry.address for entry in CONTENTS))
 

@@ -1,1 +1,1 @@
-"""Making and playing lessons."""
+"""The page of lessons: choosing, editing and playing."""

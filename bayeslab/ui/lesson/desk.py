@@ -13,7 +13,6 @@ from bayeslab.core.settings import Changes
 from bayeslab.topics.contents import page_at
 from bayeslab.topics.lesson import lessons
 from bayeslab.topics.lesson.lessons import (
-    ACTIVITY,
     LONGEST_LINK,
     POINT,
     PROMPT,
@@ -25,7 +24,7 @@ from bayeslab.topics.lesson.lessons import (
 from bayeslab.topics.lesson.page import NAME, PACKED, PAGE, STEP
 from bayeslab.ui import shell, widgets
 from bayeslab.ui.keys import bound
-from bayeslab.ui.lesson.draft import Draft, draft, keep_in_browser
+from bayeslab.ui.my_lesson.draft import Draft, draft, keep_in_browser
 from bayeslab.ui.share import link_box
 from bayeslab.ui.visit import Visit
 
@@ -40,8 +39,10 @@ def _shipped(visit: Visit, mine: Draft) -> None:
         lesson = lessons.shipped(name)
         column.html(f"<h2>{markup.words(lesson.title)}</h2>")
         with column.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.button("Play", f"play-{name}", on_click=_play, args=(visit, {NAME: name}), type="primary")
-            copy = partial(mine.change, lambda _, copied=lesson: copied)
+            st.button(
+                "Play", f"play-{name}", on_click=_play, args=(visit, {NAME: name}), type="primary"
+            )
+            copy = partial(mine.become, lesson)
             st.button("Edit a copy", f"copy-{name}", on_click=copy, disabled=not mine.known)
             widgets.remark(counted(len(lesson.steps), "steps"))
 
@@ -73,7 +74,9 @@ def _view_of(step: Step) -> str:
 
 def _step(visit: Visit, mine: Draft, at: int, step: Step) -> None:
     def edited(part: str) -> Callable[[Lesson, str], Lesson]:
-        return lambda lesson, text: lesson.with_steps(at, 1, replace(lesson.steps[at], **{part: text}))
+        return lambda lesson, text: lesson.with_steps(
+            at, 1, replace(lesson.steps[at], **{part: text})
+        )
 
     def rearrange(changed: Callable[[Lesson], Lesson]) -> None:
         visit.refused.clear()
@@ -88,14 +91,18 @@ def _step(visit: Visit, mine: Draft, at: int, step: Step) -> None:
         )
         st.space("stretch")
         start = {PACKED: mine.lesson.packed(), STEP: at + 1}
-        st.button("Play from here", f"from-{at}", on_click=_play, args=(visit, start), type="tertiary")
+        st.button(
+            "Play from here", f"from-{at}", on_click=_play, args=(visit, start), type="tertiary"
+        )
         buttons: list[tuple[str, bool, Callable[[Lesson], Lesson]]] = [
             ("Up", at > 0, lambda lesson: lesson.swapped(at - 1)),
             ("Down", at + 1 < len(mine.lesson.steps), lambda lesson: lesson.swapped(at)),
             ("Remove", True, lambda lesson: lesson.with_steps(at, 1)),
         ]
         for label, possible, changed in buttons:
-            st.button(label, f"{label}-{at}", on_click=rearrange, args=(changed,), disabled=not possible)
+            st.button(
+                label, f"{label}-{at}", on_click=rearrange, args=(changed,), disabled=not possible
+            )
     _box(visit, f"prompt{at}", PROMPT, step.prompt, edited("prompt"))
     if step.query.get("hide") == "true":
         _box(visit, f"point{at}", POINT, step.point, edited("point"))
@@ -129,9 +136,15 @@ def _sharing(visit: Visit, lesson: Lesson) -> None:
         if not menu.open:
             return
         st.download_button(
-            "Download the lesson", lesson.file(), "lesson.json", "application/json", on_click="ignore"
+            "Download the lesson",
+            lesson.file(),
+            "lesson.json",
+            "application/json",
+            on_click="ignore",
         )
-        link = links.address(st.context.url or "", {"v": links.VERSION, PACKED.key: lesson.packed()})
+        link = links.address(
+            st.context.url or "", {"v": links.VERSION, PACKED.key: lesson.packed()}
+        )
         if len(link) > LONGEST_LINK:
             widgets.remark("This lesson is too long for a link. Send the file.")
         else:
@@ -147,7 +160,7 @@ def _own(visit: Visit, mine: Draft) -> None:
             st.button("Undo", on_click=mine.undo)
         _opener(visit, mine)
         if lesson.steps:
-            st.button("Start afresh", on_click=mine.change, args=(lambda _: Lesson(),))
+            st.button("Start afresh", on_click=mine.become, args=(Lesson(),))
             _sharing(visit, lesson)
             start = {PACKED: lesson.packed()}
             st.button("Play my lesson", on_click=_play, args=(visit, start), type="primary")

@@ -88,7 +88,8 @@ def _top(run: _Run, visit: Visit, step: Step) -> None:
     assert host
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="lesson-bar"):
         pressed_buttons(host, [_BACK, _NEXT], partial(run.pressed, host))
-        widgets.remark(f"{run.place(host) + 1} of {len(run.lesson.steps)}")
+        place = f"{run.place(host) + 1} of {len(run.lesson.steps)}"
+        widgets.remark(" · ".join(filter(None, [place, run.lesson.title])))
         if page.main.view:
             menus.class_buttons(visit)
         _menu(run, visit, host)

@@ -1,4 +1,4 @@
-// Buttons for a live class: those that flip a coin, and play, pause and step.
+// Buttons for a live class: those that flip a coin or turn to the next step, and Play.
 
 import { button, element } from "./dom.js";
 import { reportsOf } from "./reports.js";
@@ -12,27 +12,34 @@ function isShortcut(event) {
   return !modified && !event.target.matches?.(":read-write:not([inputmode=none]), [data-testid=stDialog] *");
 }
 
+// The arrow keys are also those of a slider, a row of tabs, a choice and a drawing pad.
+const isTaken = ({ key, target }) => key.startsWith("Arrow") && target.matches?.("input, [role=tab], .bl-pad");
+
 export class QuickButtons {
   constructor(host) {
     this.row = element("div", "bl-buttons", host);
     this.keys = null;
     this.onKey = (event) => {
-      const key = event.key?.toUpperCase();
-      if (this.keys?.includes(key) && isShortcut(event)) this.press(key);
+      const key = this.keys?.get(event.key?.toUpperCase());
+      if (!key || !isShortcut(event) || isTaken(event)) return;
+      // A slider with the focus would take Page Down for itself.
+      event.preventDefault();
+      event.stopPropagation();
+      this.press(key);
     };
-    document.addEventListener("keydown", this.onKey);
+    document.addEventListener("keydown", this.onKey, { capture: true });
   }
 
-  // The data are those of `quick_buttons` in ui/presses.py.
+  // The data are those of `pressed_buttons` in ui/presses.py.
   update({ data, setStateValue }) {
     this.reports = reportsOf(data.receipt, setStateValue);
-    this.keys ??= data.buttons.map(([key, text, main]) => {
+    this.keys ??= new Map(data.buttons.flatMap(([key, text, main, also]) => {
       const made = button(this.row, text, () => this.press(key));
       made.classList.toggle("bl-primary", main);
-      made.ariaKeyShortcuts = key;
-      made.title = `Or press ${key}`;
-      return key;
-    });
+      made.ariaKeyShortcuts = also.join(" ") || key;
+      made.title = also.length ? "Or use a clicker or the arrow keys" : `Or press ${key}`;
+      return [key, ...also].map((name) => [name.toUpperCase(), key]);
+    }));
   }
 
   press(key) {
@@ -40,7 +47,7 @@ export class QuickButtons {
   }
 
   remove() {
-    document.removeEventListener("keydown", this.onKey);
+    document.removeEventListener("keydown", this.onKey, { capture: true });
     this.reports?.pause();
   }
 }

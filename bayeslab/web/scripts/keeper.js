@@ -1,5 +1,5 @@
 // Keeps the lesson in the making in the browser's storage, and tells the server of a newer one
-// there: after a reload, or from another tab. The other end is ui/lesson/draft.py.
+// there: after a reload, or from another tab. The other end is ui/my_lesson/draft.py.
 
 const NAME = "bayeslab-lesson";
 

@@ -36,6 +36,9 @@ class Draft:
             self.lesson, self.edition = lesson, self.edition + 1
         return True
 
+    def become(self, lesson: Lesson) -> None:
+        self.change(lambda _: lesson)
+
     def undo(self) -> None:
         if self.earlier:
             self.lesson, self.edition = self.earlier.pop(), self.edition + 1

@@ -5,17 +5,18 @@ from collections.abc import Callable
 import streamlit as st
 
 from bayeslab.core import links
-from bayeslab.core.page import HIDE, PRESENT
+from bayeslab.core.page import COMPACT, HIDE, PRESENT
+from bayeslab.topics.contents import LESSONS
 from bayeslab.topics.lesson.lessons import ACTIVITY, POINT, PROMPT, Lesson, Step
 from bayeslab.ui import shell, widgets
-from bayeslab.ui.lesson.draft import draft, is_begun, keep_in_browser
+from bayeslab.ui.my_lesson.draft import draft, is_begun, keep_in_browser
 from bayeslab.ui.visit import Visit
 
 _DIALOG = "lesson step"
 
 
 def lessons_link(label: str) -> None:
-    st.page_link(shell.page_file("lesson"), label=label, query_params={"v": links.VERSION})
+    st.page_link(shell.page_file(LESSONS), label=label, query_params={"v": links.VERSION})
 
 
 def add_button(visit: Visit, close: Callable[[], None] = lambda: None) -> None:
@@ -31,7 +32,7 @@ def add_dialog(visit: Visit) -> None:
     """Also keeps the lesson in the browser, for a visitor who has begun one."""
     if visit.dialog == _DIALOG:
         st.dialog("Add to my lesson", on_dismiss=visit.open_dialog)(_form)(visit)
-    if is_begun():
+    if is_begun() and not visit.host:
         keep_in_browser()
 
 
@@ -61,7 +62,7 @@ def _form(visit: Visit) -> None:
         submitted = st.form_submit_button("Add this view", type="primary", disabled=not mine.known)
 
     def with_the_view(lesson: Lesson) -> Lesson:
-        query = links.write(page, settings.changed({HIDE: hidden, PRESENT: False}))
+        query = links.write(page, settings.changed({HIDE: hidden, PRESENT: False, COMPACT: False}))
         words = PROMPT.from_link(prompt), POINT.from_link(point), ACTIVITY.from_link(activity)
         return lesson.with_steps(at, 1, Step(links.address(page.address, query), *words))
 
