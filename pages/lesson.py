@@ -1,6 +1,6 @@
 """Plays a lesson, or lists those that there are."""
 
-from bayeslab.topics.lesson.page import PAGE, playing
+from bayeslab.lessons.page import PAGE, playing
 from bayeslab.ui.address import arrive
 from bayeslab.ui.layout import show_plain
 from bayeslab.ui.lesson.desk import desk

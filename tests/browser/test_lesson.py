@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from bayeslab.topics.lesson import lessons
+from bayeslab.lessons import stored
 from tests.browser.driver import PHONE
 
 FITS = "() => { const m = document.querySelector('[data-testid=stMain]'); return [m.scrollWidth - m.clientWidth, m.scrollHeight - m.clientHeight] }"  # noqa: E501
@@ -27,10 +27,10 @@ def prompts(tab):
     return [box.input_value() for box in boxes]
 
 
-@pytest.mark.parametrize("name", lessons.SHIPPED)
+@pytest.mark.parametrize("name", stored.SHIPPED)
 def test_a_clicker_plays_a_lesson_to_its_end_and_every_chart_fits_the_projector(visit, name):
     tab = visit(f"lesson?name={name}")
-    for step in lessons.shipped(name).steps:
+    for step in stored.shipped(name).steps:
         expect(heading(tab)).to_have_text(step.prompt)
         expect(tab.app.get_by_role("alert")).to_have_count(0)
         if step.point:

@@ -13,28 +13,28 @@ from hypothesis import strategies as st
 from bayeslab.core import links
 from bayeslab.core.display import scene_of
 from bayeslab.errors import InputError
+from bayeslab.lessons import stored
+from bayeslab.lessons.page import PAGE, playing
+from bayeslab.lessons.stored import SHIPPED, Lesson, Step
 from bayeslab.topics.contents import page_at
-from bayeslab.topics.lesson import lessons
-from bayeslab.topics.lesson.lessons import SHIPPED, Lesson, Step
-from bayeslab.topics.lesson.page import PAGE, playing
 from tests.catalogue import text_of
 
 # Add to this file; change nothing in it. Users' lessons must go on opening.
 STORED = json.loads(Path(__file__).with_name("stored_lessons.json").read_text(encoding="utf-8"))
-STEPS = [step for name in SHIPPED for step in lessons.shipped(name).steps]
+STEPS = [step for name in SHIPPED for step in stored.shipped(name).steps]
 
 
 def file_with(**content):
     return json.dumps({"format": "bayeslab-lesson", "version": 1, "steps": [], **content}).encode()
 
 
-@pytest.mark.parametrize("stored", STORED)
-def test_a_stored_lesson_opens_whole_from_its_file_and_from_its_link(stored):
-    linked, problems = links.read(PAGE, Step(stored["link"]).query)
+@pytest.mark.parametrize("kept", STORED)
+def test_a_stored_lesson_opens_whole_from_its_file_and_from_its_link(kept):
+    linked, problems = links.read(PAGE, Step(kept["link"]).query)
     assert not problems
-    for lesson in (playing(linked), lessons.read(json.dumps(stored["file"]).encode())):
-        assert lesson.title == stored["file"]["title"]
-        assert lesson.steps == tuple(Step(**step) for step in stored["file"]["steps"])
+    for lesson in (playing(linked), stored.read(json.dumps(kept["file"]).encode())):
+        assert lesson.title == kept["file"]["title"]
+        assert lesson.steps == tuple(Step(**step) for step in kept["file"]["steps"])
 
 
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step.prompt[:40])
@@ -56,17 +56,17 @@ WORDS = st.text(st.characters(categories=["L", "S"]), max_size=30)
 @given(WORDS, st.lists(st.tuples(st.sampled_from(STEPS), WORDS), max_size=8))
 def test_a_lesson_comes_back_from_its_file_and_its_link(title, steps):
     lesson = Lesson(title, tuple(Step(s.link, words, s.point, s.activity) for s, words in steps))
-    assert lessons.read(lesson.file()) == lessons.unpacked(lesson.packed()) == lesson
+    assert stored.read(lesson.file()) == stored.unpacked(lesson.packed()) == lesson
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_that_an_editor_has_saved_again_still_opens(encoding):
-    lesson = lessons.shipped("first")
-    assert lessons.read(lesson.file().decode().replace("\n", "\r\n").encode(encoding)) == lesson
+    lesson = stored.shipped("first")
+    assert stored.read(lesson.file().decode().replace("\n", "\r\n").encode(encoding)) == lesson
 
 
 def test_a_lesson_of_thirty_steps_fits_a_link():
-    assert len(Lesson("", tuple(STEPS[:30])).packed()) < lessons.LONGEST_LINK
+    assert len(Lesson("", tuple(STEPS[:30])).packed()) < stored.LONGEST_LINK
 
 
 @pytest.mark.parametrize(
@@ -86,13 +86,13 @@ def test_a_lesson_of_thirty_steps_fits_a_link():
 )
 def test_a_file_that_cannot_be_used_is_refused_by_name(file, named):
     with pytest.raises(InputError, match=named):
-        lessons.read(file)
+        stored.read(file)
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        lessons.shipped("first").packed()[:-30],
+        stored.shipped("first").packed()[:-30],
         "é",
         base64.urlsafe_b64encode(zlib.compress(b" " * 10**8)).decode(),
     ],

@@ -10,9 +10,9 @@ from bayeslab.core import links, markup
 from bayeslab.core.controls import Text
 from bayeslab.core.formats import counted
 from bayeslab.core.settings import Changes
-from bayeslab.topics.contents import page_at
-from bayeslab.topics.lesson import lessons
-from bayeslab.topics.lesson.lessons import (
+from bayeslab.lessons import stored
+from bayeslab.lessons.page import NAME, PACKED, PAGE, STEP
+from bayeslab.lessons.stored import (
     LONGEST_LINK,
     POINT,
     PROMPT,
@@ -21,7 +21,7 @@ from bayeslab.topics.lesson.lessons import (
     Lesson,
     Step,
 )
-from bayeslab.topics.lesson.page import NAME, PACKED, PAGE, STEP
+from bayeslab.topics.contents import page_at
 from bayeslab.ui import shell, widgets
 from bayeslab.ui.keys import bound
 from bayeslab.ui.my_lesson.draft import Draft, draft, keep_in_browser
@@ -36,7 +36,7 @@ def _play(visit: Visit, changes: Changes) -> None:
 
 def _shipped(visit: Visit, mine: Draft) -> None:
     for name, column in zip(SHIPPED, st.columns(len(SHIPPED), border=True), strict=True):
-        lesson = lessons.shipped(name)
+        lesson = stored.shipped(name)
         column.html(f"<h2>{markup.words(lesson.title)}</h2>")
         with column.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.button(
@@ -117,7 +117,7 @@ def _opener(visit: Visit, mine: Draft) -> None:
         pasted = st.text_input("Or from its link")
         if file or pasted:
             opened = file.getvalue() if file else None
-            if mine.change(lambda _: lessons.read(opened) if opened else _linked(pasted)):
+            if mine.change(lambda _: stored.read(opened) if opened else _linked(pasted)):
                 widgets.closing(visit, "open")()
                 st.rerun()
             mine.show_problem()
@@ -127,8 +127,8 @@ def _linked(link: str) -> Lesson:
     query = Step(link.strip()).query
     name = query.get(NAME.key, "")
     if not query.get(PACKED.key) and name in SHIPPED:
-        return lessons.shipped(name)
-    return lessons.unpacked(query.get(PACKED.key, ""))
+        return stored.shipped(name)
+    return stored.unpacked(query.get(PACKED.key, ""))
 
 
 def _sharing(visit: Visit, lesson: Lesson) -> None:

@@ -7,9 +7,9 @@ import streamlit as st
 
 from bayeslab.core import links
 from bayeslab.core.page import HIDE, PRESENT
+from bayeslab.lessons.page import PAGE, STEP
+from bayeslab.lessons.stored import Lesson, Step
 from bayeslab.topics.contents import page_at
-from bayeslab.topics.lesson.lessons import Lesson, Step
-from bayeslab.topics.lesson.page import PAGE, STEP
 from bayeslab.ui import address, menus, shell, widgets
 from bayeslab.ui.presses import Button, pressed_buttons
 from bayeslab.ui.share import qr_button

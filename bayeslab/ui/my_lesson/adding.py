@@ -6,8 +6,8 @@ import streamlit as st
 
 from bayeslab.core import links
 from bayeslab.core.page import COMPACT, HIDE, PRESENT
+from bayeslab.lessons.stored import ACTIVITY, POINT, PROMPT, Lesson, Step
 from bayeslab.topics.contents import LESSONS
-from bayeslab.topics.lesson.lessons import ACTIVITY, POINT, PROMPT, Lesson, Step
 from bayeslab.ui import shell, widgets
 from bayeslab.ui.my_lesson.draft import draft, is_begun, keep_in_browser
 from bayeslab.ui.visit import Visit

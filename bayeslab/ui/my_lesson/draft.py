@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from bayeslab.errors import InputError
-from bayeslab.topics.lesson import lessons
-from bayeslab.topics.lesson.lessons import Lesson
+from bayeslab.lessons import stored
+from bayeslab.lessons.stored import Lesson
 from bayeslab.ui import browser, widgets
 
 _MOST_UNDONE = 30
@@ -69,7 +69,7 @@ def keep_in_browser() -> None:
             case {"edition": int(edition), "text": str(text)} if edition > mine.edition:
                 mine.edition = edition
                 with suppress(InputError):  # Whatever else is there is no lesson to lose.
-                    mine.lesson = lessons.unpacked(text)
+                    mine.lesson = stored.unpacked(text)
 
     data = {"edition": mine.edition, "text": mine.lesson.packed(), "known": mine.known}
     browser.part("keeper", _KEY, data, on_kept_change=told)

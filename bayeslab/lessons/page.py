@@ -3,8 +3,8 @@
 from bayeslab.core.controls import Choice, Text, count
 from bayeslab.core.page import Page, Panel
 from bayeslab.core.settings import Settings
-from bayeslab.topics.lesson import lessons
-from bayeslab.topics.lesson.lessons import MOST_BYTES, MOST_STEPS, SHIPPED, Lesson
+from bayeslab.lessons import stored
+from bayeslab.lessons.stored import MOST_BYTES, MOST_STEPS, SHIPPED, Lesson
 
 NAME = Choice(
     "name", "A lesson that comes with the app", "none", {key: key for key in ("none", *SHIPPED)}
@@ -14,7 +14,7 @@ PACKED = Text(
     "Any other lesson",
     "",
     MOST_BYTES,
-    lambda text: text and lessons.unpacked(text),
+    lambda text: text and stored.unpacked(text),
     help="[its file, compressed](lessons.md#formats)",
 )
 STEP = count("step", "The step on screen", 1, low=1, high=MOST_STEPS)
@@ -28,6 +28,6 @@ PAGE = Page(
 
 def playing(s: Settings) -> Lesson | None:
     if s[PACKED]:
-        lesson = lessons.unpacked(s[PACKED])
+        lesson = stored.unpacked(s[PACKED])
         return lesson if lesson.steps else None
-    return lessons.shipped(s[NAME]) if s[NAME] in SHIPPED else None
+    return stored.shipped(s[NAME]) if s[NAME] in SHIPPED else None
