@@ -79,7 +79,8 @@ def test_a_lesson_is_made_across_pages_and_reloads_edited_and_played_on_a_phone(
     expect(heading(phone.press("Next"))).to_have_text("Twelve <b>$x$</b>")
     expect(phone.words()).to_contain_text("12 clicks")
     assert phone.app.evaluate(FITS)[0] == 0
-    phone.press("Menu").press("Leave the lesson").press("Open a lesson")
+    phone.app.get_by_role("button", name="Menu", exact=True).click()
+    phone.settle().press("Leave the lesson").press("Open a lesson")
     phone.app.locator("input[type=file]").set_input_files(tmp_path / "mine.json")
     expect(phone.app.get_by_role("textbox", name="What to ask")).to_have_count(2)
 
@@ -91,6 +92,6 @@ def test_the_embedding_code_gives_a_view_that_fits_800_by_600(visit, new_tab):
     framed = new_tab(html.unescape(re.search('src="(.*?)"', code)[1]), size=(800, 600))
     expect(framed.words()).to_contain_text("3 defects")
     assert framed.app.evaluate(FITS) == [0, 0]
-    expect(framed.slider("Limit on the defect rate")).to_be_in_viewport()
+    expect(framed.box("Limit on the defect rate")).to_be_in_viewport()
     whole = framed.app.get_by_role("link", name="Open in BayesLab").get_attribute("href")
     assert "compact=true" not in whole

@@ -1,6 +1,7 @@
 """Priors of any shape, as the pages show them and as a hand changes them."""
 
 import math
+import random
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
@@ -13,8 +14,8 @@ from bayeslab.core.display import as_shown, scene_of
 from bayeslab.core.page import DRAWING, HIDE
 from bayeslab.models.drawing import start_drawing
 from bayeslab.topics.prior_gallery import kept
-from tests.catalogue import PAGES, scene_at, scene_from, settings_at, text_of
-from tests.topics.test_every_view import assert_sound
+from tests.catalogue import PAGES, random_settings, scene_at, scene_from, settings_at, text_of
+from tests.topics.test_every_view import ROUNDS, assert_sound
 
 RATES = [
     "drawn(0,1,5,60,90,10,0,0,40,70,20)",
@@ -64,6 +65,25 @@ def test_every_view_a_link_and_a_report_take_any_prior(address, query):
     link = links.address(address, links.write(page, s))
     assert links.read(page, dict(parse_qsl(urlsplit(link).query)))[0].values == s.values
     assert len(ask(link).html()) < 500_000
+
+
+@pytest.mark.parametrize(
+    ("address", "query"),
+    [*((address, {"prior": recipe}) for address in WITH_A_PRIOR for recipe in RATES), *OTHERS],
+    ids=str,
+)
+def test_random_settings_under_any_prior_give_a_picture_or_a_message(address, query):
+    page, start = PAGES[address], settings_at(address, **query)
+    draws = random.Random(f"{address}{query}")
+    for _ in range(ROUNDS // 6):
+        panel = draws.choice([page.main, *page.open_tabs(start)])
+        s = random_settings(page, panel, draws, [start]).changed({DRAWING: draws.random() < 0.3})
+        try:
+            if panel.when(s):
+                assert_sound(as_shown(page, panel, s)(s))
+        except Exception as error:
+            error.add_note(f"{panel.key} with { {c.key: s[c] for c in s.differences(start)} }")
+            raise
 
 
 def test_a_triangle_on_the_euro_coin_agrees_with_quadrature_and_says_how_it_was_found():

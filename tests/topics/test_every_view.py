@@ -12,7 +12,7 @@ import pytest
 from bayeslab import ask
 from bayeslab.core import frames, links
 from bayeslab.core.controls import Number
-from bayeslab.core.display import scene_of
+from bayeslab.core.display import as_shown, scene_of
 from bayeslab.core.groups import flatten
 from tests.catalogue import EXAMPLES, PAGES, random_settings, scene_at, text_of
 
@@ -81,7 +81,7 @@ def test_random_settings_give_a_picture_or_a_message(page, panel):
     for settings in rounds:
         changed = {c.key: settings[c] for c in settings.differences(page.defaults)}
         try:
-            assert_sound(scene_of(panel.view, settings))
+            assert_sound(as_shown(page, panel, settings)(settings))
             opened, problems = links.read(page, links.write(page, settings))
             assert (opened.values, problems) == (settings.values, [])
             for control in flatten(panel.controls, settings):

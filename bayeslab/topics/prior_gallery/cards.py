@@ -211,6 +211,7 @@ def gallery(s: Settings) -> Scene:
     def result(s: Settings) -> Scene:
         return Scene(range_sentence(model(s), s, plausible(model(s).posterior(s), s)))
 
+    model(s).seen(s)  # Bad data are refused, whereas a prior that fails leaves the others to pick.
     whose = f"“{title}”" if (title := present_title(s)) else "your own"
     outcome = scene_of(result, s)
     said = outcome.answer[0].lower() + outcome.answer[1:]
