@@ -15,6 +15,7 @@ from bayeslab.inference.distributions.smooth import BetaDensity
 from bayeslab.inference.numerics import adaptive
 from bayeslab.inference.numerics.arrays import Floats, Indices, floats
 from bayeslab.inference.numerics.axes import LOG_ODDS
+from bayeslab.inference.numerics.panels import rounded_together
 from bayeslab.inference.numerics.tails import beta_interval
 from bayeslab.inference.numerics.validation import split_trials, tail_of
 from bayeslab.inference.numerics.weights import TIE
@@ -165,8 +166,7 @@ class _Batch:
     def _landmarks(self) -> Floats:
         """The prior's, and each likelihood's rounded to a step that its neighbours may share."""
         edges = BetaDensity(self._data[:, :1] + 1, self._data[:, 1:] + 1).edges
-        steps = 2.0 ** np.floor(np.log2(np.gradient(edges, axis=1)))
-        shared = LOG_ODDS.value(np.unique(np.round(edges / steps) * steps))
+        shared = LOG_ODDS.value(np.unique(rounded_together(edges)))
         own = [np.append(part.landmarks, part.support) for _, part in self._parts]
         return np.concatenate([shared, self._values, *own])
 

@@ -120,7 +120,7 @@ class AtomContrast(Contrast):
             weight, control = self._rests[0]
             less, heights = self._over_control(control, column, arms)
             below, density = below + weight * less @ second, density + weight * heights @ second
-        if self._smooth:
+        if self._smooth and x.size:
             weight, contrast = self._smooth
             less, heights = contrast.cdf_and_pdf(x)
             below, density = below + weight * less, density + weight * heights

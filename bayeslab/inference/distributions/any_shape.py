@@ -4,6 +4,7 @@ from abc import abstractmethod
 from typing import Any
 
 from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.numerics.memory import remembered
 from bayeslab.inference.numerics.regions import Pieces
 
 
@@ -52,5 +53,6 @@ class AnyShape(Distribution):
         pieces = self.densest(level)
         return pieces[0] if pieces and len(pieces) == 1 else None
 
+    @remembered
     def densest(self, level: float = 0.95) -> Pieces | None:
         return self._densest_of_any_shape(level)

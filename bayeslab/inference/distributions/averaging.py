@@ -10,14 +10,14 @@ from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.outcomes import Amount, CountOutcome, Outcome
 from bayeslab.inference.distributions.smooth import BEND, SmoothDensity
 from bayeslab.inference.numerics.adaptive import Integral
-from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.numerics.arrays import Floats, distinct
 from bayeslab.inference.numerics.axes import LOG_ODDS
-from bayeslab.inference.numerics.panels import Panels
+from bayeslab.inference.numerics.panels import Panels, rounded_together
 
 Given = Callable[[Floats, Floats], Floats]
 """A chance or a density, from a column of outcomes and rows of values."""
 
-_MOST_CELLS = 200_000
+_MOST_CELLS, _FEW = 100_000, 3
 _SMALLEST_ROUGH = 1e-8
 
 
@@ -73,7 +73,7 @@ class Average:
     def _exact(self, log_given: Given, given: Given, x: Floats) -> Floats:
         total = self._rough(given, x)
         if self._parts:
-            for row in np.flatnonzero(total < _SMALLEST_ROUGH * self._usual(given)):
+            for row in np.flatnonzero(total < _SMALLEST_ROUGH * self._usual(given, x)):
                 at = x[row : row + 1]
                 total[row] = self._over_atoms(given, at)[0] + sum(
                     weight * self._far_out(part, log_given, at)
@@ -81,11 +81,13 @@ class Average:
                 )
         return total
 
-    def _usual(self, given: Given) -> float:
-        """The size of an ordinary answer: a density's depends on its unit."""
-        if given != self._chance or not isinstance(self._outcome, Amount):
-            return 1.0
-        return 1 / self._outcome.spread(self._belief.median)
+    def _usual(self, given: Given, x: Floats) -> Floats:
+        """The size of the largest answer that a value could give: 1 for a tail chance."""
+        return 1 / self._outcome.spread(x, self._middle) if given == self._chance else np.ones(1)
+
+    @cached_property
+    def _middle(self) -> float:
+        return self._belief.median if isinstance(self._outcome, Amount) else 0.0
 
     def _far_out(self, part: Distribution, log_given: Given, x: Floats) -> float:
         """With panels of its own, as the integrand lies far from both belief and outcome."""
@@ -126,6 +128,15 @@ class Average:
         for weight, smooth, own in self._parts:
             places = np.clip(smooth.axis.place(landmarks), own[0], own[-1])
             start = smooth.axis.value(own[:1])
+            # Outcomes that are close share their nodes, and so the belief's density at them.
+            shared = places.ravel() if x.size <= _FEW else rounded_together(np.sort(places))
+            if (
+                shared := distinct(np.append(own, shared).clip(own[0], own[-1]))
+            ).size < 2 * own.size + 60:
+                panels = Panels(shared)
+                for rows in _batches(x.size, panels.nodes.size):
+                    yield rows, weight, smooth, panels, start
+                continue
             for rows in _batches(x.size, 12 * (own.size + places.shape[1])):
                 both = [np.broadcast_to(own, (len(places[rows]), own.size)), places[rows]]
                 yield rows, weight, smooth, Panels(np.sort(np.concatenate(both, axis=1))), start

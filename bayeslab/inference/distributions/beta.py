@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -177,8 +178,13 @@ class Beta(Distribution):
         offset = z - math.log(small / large)
         capped = np.minimum(offset, LARGEST_LOG)
         growth = np.log1p(share * np.expm1(capped)) + (offset - capped)
-        top = log_gamma_height(small) + log_gamma_height(large) - log_gamma_height(self.worth)
-        return floats(small * offset - self.worth * growth + top - LOG_ODDS.log_slope(z))
+        return floats(small * offset - self.worth * growth + self._log_top - LOG_ODDS.log_slope(z))
+
+    @cached_property
+    def _log_top(self) -> float:
+        """The log density of the log odds at their peak."""
+        first, second, both = map(log_gamma_height, (self.alpha, self.beta, self.worth))
+        return float(first + second - both)
 
     def _draw(self, random: np.random.Generator, size: int) -> Floats:
         return random.beta(self.alpha, self.beta, size)

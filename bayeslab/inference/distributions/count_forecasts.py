@@ -14,6 +14,7 @@ from bayeslab.inference.distributions.counts import Counts
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.outcomes import CountOutcome
 from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.memory import remembered
 
 _FEW = 64
 _BERNOULLI = special.bernoulli(16)
@@ -44,13 +45,37 @@ class _ByTails(Counts):
     def _runs(
         self, start: float, stop: float, focus: float, breaks: ArrayLike = ()
     ) -> tuple[Floats, Floats]:
+        # Most forecasts lie among the first few counts, whose chances are then found just once.
+        edges, chances = self._first_counts
+        if stop <= edges[-1]:
+            return edges[int(start) : int(stop) + 1], chances[int(start) : int(stop)]
+        if start == 0 and stop == self._stop and chances.sum() > 1 - 1e-9:
+            return edges, chances
+        return self._wide_runs(start, stop, tuple(floats(breaks).tolist()))
+
+    @cached_property
+    def _first_counts(self) -> tuple[Floats, Floats]:
+        stop = min(self._stop, np.ceil(self.mean + 12 * self.sd + 12))
+        return self._singles(0, stop) if stop <= 2 * _FEW else (np.zeros(1), np.zeros(0))
+
+    @remembered
+    def _wide_runs(
+        self, start: float, stop: float, breaks: tuple[float, ...]
+    ) -> tuple[Floats, Floats]:
         if stop - start <= _FEW:
             return self._singles(start, stop)
-        marks = floats(breaks) if np.size(breaks) else self._marks(focus)
+        marks = floats(breaks) if breaks else self._marks(self.mean)
         edges = np.unique(np.clip(np.append(marks, [start, stop]), start, stop))
         return edges, self._between(edges)
 
+    @remembered
+    def interval(self, level: float = 0.95) -> tuple[int, int]:
+        return super().interval(level)
+
+    @remembered
     def _finer(self, start: float, stop: float) -> tuple[Floats, Floats]:
+        if stop - start <= _FEW:
+            return self._singles(start, stop)
         # Steps in proportion where the run spans many doublings, as it does in a heavy tail.
         is_long = stop > 16 * (start + _FEW)
         inner = (start + 1) * (stop / (start + 1)) ** _CUTS if is_long else (stop - start) * _CUTS
@@ -93,6 +118,7 @@ class CountForecast(_ByTails):
     def _smooth_pmf(self, k: Floats) -> Floats:
         return self._average.chance(k.ravel()).reshape(k.shape)
 
+    @remembered
     def _singles(self, start: float, stop: float) -> tuple[Floats, Floats]:
         edges = start + np.arange(stop - start + 1)
         return edges, self._average.rough_chance(edges[:-1])

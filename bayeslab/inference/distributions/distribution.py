@@ -245,6 +245,13 @@ class Distribution(RandomVariable):
         tail = tail_of(level)
         return self._point(tail, 1 - tail), self._point(1 - tail, tail)
 
+    def _both_ends_at_once(self, level: float) -> tuple[float, float]:
+        """The `interval` by one search, for a family whose `_tail_quantile` takes any chance."""
+        if (tail := tail_of(level)) < 1e-4:
+            return Distribution.interval(self, level)
+        low, high = self._tail_quantile(np.array([tail, 1 - tail]), upper=False).tolist()
+        return low, high
+
     def hdi(self, level: float = 0.95) -> tuple[float, float] | None:
         """The shortest interval that holds `level`; `None` when there is no mode."""
         outside = 2 * tail_of(level)

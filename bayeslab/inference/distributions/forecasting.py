@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,7 @@ from bayeslab.inference.numerics import regions
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.axes import LOG, LOG_ODDS
 from bayeslab.inference.numerics.inversion import from_guesses
+from bayeslab.inference.numerics.memory import remembered
 from bayeslab.inference.numerics.validation import not_negative, positive, whole
 
 _SCORES = np.linspace(-4, 4, 21)
@@ -54,7 +55,7 @@ def predictive(belief: Distribution, **named: float) -> Counts | Distribution:
 def successes(belief: Distribution, trials: float) -> Counts:
     belief, trials = in_range(belief, LOG_ODDS), whole("number of trials", trials)
     closed: Counts | None = _closed(belief, Beta, lambda part: part.predictive(trials))
-    return closed or CountForecast(belief, Successes(trials))
+    return closed or _counts(belief, Successes(trials))
 
 
 def events(belief: Distribution, exposure: float) -> Counts:
@@ -62,7 +63,7 @@ def events(belief: Distribution, exposure: float) -> Counts:
     if not_negative("exposure", exposure) == 0:
         return NegativeBinomial(1, 0)
     closed: Counts | None = _closed(belief, Gamma, lambda part: part.predictive(exposure))
-    return closed or CountForecast(belief, EventCount(exposure))
+    return closed or _counts(belief, EventCount(exposure))
 
 
 def total_wait(belief: Distribution, events: float, variation: float) -> Distribution:
@@ -75,7 +76,7 @@ def total_wait(belief: Distribution, events: float, variation: float) -> Distrib
     closed: Distribution | None = _closed(
         belief, Gamma, lambda part: part.waiting_time(events, variation=variation)
     )
-    return closed or AmountForecast(belief, TotalWait(waits / variation, variation))
+    return closed or amount(belief, TotalWait(waits / variation, variation))
 
 
 def sample_mean(belief: Distribution, noise_sd: float, count: float = 1) -> Distribution:
@@ -83,7 +84,7 @@ def sample_mean(belief: Distribution, noise_sd: float, count: float = 1) -> Dist
         belief, Normal, lambda part: part.predictive(noise_sd=noise_sd, count=count)
     )
     noise = positive("noise sd", noise_sd) / math.sqrt(positive("number of readings", count))
-    return closed or AmountForecast(belief, NoisyMean(noise))
+    return closed or amount(belief, NoisyMean(noise))
 
 
 def _closed(belief: Distribution, family: type, forecast: Callable[[Any], Any]) -> Any:
@@ -132,7 +133,7 @@ class AmountForecast(Distribution):
 
     @cached_property
     def mode(self) -> float:
-        return regions.summit(self._rough_pdf, *self._curve)
+        return regions.summit(self._rough_pdf, *self._curve, points=9, rounds=6)
 
     @property
     def peak(self) -> float:
@@ -140,6 +141,10 @@ class AmountForecast(Distribution):
         if heights.argmax() == 0:  # a wait's density may be infinite at 0
             heights = heights[x >= self._pairs_at(floats(0.1))]
         return float(heights.max())
+
+    @remembered
+    def interval(self, level: float = 0.95) -> tuple[float, float]:
+        return self._both_ends_at_once(level)
 
     def hdi(self, level: float = 0.95) -> tuple[float, float] | None:
         pieces = self.densest(level)
@@ -209,3 +214,8 @@ class AmountForecast(Distribution):
 
     def _draw(self, random: np.random.Generator, size: int) -> Floats:
         return floats(self.outcome.draw(random, self.belief._draw(random, size)))
+
+
+# A prior's forecast is the same from frame to frame, and keeps what it has worked out.
+_counts = lru_cache(32)(CountForecast)
+amount = lru_cache(32)(AmountForecast)

@@ -13,7 +13,7 @@ from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.distributions.normal import Normal, weighted_mean
-from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.axes import LINEAR, LOG, LOG_ODDS, Axis
 
 
@@ -77,6 +77,20 @@ class Binomial(Likelihood):
     @property
     def is_flat(self) -> bool:
         return self.successes + self.failures == 0
+
+    def log_at(self, x: Floats) -> Floats:
+        best, top = self._peak
+        with np.errstate(over="ignore"):
+            rise = special.xlogy(self.successes, x / (best or 1))
+        return floats(top + rise + special.xlog1py(self.failures, (best - x) / (1 - best or 1)))
+
+    @cached_property
+    def _peak(self) -> tuple[float, float]:
+        """The likeliest rate and the log chance there, from which other rates cost few digits."""
+        best = self.successes / (self.successes + self.failures)
+        if self.failures:
+            best = min(best, math.nextafter(1, 0))
+        return best, self.shape.logpdf(best) + self.log_area
 
     def conjugate(self, prior: Distribution) -> Distribution | None:
         if isinstance(prior, Beta):

@@ -17,6 +17,7 @@ from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.numerics import regions
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.inversion import from_guesses
+from bayeslab.inference.numerics.memory import remembered
 from bayeslab.inference.numerics.validation import not_negative, store, tail_of
 from bayeslab.inference.numerics.weights import TIE, logs_of, normalise
 
@@ -59,7 +60,7 @@ class _Weighted(Generic[_Part]):
         shares = zip(self.parts, random.multinomial(size, self.weights), strict=True)
         return random.permutation(np.concatenate([part._draw(random, n) for part, n in shares]))
 
-    @property
+    @cached_property
     def _live(self) -> list[tuple[float, _Part]]:
         return [(w, part) for w, part in zip(self.weights, self.parts, strict=True) if w > 0]
 
@@ -193,6 +194,7 @@ class Mixture(_Weighted[Distribution], AnyShape):
         heights = np.append(humps, self.pdf([x[0] + margin, x[-1] - margin]))
         return float(heights[heights < math.inf].max(initial=alone))
 
+    @remembered
     def densest(self, level: float = 0.95) -> regions.Pieces | None:
         """An atom is denser than any stretch, so it is a piece unless its chance is negligible."""
         values, chances = self.atoms
@@ -234,8 +236,8 @@ class Mixture(_Weighted[Distribution], AnyShape):
         return x, self.pdf(x)
 
     def _logpdf(self, x: Floats) -> Floats:
-        logs = [math.log(weight) + part.logpdf(x) for weight, part in self._live]
-        return floats(np.logaddexp.reduce(logs))
+        logs = [math.log(weight) + part.logpdf(x) for weight, part in self.smooth_parts]
+        return floats(np.logaddexp.reduce(logs)) if logs else np.full(x.shape, -math.inf)
 
     def _clip(self, x: ArrayLike) -> Floats:
         return floats(x)
@@ -243,6 +245,10 @@ class Mixture(_Weighted[Distribution], AnyShape):
     def _tail(self, x: Floats, *, upper: bool) -> Floats:
         total = sum(weight * part._tail(part._clip(x), upper=upper) for weight, part in self._live)
         return floats(np.minimum(total, 1.0))
+
+    @remembered
+    def interval(self, level: float = 0.95) -> tuple[float, float]:
+        return self._both_ends_at_once(level)
 
     def prob_below(self, x: float) -> float:
         return min(sum(weight * part.prob_below(x) for weight, part in self._live), 1.0)
@@ -255,14 +261,18 @@ class Mixture(_Weighted[Distribution], AnyShape):
         """Values across the belief, and the chance up to each: just before an atom, and at it."""
         values, chances = self.atoms
         x, density = self.curve()
-        if values.size or x.size < 2:
-            x = np.union1d(x, values)
-            density = self.pdf(x)
+        if values.size:
+            x, known = np.union1d(x, values), x
+            density = np.interp(x, known, density, 0, 0)
         # Only a guide to where Newton's method should start, so straight lines will do.
         areas = np.append(0, np.cumsum(np.diff(x) * (density[1:] + density[:-1])))
         areas *= (1 - chances.sum()) / max(areas[-1], 1e-300)
         before, upto = (np.append(0, chances.cumsum())[values.searchsorted(x, s)] for s in _SIDES)
         return x.repeat(2), np.stack([areas + before, areas + upto], axis=1).ravel()
+
+    @remembered
+    def _at_atoms(self, upper: bool) -> Floats:
+        return self._tail(self.atoms[0], upper=upper)
 
     def _tail_quantile(self, tails: Floats, *, upper: bool) -> Floats:
         x, passed = self._steps
@@ -272,7 +282,7 @@ class Mixture(_Weighted[Distribution], AnyShape):
         if values.size:
             # The first atom at which the chance is reached holds it, unless it was reached before.
             sign = -1 if upper else 1
-            reached = sign * self._tail(values, upper=upper)
+            reached = sign * self._at_atoms(upper)
             at = np.minimum(reached.searchsorted(sign * tails - TIE * tails), values.size - 1)
             over = reached[at] - sign * tails
             smooth = (over < -TIE * tails) | (over > chances[at]) if self.smooth_parts else ~smooth

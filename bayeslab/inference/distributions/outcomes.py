@@ -21,6 +21,9 @@ from bayeslab.inference.numerics.saddle_point import (
 )
 from bayeslab.inference.numerics.tails import binomial_tail, gamma_tail
 
+_PLAIN_COUNTS = 1000
+"""Up to here the textbook's formulas keep 12 digits, and they are several times quicker."""
+
 
 class Outcome(ABC):
     @abstractmethod
@@ -34,6 +37,10 @@ class Outcome(ABC):
     @abstractmethod
     def landmarks(self, x: Floats) -> Floats:
         """For each outcome, a row of values between which both of those change smoothly."""
+
+    @abstractmethod
+    def spread(self, x: Floats, value: float) -> Floats:
+        """Roughly how widely outcomes near `x` scatter, if `value` is a usual one."""
 
     @abstractmethod
     def draw(self, random: np.random.Generator, value: Floats) -> NDArray[np.generic]: ...
@@ -52,6 +59,9 @@ class CountOutcome(Outcome):
     def stop(self, highest: float) -> float:
         """The first count that has no chance, if the value is at most `highest`."""
 
+    def spread(self, x: Floats, value: float) -> Floats:
+        return floats(np.sqrt(x + 1))
+
 
 @dataclass(frozen=True)
 class Successes(CountOutcome):
@@ -65,15 +75,13 @@ class Successes(CountOutcome):
         return np.minimum(np.maximum(self.floor + self.slope * value, 0), 1)
 
     def log_chance(self, x: Floats, value: Floats) -> Floats:
-        rate = self._rate(value)
-        return log_binomial(x, self.trials, rate, 1 - rate)
+        return _log_binomial(x, self.trials, self._rate(value))
 
     def tail(self, x: Floats, value: Floats, *, upper: bool) -> Floats:
         return binomial_tail(x, self.trials, self._rate(value), upper=upper)
 
     def log_rise(self, k: Floats, value: Floats) -> tuple[Floats, float]:
-        rate = self._rate(value)
-        return log_binomial(k - 1, self.trials - 1, rate, 1 - rate), self.trials * self.slope
+        return _log_binomial(k - 1, self.trials - 1, self._rate(value)), self.trials * self.slope
 
     def landmarks(self, x: Floats) -> Floats:
         rates = special.expit(BetaDensity(np.maximum(x, 1), self.trials - x + 1).edges)
@@ -95,6 +103,9 @@ class EventCount(CountOutcome):
     exposure: float
 
     def log_chance(self, x: Floats, value: Floats) -> Floats:
+        if x.max(initial=0) <= _PLAIN_COUNTS:
+            mean = np.minimum(value * self.exposure, 1e290)
+            return floats(x * _log(mean) - mean - special.gammaln(x + 1))
         ratio = np.minimum(value * (self.exposure / (x + 1)), 1e290)
         return floats(log_gamma_density(x + 1, ratio) - np.log(x + 1))
 
@@ -132,9 +143,8 @@ class Amount(Outcome):
     def moments(self, belief: Distribution) -> tuple[float, float]:
         """The outcome's mean and sd, when the value follows this belief."""
 
-    def spread(self, value: float) -> float:
-        """The width of the outcome's density at this value."""
-        return float(np.ptp(self.at_scores(np.array([-1.0, 1.0]), floats(value))))
+    def spread(self, x: Floats, value: float) -> Floats:
+        return floats(np.ptp(self.at_scores(np.array([-1.0, 1.0]), floats(value))))
 
 
 @dataclass(frozen=True)
@@ -194,3 +204,16 @@ class TotalWait(Amount):
 
     def draw(self, random: np.random.Generator, value: Floats) -> NDArray[np.generic]:
         return random.gamma(self.shape, self.variation / np.maximum(value, 1e-200))
+
+
+def _log_binomial(k: Floats, trials: float, rate: Floats) -> Floats:
+    if trials > _PLAIN_COUNTS:
+        return log_binomial(k, trials, rate, 1 - rate)
+    ways = -math.log1p(trials) - special.betaln(k + 1, trials - k + 1)
+    return floats(ways + k * _log(rate) + (trials - k) * _log(1 - rate))
+
+
+def _log(x: Floats) -> Floats:
+    """Finite at 0, so that 0 times it is 0."""
+    with np.errstate(divide="ignore"):
+        return floats(np.maximum(np.log(x), -1e4))

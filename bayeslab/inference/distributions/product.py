@@ -15,8 +15,9 @@ from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.distributions.smooth import FittedDensity, SmoothDensity
 from bayeslab.inference.numerics import curves, regions
 from bayeslab.inference.numerics.adaptive import FULL_DEPTH, USUAL_DEPTH, Integral
-from bayeslab.inference.numerics.arrays import Floats, Mask, floats
+from bayeslab.inference.numerics.arrays import Floats, Mask, distinct, floats
 from bayeslab.inference.numerics.axes import LINEAR, Axis
+from bayeslab.inference.numerics.memory import remembered
 from bayeslab.inference.numerics.validation import chance, ordered, positive, tail_of
 
 _SMALLEST_USUAL = 1e-8
@@ -162,15 +163,14 @@ class Product(AnyShape):
         integral = self.integral if tails.min() >= _SMALLEST_USUAL else self._deep
         return self._clip(self.smooth_on.value(integral.quantile(tails, upper)))
 
+    @remembered
     def interval(self, level: float = 0.95) -> tuple[float, float]:
-        if level not in self._intervals:
-            ends = self._quantiles(np.full(2, tail_of(level)), np.array([False, True]))
-            self._intervals[level] = float(ends[0]), float(ends[1])
-        return self._intervals[level]
+        low, high = self._quantiles(np.full(2, tail_of(level)), np.array([False, True])).tolist()
+        return low, high
 
     @cached_property
-    def _intervals(self) -> dict[float, tuple[float, float]]:
-        return {}
+    def median(self) -> float:
+        return super().median
 
     @property
     def has_mean(self) -> bool:
@@ -271,7 +271,7 @@ class Product(AnyShape):
         else:
             x = curves.following(x, heights, self.peak)
         corners = self._both_sides[(self._both_sides >= x.min()) & (self._both_sides <= x.max())]
-        x = np.unique(np.concatenate([x, corners, [] if self.mode is None else [self.mode]]))
+        x = distinct(np.concatenate([x, corners, [] if self.mode is None else [self.mode]]))
         heights = self.pdf(x)
         return x[heights < math.inf], heights[heights < math.inf]
 

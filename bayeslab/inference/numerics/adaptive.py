@@ -106,7 +106,7 @@ def fitted(
     """
     low, high = axis.place(span).tolist()
     edges = _first_edges(axis, low, high, landmarks)
-    centre, low, high = edges[edges.size // 2], max(low, axis.reach[0]), min(high, axis.reach[1])
+    low, high = max(low, axis.reach[0]), min(high, axis.reach[1])
     for rounds_left in range(_MOST_ROUNDS, -1, -1):
         widths = edges[1:] - edges[:-1]
         nodes = edges[:-1, None] + widths[:, None] * _STEPS
@@ -114,12 +114,15 @@ def fitted(
             logs = np.fmax(log_f(nodes), NOTHING)
             counts, pieces = _judged(logs, widths, axis.grain(edges[1:]), depth)
         first, last = int(counts.argmax()), counts.size - int(counts[::-1].argmax())
-        further = [
-            np.clip(centre + (edges[end] - centre) * _FURTHER_REACH, low, high)
-            for end, is_open in ((0, edges[0] > low), (-1, edges[-1] < high))
-            if is_open and counts[end]
-        ]
+        # An end is settled for good once a panel there does not count.
+        low, high = (low if counts[0] else edges[first]), (high if counts[-1] else edges[last])
         edges, pieces = edges[first : last + 1], pieces[first:last]
+        centre = (edges[0] + edges[-1]) / 2 if edges.size < 3 else edges[edges.size // 2]
+        further = [
+            np.clip(centre + (end - centre) * _FURTHER_REACH, low, high)
+            for end, is_open in ((edges[0], edges[0] > low), (edges[-1], edges[-1] < high))
+            if is_open
+        ]
         ends = np.concatenate([[0], pieces.cumsum()])
         is_done = not further and ends[-1] == pieces.size
         if is_done or not rounds_left or ends[-1] > _MOST_PANELS + 2 * landmarks.size:

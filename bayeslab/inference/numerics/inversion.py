@@ -97,7 +97,7 @@ def from_guesses(
             high = highs[rows] = np.where(miss > 0, highs[rows], at)
             fits = (moved >= low) & (moved <= high) & np.isfinite(moved) & (height < np.inf)
             x[rows] = np.where(fits, moved, np.where(high - low < np.inf, (low + high) / 2, at))
-        rows = rows[~(fits & (np.abs(miss) < 3e-7))]
+        rows = rows[~(fits & (np.abs(miss) < 3e-7 * np.minimum(1 / tails[rows] - 1, 1)))]
         if not rows.size:
             return x
     if support[0] < 0:

@@ -46,3 +46,16 @@ class Panels:
     @staticmethod
     def _flat(values: Floats) -> Floats:
         return values.reshape(*values.shape[:-2], -1)
+
+
+def rounded_together(edges: Floats) -> Floats:
+    """Rows of sorted edges as one list, each rounded to a step that other rows' edges may share."""
+    if edges.shape[1] < 2:
+        return edges.ravel()
+    gaps = np.diff(edges, prepend=-np.inf, append=np.inf)
+    # A repeated edge needs no more room than its other side gives it.
+    gaps[gaps == 0] = np.inf
+    nearest = np.minimum(gaps[:, 1:], gaps[:, :-1])
+    edges, nearest = edges[nearest < np.inf], nearest[nearest < np.inf]
+    steps = np.ldexp(0.25, np.frexp(np.maximum(nearest, 1e-15 * np.abs(edges) + 1e-300))[1])
+    return floats(np.round(edges / steps) * steps)

@@ -10,13 +10,12 @@ from bayeslab.inference.numerics.weights import TIE
 Pieces = list[tuple[float, float]]
 Function = Callable[[Floats], Floats]
 
-_ZOOM = np.linspace(0, 1, 129)
 _LEVELS = np.linspace(0, 1, 17)
 _AROUND = np.array([[-0.01], [0.0], [0.01]])
 _MOST_ROUNDS = 12
 
 
-def summit(pdf: Function, x: Floats, heights: Floats) -> float:
+def summit(pdf: Function, x: Floats, heights: Floats, points: int = 129, rounds: int = 3) -> float:
     """Where the curve is highest, near the highest of these rising points."""
     level = heights >= heights.max() * (1 - TIE)
     first = int(level.argmax())
@@ -25,10 +24,10 @@ def summit(pdf: Function, x: Floats, heights: Floats) -> float:
     if last > first + 1:
         return float(middle)
     best, height = x[heights.argmax()], heights.max()
-    for _ in range(3):
+    for _ in range(rounds):
         at = int(heights.argmax())
         low, high = x[max(at - 1, 0)], x[min(at + 1, len(x) - 1)]
-        x = low + (high - low) * _ZOOM
+        x = low + (high - low) * (np.arange(points) / (points - 1))
         heights = pdf(x)
     # A corner or an end is known exactly, and must not give way to rounding.
     return float(x[heights.argmax()] if heights.max() > height * (1 + 1e-14) else best)

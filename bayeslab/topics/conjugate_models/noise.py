@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart, snapped
 from bayeslab.core.densities import Curve, density_chart, window
@@ -10,6 +12,7 @@ from bayeslab.core.model import Model
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
 from bayeslab.core.textbook import term
+from bayeslab.inference.distributions.mean_and_noise import MeanAndNoise
 from bayeslab.inference.distributions.normal_inverse_gamma import NormalInverseGamma
 from bayeslab.inference.observations import VAGUE
 from bayeslab.models.intervals import level, plausible
@@ -19,8 +22,8 @@ _HELD = (0.5, 0.8, 0.95)
 _UNPINNED = replace(styles.POSTERIOR, role="other")
 
 
-def _posterior(model: Model, s: Settings) -> NormalInverseGamma:
-    posterior: NormalInverseGamma = model.seen(s).update(model.prior(s))
+def _posterior(model: Model, s: Settings) -> NormalInverseGamma | MeanAndNoise:
+    posterior: NormalInverseGamma | MeanAndNoise = model.seen(s).update(model.prior(s))
     return posterior
 
 
@@ -40,7 +43,7 @@ def alone(model: Model, s: Settings) -> Scene:
     drawn = [Curve("Posterior", noise, styles.POSTERIOR, (low, high), lead=True)]
     facts = [
         Fact("Median", unit.show(noise.median, high - low), styles.POSTERIOR),
-        Fact(term(s, "Peak", "Mode"), unit.show(noise.mode, high - low)),
+        Fact(term(s, "Peak", "Mode"), unit.show(noise.mode or 0, high - low)),
         Fact(term(s, "The same range as a variance", "For σ²"), PLAIN.span(low**2, high**2)),
     ]
     if prior is not VAGUE:
@@ -51,9 +54,12 @@ def alone(model: Model, s: Settings) -> Scene:
 
 def with_the_mean(model: Model, s: Settings) -> Scene:
     posterior, words = _posterior(model, s), model.words(s)
-    outlines, peak = posterior.contours(_HELD), posterior.peak
-    (left, bottom), (right, top) = outlines[-1].min(axis=0), outlines[-1].max(axis=0)
-    mean = words.unit.show(peak[0], posterior.marginal.scale)
+    # Under a prior with several humps, a region may be in several pieces.
+    regions = [each if isinstance(each, list) else [each] for each in posterior.contours(_HELD)]
+    peak, widest = posterior.peak, np.concatenate(regions[-1])
+    (left, bottom), (right, top) = widest.min(axis=0), widest.max(axis=0)
+    low, high = posterior.marginal.interval(2 / 3)
+    mean = words.unit.show(peak[0], (high - low) / 2)
     noise = words.unit.show(peak[1], (top - bottom) / 2)
     answer = (
         f"The most plausible pair is a mean of {strong(mean)} and a noise of {strong(noise)}."
@@ -62,12 +68,14 @@ def with_the_mean(model: Model, s: Settings) -> Scene:
     x = Axis(words.axis, *snapped(left, right), words.unit)
     y = Axis(_title(model, s), *snapped(bottom, top + 0.1 * (top - bottom)), words.unit)
     chart = Chart("", answer, x, y)
-    for held, outline in zip(_HELD, outlines, strict=True):
-        means, sds = outline.T
+    for held, outlines in zip(_HELD, regions, strict=True):
         style = styles.POSTERIOR if held == _HELD[-1] else _UNPINNED
-        chart.region(means, sds, styles.POSTERIOR, 0.16)
-        chart.line(exact_percent(held), means, sds, style, 1.5)
-        chart.label(exact_percent(held), peak[0], sds.max(), _UNPINNED)
+        for means, sds in (outline.T for outline in outlines):
+            chart.region(means, sds, styles.POSTERIOR, 0.16)
+            chart.line(exact_percent(held), means, sds, style, 1.5)
+        points = np.concatenate(outlines)
+        at, highest = points[points[:, 1].argmax()]
+        chart.label(exact_percent(held), at, highest, _UNPINNED)
     chart.dots(term(s, "Peak", "Joint mode"), [peak[0]], [peak[1]], _UNPINNED)
     note = "Each outline is the smallest region with that chance of holding the true pair."
     return Scene(answer, charts=[chart], notes=[note], alerts=alerts(model, s))

@@ -219,3 +219,14 @@ def test_a_refusal_says_why(attempt, message):
 
 def test_data_that_are_ruled_out_have_no_evidence():
     assert Trials(3, 5).log_evidence(Points([0, 1], [1, 1])) == -math.inf
+
+
+def test_the_joint_regions_under_a_flat_mean_are_those_of_the_conjugate_belief():
+    seen = Readings(6, 10, 3)
+    found, twin = seen.update(Uniform(-1e3, 1e3)), seen.update(VAGUE)
+    assert found.peak == pytest.approx(twin.peak, rel=1e-6)
+    for (outline,), expected in zip(*(b.contours([0.5, 0.95]) for b in (found, twin)), strict=True):
+        assert outline.min(axis=0) == pytest.approx(expected.min(axis=0), rel=2e-3)
+        assert outline.max(axis=0) == pytest.approx(expected.max(axis=0), rel=2e-3)
+    humps = MeanAndNoise(Mixture([Normal(-5, 1), Normal(5, 1)], [1, 1]), 1, 4)
+    assert len(humps.contours([0.8])[0]) == 2
