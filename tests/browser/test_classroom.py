@@ -110,8 +110,9 @@ def test_a_projector_keeps_the_story_the_table_and_the_flaw(visit):
     tab = visit("bayes_theorem?present=true&tab=table&hide=true")
     for last_column in ("Chance of evidence 1", "Posterior"):
         expect(tab.stage().get_by_text("opened door 3")).to_be_in_viewport(ratio=1)
-        expect(tab.stage().get_by_role("table")).to_be_in_viewport(ratio=1)
-        expect(tab.stage().get_by_role("columnheader").last).to_have_text(last_column)
+        table = tab.stage().get_by_role("table").first
+        expect(table).to_be_in_viewport(ratio=1)
+        expect(table.get_by_role("columnheader").last).to_have_text(last_column)
         tab.press(re.compile("Reveal|Hide"))
     tab = visit("frequentist_vs_bayesian?present=true&successes=0")
     expect(tab.stage().get_by_text("a known flaw")).to_be_in_viewport(ratio=1)

@@ -42,7 +42,7 @@ def screens(visit):
     for link in ("ab_test", "ab_test?tab=plan", "bayes_theorem?tab=table"):
         yield visit(link)
     yield visit("sequential_updates?tab=snapshots")
-    (tab := visit("prior_gallery?tab=six")).page.locator(".bl-card").first.hover()
+    (tab := visit("prior_gallery?tab=gallery")).page.locator(".bl-card").first.hover()
     yield tab
     tab = visit("")
     tab.page.get_by_role("link", name="9. Practice").hover()

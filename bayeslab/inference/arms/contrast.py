@@ -76,6 +76,8 @@ class Contrast(RandomVariable):
     def curve(self) -> tuple[Floats, Floats]:
         """Points over roughly the central 99.8%, closest where the chance is, with the density."""
         gaps = self._rough(_CURVE_CHANCES)
+        # Rough quantiles come in clumps. Evenly spaced points draw better, and compress better.
+        gaps[2:-2] = np.convolve(gaps, np.full(5, 0.2), "valid")
         gaps = gaps[np.unique(self._contrast(gaps), return_index=True)[1]]
         below, _, density = self._evaluate(gaps)
         # A straight line across the valley between two humps would show chance that is not there.
