@@ -14,7 +14,7 @@ from bayeslab.errors import InputError
 
 
 def scene_of(view: View, settings: Settings) -> Scene:
-    """The one place where bad input becomes a message, and everyday words the textbook's."""
+    """Where bad input becomes a message, and everyday words the textbook's."""
     try:
         scene = view(settings)
     except InputError as error:
@@ -46,7 +46,7 @@ def as_shown(page: Page, panel: Panel, settings: Settings) -> View:
         alike = pinned.changed(settings.only([TEXTBOOK]))
         earlier = _charts(panel, replace(alike, upload=settings.upload))
 
-    def shown(at: Settings) -> Scene:
+    def for_audience(at: Settings) -> Scene:
         scene = scene_of(view, at)
         if scene.problem:
             return scene
@@ -55,6 +55,13 @@ def as_shown(page: Page, panel: Panel, settings: Settings) -> View:
             hidden, asked = _without_result(scene, _data(page, panel, at)), scene.guessable
             return guessing.asking(hidden, asked, page, at) if asked else hidden
         return guessing.answered(pins.with_ghosts(scene, earlier) if pinned else scene, page, at)
+
+    def shown(at: Settings) -> Scene:
+        # The coins and the recited data can be impossible though the view made no use of them.
+        try:
+            return for_audience(at)
+        except InputError as error:
+            return Scene(str(error), problem=True)
 
     return shown
 

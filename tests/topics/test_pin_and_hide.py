@@ -13,6 +13,7 @@ from bayeslab.core.frames import pack
 from bayeslab.core.groups import flatten
 from bayeslab.core.page import HIDE, PIN
 from bayeslab.core.styles import PINNED
+from bayeslab.models.rate import SUCCESSES, TRIALS
 from tests.catalogue import EXAMPLES, PAGES, settings_at, text_of
 
 # All that may be named on a chart whose result is hidden. It owes nothing to the styles' roles.
@@ -175,3 +176,11 @@ def test_a_pin_from_another_model_is_left_out_and_the_page_says_so():
     scene = presented("conjugate_models", pin="model=dirichlet")
     assert not ghosts(scene)
     assert pins.DOES_NOT_FIT in scene.alerts
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_impossible_data_raise_nothing_in_any_view_of_the_gallery(hidden):
+    page = PAGES["prior_gallery"]
+    settings = page.defaults.changed({SUCCESSES: 45, TRIALS: 20, HIDE: hidden})
+    for panel in (page.main, *page.open_tabs(settings)):
+        assert as_shown(page, panel, settings)(settings).answer
