@@ -49,7 +49,7 @@ CONTENTS = (
     Entry("summary", "Review", "Summary and glossary", "The key ideas on one screen."),
 )
 # Pages that are in no menu, by their titles.
-UNLISTED = {LESSONS: "Lessons"}
+UNLISTED = {LESSONS: "Lessons", "join": "Join a room"}
 # The pages to which a table can lead, the one with the most particular question first.
 FOR_A_FILE = ("ab_test", "quality_control", "conjugate_models")
 

@@ -9,7 +9,7 @@ import streamlit as st
 from bayeslab import web
 from bayeslab.core import styles
 from bayeslab.topics.contents import CONTENTS, HOME, UNLISTED
-from bayeslab.ui import address, static_files
+from bayeslab.ui import address, room_key, static_files
 from bayeslab.ui.visit import Visit
 
 _SHELL = (
@@ -52,12 +52,27 @@ def start(visit: Visit) -> None:
         "scrolls": [visit.scrolls, visit.page.address],
         "pages": [HOME, *(entry.address for entry in CONTENTS), *UNLISTED],
         "address": address.write(visit),
+        "roomKey": room_key.for_browser(),
     }
 
     def returned() -> None:
         visit.catch_up(st.session_state.get("shell", {}).get("returned"))
 
-    _component("shell", _SHELL)(key="shell", data=data, on_returned_change=returned)
+    said = _component("shell", _SHELL)(
+        key="shell", data=data, on_returned_change=returned, on_room_key_change=lambda: None
+    )
+    room_key.offered(said.get("room_key"))
+
+
+@cache
+def _alone(script: str) -> str:
+    return web.script(script) + "export default () => {};"
+
+
+def start_alone(script: str) -> None:
+    """For a page with a script of its own, which needs neither shell.js nor plotly.js."""
+    static_files.compress_from_now_on()
+    _component("alone", _alone(script))(key="shell")
 
 
 def part(name: str, key: str, data: Any = None, **callbacks: Callable[[], object]) -> None:

@@ -15,6 +15,7 @@ from bayeslab.ui.guess import guess_controls
 from bayeslab.ui.keys import bound
 from bayeslab.ui.my_lesson.adding import add_dialog
 from bayeslab.ui.prior.menu import prior_menu, sketch_buttons
+from bayeslab.ui.room import projector
 from bayeslab.ui.share import qr_dialog, share_menu
 from bayeslab.ui.stage import stage
 from bayeslab.ui.upload.dialog import data_button, data_dialog
@@ -91,6 +92,8 @@ def _choice_of_panel(visit: Visit, shown: Panel) -> None:
 
 
 def _view(visit: Visit, panel: Panel, extra: Extra | None) -> None:
+    if projector.show(visit, panel, extra):
+        return
     controls, presenting = Controls(visit), visit.presenting
     boxes = () if presenting else panel.table
     wide_side = any(len(line) > 2 for line in lines(boxes, visit.settings))

@@ -11,6 +11,7 @@ from bayeslab.core.page import HIDE, PIN, PRESENT, Example, Panel
 from bayeslab.topics.contents import CONTENTS
 from bayeslab.ui import shell, widgets
 from bayeslab.ui.my_lesson.adding import add_button, lessons_link
+from bayeslab.ui.room import teacher
 from bayeslab.ui.share import qr_button
 from bayeslab.ui.visit import Visit
 
@@ -83,6 +84,7 @@ def class_menu(visit: Visit) -> None:
             if not (visit.settings[HIDE] or visit.settings[PIN]):
                 class_buttons(visit, widgets.closing(visit, "teach"))
                 widgets.remark("Hide it so that the class guesses first. Pin a curve to compare.")
+            teacher.menu_entries(visit, widgets.closing(visit, "teach"))
             with st.container(horizontal=True, vertical_alignment="center"):
                 add_button(visit, widgets.closing(visit, "teach"))
                 lessons_link("Lessons →")
@@ -101,6 +103,7 @@ def presenter_menu(visit: Visit) -> None:
         with st.container(horizontal=True):
             st.button("Leave presenter mode", on_click=visit.change, args=({PRESENT: False},))
             qr_button(visit, close)
+            teacher.start_buttons(visit, close)
         charts, examples, pages = st.container(key="presenter-menu").columns(3)
         with charts.container(gap=None):
             st.markdown("**Show**")

@@ -1,12 +1,14 @@
 """Sharing and saving: the link, its QR code, the report and the CSV."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from html import escape
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 import streamlit as st
 
+from bayeslab.core import markup
 from bayeslab.core.report import report_html, results_csv
 from bayeslab.ui import widgets
 from bayeslab.ui.my_lesson.adding import add_button
@@ -42,19 +44,21 @@ def qr_dialog(visit: Visit) -> None:
         st.dialog(title, width="large", on_dismiss=visit.open_dialog)(_qr_code)(visit.link())
 
 
-def _qr_code(link: str) -> None:
+@lru_cache(maxsize=32)
+def qr_picture(link: str, of_what: str = "this page") -> str:
     import segno  # Few visits need it.
 
-    code, words = st.container(key="qr").columns([1.3, 1], vertical_alignment="center")
     try:
         picture = segno.make_qr(link, error="l").png_data_uri(scale=8, border=4)
     except segno.DataOverflowError:
-        with code:
-            widgets.message(
-                f"No QR code holds a link of {len(link):,} characters. Copy it instead."
-            )
-    else:
-        code.html(f'<img class="bl-qr" alt="QR code of the link to this page" src="{picture}">')
+        refusal = f"No QR code holds a link of {len(link):,} characters. Copy it instead."
+        return f'<div role="alert">{markup.alert(refusal)}</div>'
+    return f'<img class="bl-qr" alt="QR code of the link to {of_what}" src="{picture}">'
+
+
+def _qr_code(link: str) -> None:
+    code, words = st.container(key="qr").columns([1.3, 1], vertical_alignment="center")
+    code.html(qr_picture(link))
     with words:
         if only_this_computer(link):
             widgets.message(UNREACHABLE)

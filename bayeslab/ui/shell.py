@@ -37,14 +37,18 @@ def navigate() -> StreamlitPage:
     return st.navigation(sections, position="top")
 
 
-def set_up(visit: Visit) -> None:
+def open_page(title: str) -> None:
     """The first call of every page."""
     # A deep link to a server that has just started runs the page without app.py. Widgets made in
     # such a run would get new identities in the next, and lose their values, so start again.
     if not st.session_state.get(_NAVIGATED):
         navigate()
         st.rerun()
-    st.set_page_config(f"{visit.page.title} · BayesLab", _MARK, layout="wide")
+    st.set_page_config(f"{title} · BayesLab", _MARK, layout="wide")
+
+
+def set_up(visit: Visit) -> None:
+    open_page(visit.page.title)
     st.logo(_MARK, size="large")
     browser.style(visit)
     browser.start(visit)

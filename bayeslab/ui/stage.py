@@ -1,11 +1,11 @@
 """The stage: where a panel's scene is shown, and follows the sliders."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -34,6 +34,13 @@ class Slider:
     stops: Sequence[Any]
 
 
+class Outside(NamedTuple):
+    """A view in place of the panel's, of something that the settings do not hold."""
+
+    version: Hashable
+    view: View
+
+
 @dataclass
 class Showing:
     """A panel at the present settings, and at any position of its sliders."""
@@ -42,9 +49,17 @@ class Showing:
     panel: Panel
     settings: Settings
     sliders: Sequence[Slider]
+    outside: Outside | None = None
+
+    @property
+    def _is_private(self) -> bool:
+        """Whether its frames are of use to no other visitor."""
+        return bool(self.settings.upload or self.outside)
 
     @cached_property
     def view(self) -> View:
+        if self.outside:
+            return self.outside.view
         return as_shown(self.page, self.panel, self.settings)
 
     @cached_property
@@ -62,7 +77,8 @@ class Showing:
     def context(self) -> str:
         stops = [(slider.key, slider.stops) for slider in self.sliders]
         # By its text, as numbers such as -1 and -2 share a hash.
-        return str(hash((repr((self.fixed, stops)), self.settings.upload)))
+        version = self.outside and self.outside.version
+        return str(hash((repr((self.fixed, stops, version)), self.settings.upload)))
 
     @cached_property
     def position(self) -> Position:
@@ -73,7 +89,7 @@ class Showing:
 
     def _key(self, position: Position) -> Hashable | None:
         moved = tuple((control.key, value) for control, value in self._moved(position).items())
-        return None if self.settings.upload else (self.fixed, moved)
+        return None if self._is_private else (self.fixed, moved)
 
     def _computed(self, position: Position) -> Frame:
         frame = frames.pack(self.view(self.settings.changed(self._moved(position))))
@@ -84,7 +100,7 @@ class Showing:
 
     def _by_worker(self, i: int, places: Sequence[Position]) -> list[Frame]:
         """Rows stay in this process, where their memory is accounted for."""
-        if self.settings.upload or not (places and sweeps.is_busy()):
+        if self._is_private or not (places and sweeps.is_busy()):
             return []
         slider, settings = self.sliders[i], self.settings.changed(self._moved(places[0]))
         job = Job.of(self.page, settings, slider.control.key, [slider.stops[p[i]] for p in places])
@@ -133,7 +149,12 @@ def _pictures(showing: Showing, asked: bool) -> list[str]:
     return first.get(now, [])
 
 
-def stage(visit: Visit, panel: Panel, sliders: Sequence[Slider]) -> None:
+def stage(
+    visit: Visit,
+    panel: Panel,
+    sliders: Sequence[Slider],
+    outside: Callable[[], Outside] | None = None,
+) -> None:
     """A fragment that a slider can rerun alone."""
     key = f"stage-{visit.page.address}"
     requests: list[Any] = []
@@ -168,7 +189,9 @@ def stage(visit: Visit, panel: Panel, sliders: Sequence[Slider]) -> None:
         if alone and not visit.drawn:
             st.rerun()
         following = () if visit.in_hand else sliders
-        showing = Showing(visit.page, panel, visit.settings, following)
+        showing = Showing(
+            visit.page, panel, visit.settings, following, outside() if outside else None
+        )
         position = showing.position
         now = (showing.context, position)
         if visit.shown is None or visit.shown[0] != now:

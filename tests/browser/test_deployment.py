@@ -30,7 +30,7 @@ from benchmarks.serving import serve
 from tests.browser.driver import CURVES, PICTURE
 
 THEME = tomllib.loads((run.ROOT / ".streamlit/config.toml").read_text())["theme"]
-PAGES = sorted(file.stem for file in (run.ROOT / "pages").glob("*.py"))
+PAGES = sorted(file.stem for file in (run.ROOT / "pages").glob("*.py") if file.stem != "join")
 TITLES = {HOME: "BayesLab"} | {entry.address: entry.title for entry in CONTENTS}
 CLOUD_PREFIX = "/~/+"
 

@@ -8,6 +8,7 @@ import { watchConnection } from "./connection.js";
 import { Keeper } from "./keeper.js";
 import { watchSliders } from "./sliders.js";
 import { Stage, stages } from "./stage.js";
+import { keepRoomKey } from "./storage.js";
 import { darkColours, themeAt } from "./theme.js";
 
 // What Python can put on a page, by the name of its component. Each has `update` and `remove`.
@@ -60,11 +61,12 @@ function setUp({ onDark, plotly, pages }) {
 
 let lastScroll = "";
 
-export function update({ data, parentElement, setTriggerValue }) {
+export function update({ data, parentElement, setStateValue, setTriggerValue }) {
   rerun = () => setTriggerValue("returned", Object.fromEntries([...stages].flatMap((stage) => stage.moved())));
   document.documentElement.dataset.dark = String(themeAt(parentElement).dark);
   if (!window.bayeslab) setUp(data);
   showAddress(data.address);
+  keepRoomKey(data.roomKey, (key) => setStateValue("room_key", key));
   // Python asks for a scroll to the top by raising the count.
   if (data.scrolls[0] && data.scrolls.join() !== lastScroll) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
   lastScroll = data.scrolls.join();

@@ -1,0 +1,1 @@
+"""A live room on screen: the teacher's projector, and a student's phone."""
