@@ -13,6 +13,7 @@ import pandas as pd
 from bayeslab.core import editing, intake, links, markup
 from bayeslab.core.display import scene_of
 from bayeslab.core.intake import File
+from bayeslab.core.own_words import NOTE, NOTE_IS_THEIRS, QUESTION, TITLE
 from bayeslab.core.page import Page
 from bayeslab.core.report import report_html
 from bayeslab.core.scene import Scene, plain
@@ -56,7 +57,8 @@ class Answer:
         return report_html(self._page, self._settings, self.link)
 
     def __str__(self) -> str:
-        lines = []
+        s = self._settings
+        lines = [s[TITLE], s[QUESTION], s[NOTE] and f"{NOTE_IS_THEIRS}: {s[NOTE]}"]
         for scene in self._scenes:
             lines += [scene.answer, *(f"{fact.label}: {fact.value}" for fact in scene.facts)]
             lines += self.alerts if scene is self._scenes[0] else scene.alerts
@@ -69,8 +71,14 @@ class Answer:
         return f"<Answer: {self.text}>"
 
     def _repr_html_(self) -> str:
-        return "".join(
-            markup.above(scene) + "".join(map(figure, scene.charts)) for scene in self._scenes
+        s = self._settings
+        heading = "".join(markup.note(s[words]) for words in (TITLE, QUESTION) if s[words])
+        return (
+            heading
+            + markup.own_note(s)
+            + "".join(
+                markup.above(scene) + "".join(map(figure, scene.charts)) for scene in self._scenes
+            )
         )
 
 

@@ -3,6 +3,7 @@
 import re
 
 from bayeslab.core.controls import Choice, Number, Switch
+from bayeslab.core.own_words import WORDS
 from bayeslab.topics.contents import CONTENTS, HOME
 from tests.catalogue import LINKABLE, ROOT
 
@@ -39,7 +40,7 @@ def _section(page):
         "|---|---|---|---|",
     ]
     for cells in lists.values():
-        if (control := cells[0]) not in page.viewing:
+        if (control := cells[0]) not in (*page.viewing, *WORDS):
             keys = " to ".join(dict.fromkeys(f"`{cell.key}`" for cell in (cells[0], cells[-1])))
             default = page.defaults[control]
             row = (

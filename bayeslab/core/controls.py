@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -209,6 +209,7 @@ class Switch(Control[bool]):
 class Text(Control[str]):
     longest: int = 60
     check: Callable[[str], object] | None = None
+    names_things: bool = field(default=True, kw_only=True)
 
     def from_link(self, text: str) -> str:
         if len(text) > self.longest:

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from bayeslab.core import coins, guessing, links, pins
 from bayeslab.core.charts import Chart
+from bayeslab.core.own_words import WORDS
 from bayeslab.core.page import HIDE, TEXTBOOK, Page, Panel
+from bayeslab.core.rewording import reworded
 from bayeslab.core.scene import Fact, Scene, View
 from bayeslab.core.settings import Settings
 from bayeslab.core.styles import DATA
@@ -14,12 +16,13 @@ from bayeslab.errors import InputError
 
 
 def scene_of(view: View, settings: Settings) -> Scene:
-    """Where bad input becomes a message, and everyday words the textbook's."""
+    """Where bad input becomes a message, and the app's words the textbook's or the user's."""
     try:
         scene = view(settings)
     except InputError as error:
-        return Scene(str(error), problem=True)
-    return in_textbook_terms(scene, settings) if settings[TEXTBOOK] else scene
+        return Scene(settings.say(str(error)), problem=True)
+    scene = in_textbook_terms(scene, settings) if settings[TEXTBOOK] else scene
+    return reworded(scene, settings.say) if settings.is_renamed else scene
 
 
 def prior_in_words(page: Page, settings: Settings) -> str:
@@ -43,7 +46,7 @@ def as_shown(page: Page, panel: Panel, settings: Settings) -> View:
     pinned = links.pinned(page, settings) if panel.live else None
     earlier: Sequence[Chart] = ()
     if pinned and page.model(pinned) is page.model(settings):
-        alike = pinned.changed(settings.only([TEXTBOOK]))
+        alike = pinned.changed(settings.only([TEXTBOOK, *WORDS]))
         earlier = _charts(panel, replace(alike, upload=settings.upload))
 
     def for_audience(at: Settings) -> Scene:

@@ -8,6 +8,7 @@ from bayeslab.core.controls import Number, Text
 from bayeslab.core.groups import flatten
 from bayeslab.core.guessing import guessed
 from bayeslab.core.model import Model
+from bayeslab.core.own_words import NOUNS, proposed
 from bayeslab.core.page import HIDE, PIN, Page
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Control, ListOf, Origin, Settings
@@ -41,8 +42,8 @@ def edited(page: Page, before: Settings, changes: Changes) -> Settings:
             after = after.changed(form.restated(was.prior_form, before, after))
     after = after.changed(changes)
     with suppress(InputError):  # Settings that cannot be used suit nothing.
-        if after.whose("user").isdisjoint(proposed := page.proposals(after)):
-            return after.changed(proposed)
+        if after.whose("user").isdisjoint(suited := page.proposals(after)):
+            return after.changed(suited)
     return after
 
 
@@ -60,6 +61,7 @@ def _stated(page: Page, before: Settings, changes: Changes) -> Settings:
 def _with_another_kind(was: Model, model: Model, after: Settings) -> Settings:
     """One kind's findings and names must not describe another's numbers, and wait aside."""
     names = was.data.names.cells if was.data.names and was.data.names is model.data.names else ()
+    names = [*names, *NOUNS]
     theirs = [*flatten(was.data.findings.controls), *set(names) - after.whose("user")]
     aside = {**after.aside, was.data.kind: after.only(theirs)}
     back = after.aside.get(model.data.kind) or model.data.findings.anew(model.data.rows(after))
@@ -82,7 +84,10 @@ def with_rows(page: Page, before: Settings, rows: Rows) -> Settings:
             control.from_link(control.to_link(value))
         except InputError as error:  # What a link could not hold is refused now.
             raise InputError(f"{control.title(before)}: {error}") from None
-    return _with_data(page, before, totals, rows)
+    after = _with_data(page, before, totals, rows)
+    usual = _model(page, after).words(after.changed(page.defaults.only(NOUNS)))
+    words, typed = proposed(rows, usual), after.whose("user")
+    return after.set_by("rows", {c: w for c, w in words.items() if not (c in typed and after[c])})
 
 
 def _new_names(names: ListOf[str], s: Settings) -> dict[str, str]:

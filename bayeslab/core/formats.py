@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PER_MILLION_BELOW = 5e-5
@@ -107,9 +107,22 @@ def signed(text: str) -> str:
     return text if text.startswith("−") else "+" + text
 
 
+class Noun(str):
+    """A plural that knows its singular."""
+
+    one: str
+
+    def __new__(cls, many: str, one: str = "") -> Self:
+        made = super().__new__(cls, many)
+        made.one = one or many
+        return made
+
+
 def counted(count: float, plural: str) -> str:
     """ "7 heads", and "1 head"."""
-    if count == 1:
+    if count == 1 and isinstance(plural, Noun):
+        plural = plural.one
+    elif count == 1:
         plural = plural[:-2] if plural.endswith(("sses", "ches")) else plural.removesuffix("s")
     return f"{brief(count)} {plural}"
 
@@ -122,7 +135,8 @@ def listed(items: list[str], most: int = 8) -> str:
 
 
 def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """ "pH" and "iPhones" stay as they are."""
+    return text if text[1:2].isupper() else text[:1].upper() + text[1:]
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,12 @@ from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.extract import extract
 from bayeslab.data.mapping.proposal import Survey
 from bayeslab.data.mapping.roles import Sign
+from bayeslab.data.nouns import Proposed, counted_by, measured_by, outcome_of
 from bayeslab.data.reading.files import read_table
 from bayeslab.data.reading.frames import from_frame
 from bayeslab.data.reading.limits import check_shape
 from bayeslab.data.sample import Purpose
-from bayeslab.data.vocabulary import EXPOSURES, fit
+from bayeslab.data.vocabulary import EXPOSURES, fit, unit_of_time
 from bayeslab.errors import InputError, Question, quoted
 from bayeslab.inference.arms.comparison import MOST_ARMS
 from bayeslab.inference.kinds import Kind
@@ -68,9 +69,8 @@ class Reading:
         data = self.model.data
         sample = extract(tables, data.kind, self.columns, data.purpose)
         sample = replace(sample, account=f"{sample.account} {self.pooled}".rstrip())
-        return Rows(
-            sample, listed(list(self.tables)), in_words(self.columns, data.kind, data.purpose)
-        )
+        how = self.columns, data.kind, data.purpose
+        return Rows(sample, listed(list(self.tables)), in_words(*how), _words_offered(*how))
 
 
 def read_files(
@@ -167,6 +167,21 @@ def _kind(
         f"This table looks like {KIND_NAMES[best]}, which the Conjugate models page reads. If it"
         f" does hold {KIND_NAMES[kind]}, choose the columns yourself."
     )
+
+
+def _words_offered(columns: Columns, kind: Kind, purpose: Purpose) -> Proposed:
+    if kind == "measurement":
+        return measured_by(columns.value)
+    if kind not in ("rate", "count"):
+        return Proposed()
+    # In these the result is no longer just what its column counts.
+    reckoned = columns.plus or columns.counts == "good"
+    events = "" if reckoned else outcome_of(columns.value, columns.positive)
+    size = "" if columns.any_row else columns.size or ""
+    trials = "" if unit_of_time(size) and purpose == "estimate" else counted_by(size)
+    if purpose == "arms" and kind == "rate":
+        events = events or "events"  # What a file counts is no conversion unless it says so.
+    return Proposed(events, trials)
 
 
 def in_words(columns: Columns, kind: Kind, purpose: Purpose) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from bayeslab.core.own_words import WORDS
 from bayeslab.core.page import GUESS_FOR, HIDE, LONGEST_IN_A_LINK, MY_GUESS, PIN, PRESENT, Page
 from bayeslab.core.settings import Control, Origin, Settings
 from bayeslab.errors import InputError, quoted
@@ -94,7 +95,7 @@ def address(base: str, query: Mapping[str, str]) -> str:
 
 def pin(page: Page, settings: Settings) -> str:
     """The present settings as the value of the `pin` parameter."""
-    unpinned = page.defaults.only([PIN, HIDE, PRESENT, MY_GUESS, GUESS_FOR])
+    unpinned = page.defaults.only([PIN, HIDE, PRESENT, MY_GUESS, GUESS_FOR, *WORDS])
     bare = replace(settings, origins={}).changed(unpinned)
     return urlencode(write(page, bare))
 

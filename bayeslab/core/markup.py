@@ -6,7 +6,10 @@ from html import escape
 
 from bayeslab.core.coins import HEADS, MORE, TAILS, UNSEEN
 from bayeslab.core.formulas import as_html, mathml
+from bayeslab.core.nouns import Say
+from bayeslab.core.own_words import NOTE, NOTE_IS_THEIRS
 from bayeslab.core.scene import STRONG_END, STRONG_START, Fact, Scene, Table, plain
+from bayeslab.core.settings import Settings
 
 _STRONG = re.compile(f"{STRONG_START}([^{STRONG_START}{STRONG_END}]*){STRONG_END}")
 _SYMBOLS = {"circle": "●", "square": "■", "diamond": "◆", "x": "✖"}
@@ -18,9 +21,18 @@ def words(text: str) -> str:
     return plain(_STRONG.sub(r"<strong>\1</strong>", as_html(text)))
 
 
-@cache
-def prose(markdown: str) -> str:
+def prose(markdown: str, s: Settings | None = None) -> str:
     """One of the app's own explanations, with `$...$` for a formula. Never a user's text."""
+    return _rendered(markdown, s.say) if s and s.is_renamed else _as_written(markdown)
+
+
+@cache
+def _as_written(markdown: str) -> str:
+    return _rendered(markdown, str)
+
+
+def _rendered(markdown: str, say: Say) -> str:
+    """The user's nouns go in once the Markdown has been read, and so are only ever text."""
     # Imported here, as no chart needs to wait for them.
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -32,7 +44,18 @@ def prose(markdown: str) -> str:
         allow_digits=False,
         renderer=lambda latex, _: mathml(latex),
     )
-    return f'<div class="bl-prose">{reader.render(markdown)}</div>'
+    tokens = reader.parse(markdown)
+    for text in (child for token in tokens for child in token.children or ()):
+        if text.type == "text":
+            text.content = say(text.content)
+    return f'<div class="bl-prose">{reader.renderer.render(tokens, reader.options, {})}</div>'
+
+
+def own_note(s: Settings) -> str:
+    """Signed, and in a style of its own, so that it cannot pass for a result or a warning."""
+    if not s[NOTE]:
+        return ""
+    return f'<p class="bl-own-note"><span>{NOTE_IS_THEIRS}:</span> <q>{escape(s[NOTE])}</q></p>'
 
 
 def alert(text: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from bayeslab.core.controls import Choice, Number, Switch, Text
 from bayeslab.core.groups import flatten
 from bayeslab.core.model import Model
+from bayeslab.core.own_words import QUESTION, TITLE, WORDS, nouns_of
 from bayeslab.core.scene import View
 from bayeslab.core.settings import Changes, Control, Member, Settings
 
@@ -137,6 +138,23 @@ class Page:
     # For settings under which the page asks another question than its usual one.
     reframed: Callable[[Settings], Framing | None] = lambda _: None
 
+    # For a page with no model: the nouns that can be renamed, each with the word in use.
+    nouns: Callable[[Settings], Mapping[Control[str], str]] = lambda _: {}
+
+    def nouns_in_use(self, settings: Settings) -> Mapping[Control[str], str]:
+        model = self.model(settings)
+        return nouns_of(model.words(settings)) if model else self.nouns(settings)
+
+    def named(self, settings: Settings) -> str:
+        """The user's title, or else the page's."""
+        return settings[TITLE] or self.title
+
+    def asks(self, settings: Settings, panel: Panel | None = None) -> str:
+        """A panel's own question, or else the user's, or else the page's."""
+        if panel and panel.question and not (panel is self.main and settings[QUESTION]):
+            return settings.say(panel.question)
+        return settings[QUESTION] or settings.say(self.framing(settings).question)
+
     def framing(self, settings: Settings) -> Framing:
         return self.reframed(settings) or Framing(self.question)
 
@@ -150,7 +168,7 @@ class Page:
         members = [m for panel in (self.main, *self.tabs) for m in panel.members]
         findings = [m for model in self.models.values() for m in model.data.findings.controls]
         priors = [c for model in self.models.values() for c in model.prior_form.without_widget]
-        unseen = [*self.unseen, *findings, *priors, *self.viewing]
+        unseen = [*self.unseen, *findings, *priors, *WORDS, *self.viewing]
         by_key: dict[str, Control[Any]] = {}
         for control in flatten([*members, *unseen]):
             if by_key.setdefault(control.key, control) is not control:
@@ -164,7 +182,7 @@ class Page:
 
     def stamp(self, settings: Settings) -> str:
         """Tells the question on screen from any other: the view, and the problem as it is set."""
-        stated = settings.differences(self.defaults) - {*self.viewing}
+        stated = settings.differences(self.defaults) - {*self.viewing, *WORDS}
         parts = sorted(f"{control.key}={control.to_link(settings[control])}" for control in stated)
         return f"{zlib.crc32('&'.join([self.open_tab(settings).key, *parts]).encode()):08x}"
 

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from html import escape
+from typing import Any
 
 from bayeslab.core import markup
-from bayeslab.core.controls import Number
+from bayeslab.core.controls import Choice, Number
 from bayeslab.core.display import prior_in_words, scene_of
 from bayeslab.core.groups import flatten
+from bayeslab.core.own_words import NOTE, NOTE_IS_THEIRS
 from bayeslab.core.page import Page, Panel, read_text
 from bayeslab.core.scene import Scene, Table, plain
-from bayeslab.core.settings import Settings
+from bayeslab.core.settings import Control, Settings
 from bayeslab.core.svg.picture import figure
 from bayeslab.data.export import to_csv
 from bayeslab.web import asset
@@ -29,22 +31,29 @@ def _scenes(page: Page, s: Settings) -> list[tuple[Panel, Scene]]:
     ]
 
 
+def _value(control: Control[Any], s: Settings) -> str:
+    shown = (control.spelled(s) if isinstance(control, Number) else control).rounded(s[control])
+    return s.say(shown) if isinstance(control, Choice) else shown
+
+
 def _inputs(scenes: Sequence[tuple[Panel, Scene]], s: Settings) -> Table:
     rows = [
-        [c.title(s), (c.spelled(s) if isinstance(c, Number) else c).rounded(s[c])]
+        [c.title(s), _value(c, s)]
         for c in flatten([member for panel, _ in scenes for member in panel.members], s)
     ]
     return Table("Inputs", ["Setting", "Value"], rows)
 
 
 def _question(page: Page, first: Panel, s: Settings) -> str:
-    return first.question if first.standalone else page.framing(s).question
+    return page.asks(s, first if first.standalone else None)
 
 
 def _rows(page: Page, s: Settings) -> Iterator[Sequence[str]]:
     scenes = _scenes(page, s)
-    yield [page.title, _question(page, scenes[0][0], s), str(date.today())]
-    titled = [(panel.title, scene) for panel, scene in scenes]
+    yield [page.named(s), _question(page, scenes[0][0], s), str(date.today())]
+    if s[NOTE]:
+        yield [NOTE_IS_THEIRS, s[NOTE]]
+    titled = [(s.say(panel.title), scene) for panel, scene in scenes]
     for title, scene in [*titled, ("", Scene("", tables=[_inputs(scenes, s)]))]:
         if scene.answer:
             yield from ([], [title, scene.answer])
@@ -63,7 +72,7 @@ def report_html(page: Page, s: Settings, link: str) -> str:
     for panel, scene in scenes:
         charts = "".join(map(figure, scene.charts))
         sections.append(
-            f"<section><h2>{escape(panel.title)}</h2>{markup.above(scene)}"
+            f"<section><h2>{escape(s.say(panel.title))}</h2>{markup.above(scene)}"
             f'<div class="bl-charts">{charts}</div>{markup.below(scene)}</section>'
         )
     first = scenes[0][0]
@@ -71,14 +80,14 @@ def report_html(page: Page, s: Settings, link: str) -> str:
     sections.insert(
         1, f"<section>{markup.table(_inputs(scenes, s))}<p>{escape(prior)}</p></section>"
     )
-    method = markup.prose(read_text(page.address, page.framing(s).idea))
+    method = markup.prose(read_text(page.address, page.framing(s).idea), s)
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(page.title)}: BayesLab report</title><link rel="icon" href="data:,">
+<title>{escape(page.named(s))}: BayesLab report</title><link rel="icon" href="data:,">
 <style>{asset("scene.css", "report.css")}</style></head>
-<body><main><h1>{escape(page.title)}</h1>{markup.note(f"Made on {date.today()}.")}
-<p class="bl-question">{escape(_question(page, first, s))}</p>
+<body><main><h1>{escape(page.named(s))}</h1>{markup.note(f"Made on {date.today()}.")}
+<p class="bl-question">{escape(_question(page, first, s))}</p>{markup.own_note(s)}
 {"".join(sections)}
 <section><h2>Method</h2>{method}</section>
 <section><h2>Open this in BayesLab</h2>{markup.note(page.link_caveat(s))}

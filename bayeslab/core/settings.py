@@ -3,8 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast, overload
 
+from bayeslab.core.nouns import Nouns, Say, renamer
 from bayeslab.core.rows import Rows
 from bayeslab.inference.kinds import Kind
 
@@ -32,6 +34,8 @@ class Control(Member, ABC, Generic[T]):
     # Its label in a row, under the name of the arm that the full label repeats.
     short: "Label" = field(default="", kw_only=True)
     within: Within | None = field(default=None, kw_only=True)
+    # Whether its value is a name of the user's, which no change of wording may touch.
+    names_things: bool = field(default=False, kw_only=True)
 
     @property
     def stored(self) -> "Control[Any]":
@@ -39,10 +43,10 @@ class Control(Member, ABC, Generic[T]):
         return self.within.host if self.within else self
 
     def title(self, settings: "Settings") -> str:
-        return self.label if isinstance(self.label, str) else self.label(settings)
+        return settings.say(self.label if isinstance(self.label, str) else self.label(settings))
 
     def heading(self, settings: "Settings") -> str:
-        return self.short if isinstance(self.short, str) else self.short(settings)
+        return settings.say(self.short if isinstance(self.short, str) else self.short(settings))
 
     @abstractmethod
     def from_link(self, text: str) -> T:
@@ -144,6 +148,31 @@ class Settings:
 
     def differences(self, other: "Settings") -> set[Control[Any]]:
         return {control for control, value in self.values.items() if value != other[control]}
+
+    @cached_property
+    def nouns(self) -> Nouns:
+        """The values of those controls in `own_words`."""
+        by_key = self.by_key()
+        keys = "event_name", "trial_name", "other_name", "quantity"
+        return Nouns(*(by_key.get(key, "") for key in keys))
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Whatever the user has named or uploaded."""
+        typed = (value for control, value in self.values.items() if control.names_things and value)
+        return (*typed, *(self.upload.texts if self.upload else ()))
+
+    @property
+    def is_renamed(self) -> bool:
+        return self.nouns != Nouns()
+
+    @cached_property
+    def _renamer(self) -> Say:
+        return renamer(self.nouns, self.names)
+
+    def say(self, text: str) -> str:
+        """A fixed phrase of the app's, with the user's nouns."""
+        return self._renamer(text) if self.is_renamed else text
 
     def by_key(self) -> dict[str, Any]:
         return {control.key: value for control, value in self.values.items()}

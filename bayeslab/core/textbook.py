@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bayeslab.core.charts import Chart, snapped
-from bayeslab.core.controls import Text
 from bayeslab.core.formats import capital
 from bayeslab.core.formulas import FORMULA
+from bayeslab.core.nouns import noun
 from bayeslab.core.page import TEXTBOOK
+from bayeslab.core.rewording import reworded
 from bayeslab.core.rows import Rows
 from bayeslab.core.scene import Scene
 from bayeslab.core.settings import Settings
@@ -43,37 +44,19 @@ def term(s: Settings, everyday: str, textbook: str) -> str:
 
 
 def in_textbook_terms(scene: Scene, s: Settings) -> Scene:
-    say, asked = _translator(_users_words(s)), scene.guessable
-
-    def each(texts: Iterable[str]) -> list[str]:
-        return list(map(say, texts))
-
-    return replace(
-        scene,
-        answer=say(scene.answer),
-        facts=[replace(f, label=say(f.label), value=say(f.value)) for f in scene.facts],
-        charts=[_numbered(_translated(chart, say)) for chart in scene.charts],
-        tables=[
-            replace(t, title=say(t.title), header=each(t.header), rows=list(map(each, t.rows)))
-            for t in scene.tables
-        ],
-        notes=each(scene.notes),
-        alerts=each(scene.alerts),
-        guessable=asked and replace(asked, label=say(asked.label), axis=say(asked.axis)),
-    )
+    scene = reworded(scene, _translator(_users_words(s)))
+    return replace(scene, charts=list(map(_numbered, scene.charts)))
 
 
 def _users_words(s: Settings) -> list[str]:
     """Whatever a user has named, typed or uploaded that a translation would alter."""
-    typed = (value for control, value in s.values.items() if isinstance(control, Text))
-    return [*filter(_HAS_A_TERM, typed), *(s.upload.once(_words_in_rows) if s.upload else ())]
+    own = noun(s.nouns.events), noun(s.nouns.trials), noun(s.nouns.others)
+    forms = (*s.names, *own, *(each.one for each in own))
+    return [*filter(_HAS_A_TERM, forms), *(s.upload.once(_words_in_ids) if s.upload else ())]
 
 
-def _words_in_rows(rows: Rows) -> list[str]:
-    sample = rows.sample
-    lists = [each.names for each in (sample.groups, sample.segments, sample.ids) if each]
-    names = (str(name) for each in lists for name in each)
-    return list(filter(_HAS_A_TERM, (rows.source, rows.columns, sample.account, *names)))
+def _words_in_ids(rows: Rows) -> list[str]:
+    return list(filter(_HAS_A_TERM, map(str, rows.sample.ids.names if rows.sample.ids else ())))
 
 
 def _translator(users_words: Iterable[str]) -> Callable[[str], str]:
@@ -87,17 +70,6 @@ def _translator(users_words: Iterable[str]) -> Callable[[str], str]:
         return capital(usual) if everyday[0].isupper() else usual
 
     return lambda text: pattern.sub(swapped, text) if _HAS_A_TERM(text) else text
-
-
-def _translated(chart: Chart, say: Callable[[str], str]) -> Chart:
-    x, y = (
-        replace(axis, title=say(axis.title), names=list(map(say, axis.names)))
-        for axis in (chart.x, chart.y)
-    )
-    traces = [trace._replace(name=say(trace.name)) for trace in chart.traces]
-    labels = [label._replace(text=say(label.text)) for label in chart.labels]
-    title, about = say(chart.title), say(chart.about)
-    return replace(chart, title=title, about=about, x=x, y=y, traces=traces, labels=labels)
 
 
 def _numbered(chart: Chart) -> Chart:

@@ -193,8 +193,12 @@ def fit(name: str, vocabulary: Sequence[str]) -> float:
 def unit_of_time(name: str) -> str:
     """The one that a column's name plainly gives, such as "hours", or else nothing."""
     named = [unit for unit, spellings in _UNITS_OF_TIME.items() if fit(name, spellings)]
-    scaled = fit(name, _SCALINGS) or "00" in name
-    return named[0] if len(named) == 1 and not scaled else ""
+    return named[0] if len(named) == 1 and not is_scaled(name) else ""
+
+
+def is_scaled(name: str) -> bool:
+    """Whether it is in thousands, say."""
+    return bool(fit(name, _SCALINGS)) or "00" in name
 
 
 def counts_things(name: str) -> bool:

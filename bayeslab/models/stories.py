@@ -6,6 +6,7 @@ from functools import partial
 
 from bayeslab.core.controls import Choice
 from bayeslab.core.formats import capital
+from bayeslab.core.own_words import renamed
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.core.textbook import term
@@ -77,8 +78,8 @@ def _key(settings: Settings, kind: Kind) -> str:
 def story(settings: Settings, kind: Kind) -> Wording:
     key = _key(settings, kind)
     if key in _TIMES and kind in ("count", "wait"):
-        return replace(_OWN_WORDS[kind], sizes=key, suffix=_TIMES[key])
-    return _STORIES.get(key) or _OWN_WORDS[kind]
+        return renamed(replace(_OWN_WORDS[kind], sizes=key, suffix=_TIMES[key]), settings)
+    return renamed(_STORIES.get(key) or _OWN_WORDS[kind], settings)
 
 
 def words_for(kind: Kind) -> Callable[[Settings], Wording]:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from bayeslab.core import markup
 from bayeslab.core.groups import flatten, lines
+from bayeslab.core.own_words import QUESTION
 from bayeslab.core.page import HIDE, PIN, TEXTBOOK, Action, Page, Panel, read_text
 from bayeslab.errors import InputError
 from bayeslab.topics.contents import LESSONS
@@ -14,6 +15,7 @@ from bayeslab.ui.beside import Controls
 from bayeslab.ui.guess import guess_controls
 from bayeslab.ui.keys import bound
 from bayeslab.ui.my_lesson.adding import add_dialog
+from bayeslab.ui.own_words import proposed_words_button, words_dialog
 from bayeslab.ui.prior.menu import prior_menu, sketch_buttons
 from bayeslab.ui.room import projector
 from bayeslab.ui.share import qr_dialog, share_menu
@@ -45,12 +47,16 @@ def _buttons(visit: Visit, panel: Panel) -> None:
     ):
         if action.when(visit.settings):
             st.button(
-                action.label, key=f"action-{action.label}", on_click=_act, args=(visit, action)
+                widgets.label(visit.settings.say(action.label)),
+                key=f"action-{action.label}",
+                on_click=_act,
+                args=(visit, action),
             )
             if problem := visit.refused.pop(action.label, None):
                 widgets.message(problem[1])
     if not visit.bare:
         data_button(visit)
+        proposed_words_button(visit)
     if not visit.presenting or len(flatten(visit.page.beside(panel), visit.settings)) <= _WITH_ROOM:
         prior_menu(visit)
     if not visit.presenting:
@@ -61,7 +67,9 @@ def _buttons(visit: Visit, panel: Panel) -> None:
 
 def _row_of_views(visit: Visit) -> None:
     page = visit.page
-    row, shown = page.row(visit.settings), page.open_tab(visit.settings)
+    say, shown = visit.settings.say, page.open_tab(visit.settings)
+    row = {widgets.label(say(entry)): panels for entry, panels in page.row(visit.settings).items()}
+    chosen = next(entry for entry, panels in row.items() if shown in panels)
 
     def choose(entry: str) -> None:
         visit.change({page.tab: row[entry][0].key})
@@ -70,7 +78,7 @@ def _row_of_views(visit: Visit) -> None:
     # that its chart and the controls that views share stay on the page.
     name = "-".join(panels[0].key for panels in row.values())
     with st.container(key="views"):
-        st.tabs(list(row), **bound(visit, "views", name, shown.under or shown.title, choose))
+        st.tabs(list(row), **bound(visit, "views", name, chosen, choose))
 
 
 def _choice_of_panel(visit: Visit, shown: Panel) -> None:
@@ -140,8 +148,7 @@ def _toolbar(visit: Visit) -> None:
 
 def _read(visit: Visit, panel: Panel, extra: Extra | None) -> None:
     page, framing = visit.page, visit.page.framing(visit.settings)
-    question = framing.question if panel is page.main else panel.question or framing.question
-    shell.heading(page.title, question, page.address)
+    shell.page_heading(visit, page.asks(visit.settings, None if panel is page.main else panel))
     with st.container(gap=None):
         for problem in visit.link_problems:
             widgets.message(problem)
@@ -155,7 +162,7 @@ def _read(visit: Visit, panel: Panel, extra: Extra | None) -> None:
             text = "\n".join(
                 read_text(page.address, part) for part in (framing.idea, framing.exercise)
             )
-            widgets.typeset(markup.prose(text))
+            widgets.typeset(markup.prose(text, visit.settings))
         shell.neighbours(page.address)
 
 
@@ -164,7 +171,7 @@ def _top_line(visit: Visit, panel: Panel) -> None:
     with st.container(
         horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall", key="top"
     ):
-        shell.heading(panel.question or visit.page.framing(visit.settings).question)
+        shell.page_heading(visit, visit.page.asks(visit.settings, panel))
         if visit.presenting:
             undo_button(visit)
             menus.class_buttons(visit)
@@ -191,12 +198,14 @@ def show_plain(page: Page) -> Visit:
         visit.top()
     else:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="top"):
-            shell.heading(page.title, *(() if visit.bare else (page.question, page.address)))
+            settings = visit.settings
+            shell.page_heading(visit, settings[QUESTION] if visit.bare else page.asks(settings))
             if visit.presenting:
                 menus.presenter_menu(visit)
     for problem in visit.link_problems:
         widgets.message(problem)
     qr_dialog(visit)
+    words_dialog(visit)
     if page.address != LESSONS:
         add_dialog(visit)
     return visit
@@ -209,6 +218,7 @@ def show(page: Page, extra: Extra | None = None) -> Visit:
     (_present if visit.bare else _read)(visit, page.open_tab(visit.settings), extra)
     qr_dialog(visit)
     data_dialog(visit)
+    words_dialog(visit)
     add_dialog(visit)
     visit.drawn = True
     return visit

@@ -11,6 +11,7 @@ from bayeslab.core.page import HIDE, PIN, PRESENT, Example, Panel
 from bayeslab.topics.contents import CONTENTS
 from bayeslab.ui import shell, widgets
 from bayeslab.ui.my_lesson.adding import add_button, lessons_link
+from bayeslab.ui.own_words import words_button
 from bayeslab.ui.room import teacher
 from bayeslab.ui.share import qr_button
 from bayeslab.ui.visit import Visit
@@ -85,6 +86,7 @@ def class_menu(visit: Visit) -> None:
                 class_buttons(visit, widgets.closing(visit, "teach"))
                 widgets.remark("Hide it so that the class guesses first. Pin a curve to compare.")
             teacher.menu_entries(visit, widgets.closing(visit, "teach"))
+            words_button(visit, widgets.closing(visit, "teach"))
             with st.container(horizontal=True, vertical_alignment="center"):
                 add_button(visit, widgets.closing(visit, "teach"))
                 lessons_link("Lessons →")
@@ -104,11 +106,17 @@ def presenter_menu(visit: Visit) -> None:
             st.button("Leave presenter mode", on_click=visit.change, args=({PRESENT: False},))
             qr_button(visit, close)
             teacher.start_buttons(visit, close)
+            words_button(visit, close)
         charts, examples, pages = st.container(key="presenter-menu").columns(3)
         with charts.container(gap=None):
             st.markdown("**Show**")
             for panel in (page.main, *page.open_tabs(visit.settings)):
-                st.button(panel.title, on_click=present, args=(panel,), type="tertiary")
+                st.button(
+                    widgets.label(visit.settings.say(panel.title)),
+                    on_click=present,
+                    args=(panel,),
+                    type="tertiary",
+                )
         with examples.container(gap=None):
             st.markdown("**Examples**")
             example_buttons(visit, list(page.examples), close)

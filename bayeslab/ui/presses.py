@@ -48,5 +48,8 @@ def quick_buttons(
     others: Mapping[str, str],
 ) -> None:
     """For buttons that change the page's settings."""
-    buttons = [Button(key, text, key in main) for key, text in {**main, **others}.items()]
+    buttons = [
+        Button(key, visit.settings.say(text), key in main)
+        for key, text in {**main, **others}.items()
+    ]
     pressed_buttons(visit, buttons, lambda keys: visit.change(pressed(visit.settings, keys)))

@@ -12,6 +12,7 @@ from bayeslab.core import markup
 from bayeslab.core.report import report_html, results_csv
 from bayeslab.ui import widgets
 from bayeslab.ui.my_lesson.adding import add_button
+from bayeslab.ui.own_words import words_button
 from bayeslab.ui.visit import Visit
 
 UNREACHABLE = (
@@ -83,6 +84,7 @@ def share_menu(visit: Visit) -> None:
             _downloads(visit)
         close = widgets.closing(visit, "share")
         if not visit.page.main.view:  # Such a page has no Teach menu.
+            words_button(visit, close, "share")
             add_button(visit, close)
         qr_button(visit, close)
         caveat = visit.page.link_caveat(visit.settings)
@@ -102,7 +104,8 @@ def link_box(link: str, about: str) -> None:
 def embedding(visit: Visit) -> str:
     """`embed` is Streamlit's own parameter, without which Community Cloud refuses a frame."""
     source = escape(f"{visit.link(compact=True)}&embed=true")
+    title = escape(visit.page.named(visit.settings))
     return (
-        f'<iframe src="{source}" title="{escape(visit.page.title)}" width="800" height="600"'
+        f'<iframe src="{source}" title="{title}" width="800" height="600"'
         ' style="max-width:100%;border:0" loading="lazy"></iframe>'
     )

@@ -7,6 +7,8 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from bayeslab import web
+from bayeslab.core import markup
+from bayeslab.core.own_words import TITLE
 from bayeslab.paths import SITE
 from bayeslab.topics.contents import CONTENTS, HOME, UNLISTED
 from bayeslab.ui import browser
@@ -48,7 +50,7 @@ def open_page(title: str) -> None:
 
 
 def set_up(visit: Visit) -> None:
-    open_page(visit.page.title)
+    open_page(visit.page.named(visit.settings))
     st.logo(_MARK, size="large")
     browser.style(visit)
     browser.start(visit)
@@ -64,9 +66,22 @@ def _place(address: str) -> str:
     return f'<p class="bl-place"><span>{dots}</span>{at} of {len(addresses)}</p>'
 
 
-def heading(title: str, question: str = "", address: str = "") -> None:
+def heading(title: str, question: str = "", place: str = "", note: str = "") -> None:
+    """`place` and `note` are HTML."""
     asked = f'<p class="bl-question">{escape(question)}</p>' if question else ""
-    st.html(f'<div class="bl-title"><h1>{escape(title)}</h1>{_place(address)}{asked}</div>')
+    st.html(f'<div class="bl-title"><h1>{escape(title)}</h1>{place}{asked}{note}</div>')
+
+
+def page_heading(visit: Visit, question: str) -> None:
+    """With the user's own title and note. A projector or a frame has one line for the title."""
+    page, settings = visit.page, visit.settings
+    title, place = page.named(settings), _place(page.address)
+    if visit.bare:
+        title = ": ".join(filter(None, [settings[TITLE], question])) or page.title
+        question = place = ""
+    elif settings[TITLE]:  # The page still says what it is.
+        place = f'<p class="bl-place">{escape(page.title)}</p>'
+    heading(title, question, place, markup.own_note(settings))
 
 
 def neighbours(address: str) -> None:

@@ -50,13 +50,15 @@ def entry(visit: Visit, place: str, control: Control[Any], *, labelled: bool = T
     shared: dict[str, Any] = {"help": control.help or None}
     shared["label_visibility"] = "visible" if labelled else "collapsed"
     if isinstance(control, Choice | Switch):
+        # The browser knows an option by its words, so other nouns call for another widget.
+        place += f"{abs(hash(settings.nouns))}" * settings.is_renamed
         shared |= bound(visit, place, control.key, value, lambda now: visit.change({control: now}))
         if isinstance(control, Choice):
             st.selectbox(
                 label(title),
                 list(control.options),
                 list(control.options).index(value),
-                format_func=control.show,
+                format_func=lambda option: settings.say(control.show(option)),
                 filter_mode=None,
                 **shared,
             )

@@ -40,7 +40,7 @@ def test_ratings_counted_for_each_arm_are_compared_as_means():
 @pytest.mark.parametrize("header", ["Day,Calls", "Lot,Calls"])
 def test_numbered_rows_are_no_frequencies(header):
     assert (
-        "26 events in 4" in ask("conjugate_models", file(f"{header} / 1,5 / 2,8 / 3,4 / 4,9")).text
+        "26 calls in 4" in ask("conjugate_models", file(f"{header} / 1,5 / 2,8 / 3,4 / 4,9")).text
     )
 
 

@@ -139,7 +139,7 @@ def test_arms_that_ran_at_different_times_allow_for_drift_and_say_so():
 @pytest.mark.parametrize(
     ("link", "table", "said"),
     [
-        ("conjugate_models?model=poisson", b"calls,hours\n9,3\n14,5\n", "23 events in 8 hours"),
+        ("conjugate_models?model=poisson", b"calls,hours\n9,3\n14,5\n", "23 calls in 8 hours"),
         ("conjugate_models?model=poisson", b"calls,days open\n9,3\n14,5\n", " a day."),
         ("conjugate_models?model=poisson", b"calls,area\n9,3\n14,5\n", "in 8 units"),
         ("conjugate_models?model=poisson", b"calls,hours (thousands)\n9,3\n14,5\n", "in 8 units"),

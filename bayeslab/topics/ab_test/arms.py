@@ -9,6 +9,7 @@ from bayeslab.core.data_form import DataForm, Findings
 from bayeslab.core.formats import Unit, brief, counted, exact, number
 from bayeslab.core.groups import only
 from bayeslab.core.model import Model
+from bayeslab.core.own_words import renamed
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.core.wording import Wording
@@ -151,7 +152,7 @@ def _model(metric: str, wording: Wording, hint: str, neutral: Wording | None = N
 
     def worded(s: Settings) -> Wording:
         chosen = wording if setup.judges(s) else neutral or wording
-        return replace(chosen, currency=s[setup.MEAN_CURRENCY] * is_mean)
+        return renamed(replace(chosen, currency=s[setup.MEAN_CURRENCY] * is_mean), s)
 
     return _ArmsModel(priors.FORMS[metric], data, worded)
 

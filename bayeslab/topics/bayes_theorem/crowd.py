@@ -7,7 +7,7 @@ import numpy as np
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart
-from bayeslab.core.formats import brief, exact_percent, percent
+from bayeslab.core.formats import brief, counted, exact_percent, percent
 from bayeslab.core.guesses import a_chance
 from bayeslab.core.icons import Icon
 from bayeslab.core.rounding import round_up
@@ -71,9 +71,9 @@ def _everyone(chart: Chart, case: Case, crowd: Crowd) -> None:
     top = _GATHERING[1] + 0.02
     x, y = [start, end, 1, 1, 0, 0], [_BAR[0], _BAR[0], top, _FLOOR, _FLOOR, top]
     chart.region(x, y, styles.DERIVED, 0.09)
-    chart.label(f"{brief(crowd.having)} {case.having}", 0, _BAR[1], styles.PRIOR)
+    chart.label(counted(crowd.having, case.having), 0, _BAR[1], styles.PRIOR)
     chart.label(f"{brief(crowd.size - crowd.having)} {case.lacking}", 1, _BAR[1], styles.DATA)
-    missed = f" ({brief(crowd.missed)} {case.having} missed)" if crowd.missed else ""
+    missed = f" ({counted(crowd.missed, case.having)} missed)" if crowd.missed else ""
     chart.label(
         f"{brief(crowd.flagged)} {case.flagged}{missed}", (start + end) / 2, top, styles.DERIVED
     )
@@ -101,7 +101,7 @@ def one_test(s: Settings) -> Scene:
     each = int(round_up(max(crowd.flagged / _MOST_FIGURES, 1)))
     title = f"Among {brief(crowd.size)} {case.things}"
     about = (
-        f"{title}, {brief(crowd.flagged)} {case.flagged}: {brief(crowd.caught)} {case.having} and"
+        f"{title}, {brief(crowd.flagged)} {case.flagged}: {counted(crowd.caught, case.having)} and"
         f" {brief(crowd.false_alarms)} {case.lacking}."
     )
     title += f" (each figure stands for {brief(each)})" if each > 1 else ""
@@ -114,7 +114,8 @@ def one_test(s: Settings) -> Scene:
     share = (
         f"{brief(crowd.caught)} in {brief(crowd.flagged)} {'is' if crowd.caught == 1 else 'are'}"
     )
-    chart.label(f"{share} {case.having}", chance / 2, 0, styles.POSTERIOR)
+    having = counted(crowd.caught, case.having).partition(" ")[2]
+    chart.label(f"{share} {having}", chance / 2, 0, styles.POSTERIOR)
     alarms = "is a false alarm" if crowd.false_alarms == 1 else "are false alarms"
     chart.label(f"{brief(crowd.false_alarms)} {alarms}", (1 + chance) / 2, 0, FALSE_ALARM)
     return Scene(

@@ -55,4 +55,5 @@ PAGE = Page(
         Example("Which die rolled 5, 9 and 2?", hypotheses.dice(5, 9, 2), "table"),
     ],
     unseen=[CASE],
+    nouns=screening.nouns,
 )

@@ -1,7 +1,8 @@
 """Bayes' theorem for a test: how much should a positive result move you?"""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +10,13 @@ import numpy as np
 from bayeslab.core import icons, spacing, styles
 from bayeslab.core.charts import Axis, Chart, categories
 from bayeslab.core.controls import Choice, share
-from bayeslab.core.formats import PERCENT, exact_percent, number, percent
+from bayeslab.core.formats import PERCENT, Noun, capital, counted, exact_percent, number, percent
 from bayeslab.core.formulas import formula
 from bayeslab.core.guesses import a_chance
+from bayeslab.core.nouns import noun
+from bayeslab.core.own_words import EVENT_NAME, OTHER_NAME, TRIAL_NAME
 from bayeslab.core.scene import Fact, Scene, strong, working
-from bayeslab.core.settings import Settings
+from bayeslab.core.settings import Control, Settings
 from bayeslab.errors import InputError
 from bayeslab.inference.hypotheses import Beliefs, bayes_rule
 
@@ -86,7 +89,42 @@ CASE = Choice("story", "Wording", "medical", {"medical": "A medical test", "spam
 
 
 def case_of(s: Settings) -> Case:
-    return _CASES[s[CASE]]
+    case, own = _CASES[s[CASE]], s.nouns
+    if own.events and own.events != case.having:
+        case = _case_of_having(noun(own.events), own.others)
+    elif own.others:
+        case = replace(case, lacking=noun(own.others))
+    if own.trials and own.trials != case.things:
+        outline = icons.PERSON if own.trials == "people" else icons.DISC
+        case = replace(case, things=noun(own.trials), outline=outline)
+    return case
+
+
+def _case_of_having(having: Noun, others: str) -> Case:
+    """For an adjective such as "forged", or a noun such as "forgeries"."""
+    is_noun = having.one != having
+    lacking = noun(others or ("others" if is_noun else f"not {having}"))
+    labels = (
+        "How common it is (prevalence)",
+        f"{capital(having)}: test positive (sensitivity)",
+        f"{capital(lacking)}: test positive (false alarms)",
+    )
+    return replace(
+        _CASES["medical"],
+        things="cases",
+        having=having,
+        lacking=lacking,
+        claim=f"it is one of the {having}" if is_noun else f"it is {having}",
+        labels=labels,
+        accuracy="The test finds {} of them (its sensitivity) and clears {} of the rest (its"
+        " specificity).",
+        outline=icons.DISC,
+    )
+
+
+def nouns(s: Settings) -> Mapping[Control[str], str]:
+    case = case_of(s)
+    return {EVENT_NAME: case.having, TRIAL_NAME: case.things, OTHER_NAME: case.lacking}
 
 
 def _rare_to_common(anchor: float) -> list[float]:
@@ -151,7 +189,7 @@ def tree(s: Settings) -> Scene:
     chart = Chart("", answer, Axis("", 0, 1, kind="bare"), Axis("", 0, 1, kind="bare"))
     nodes = [
         (f"{crowd:,} {case.things}", 0.06, 0.5, styles.DATA),
-        (f"{having:,} {case.having}", 0.36, 0.74, styles.PRIOR),
+        (counted(having, case.having), 0.36, 0.74, styles.PRIOR),
         (f"{crowd - having:,} {case.lacking}", 0.36, 0.26, styles.PRIOR),
         (f"{caught:,} {case.flagged}", 0.8, 0.88, styles.POSTERIOR),
         (f"{missed:,} {case.clear}", 0.8, 0.62, _MISSED),

@@ -17,6 +17,7 @@ from bayeslab.core.formats import PERCENT, PLAIN, brief, chance, percent
 from bayeslab.core.groups import list_of, table
 from bayeslab.core.guesses import a_chance
 from bayeslab.core.model import Model
+from bayeslab.core.own_words import renamed
 from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.prior_form import PriorForm
 from bayeslab.core.rows import Rows
@@ -138,7 +139,9 @@ MODEL = Model(
         names=NAMES,
         digest=lambda s: "; ".join(f"{a} {n:,}" for a, n in zip(_names(s), s[COUNTS], strict=True)),
     ),
-    lambda s: Wording("category", f"the share of {_names(s)[0]}", _names(s)[0], "observations"),
+    lambda s: renamed(
+        Wording("category", f"the share of {_names(s)[0]}", _names(s)[0], "observations"), s
+    ),
 )
 
 

@@ -142,8 +142,10 @@ def working(s: Settings) -> Scene:
         ]
         if not lot.counted_out:
             rest = f"the other {counted(lot.left, words.sizes)}"
-            more = r"P(\text{defects} > #1 \mid \text{data}) = \posterior{#2}"
-            steps.append((f"The chance of more in {rest}", formula(more, lot.allowed, bad)))
+            more = r"P(#3 > #1 \mid \text{data}) = \posterior{#2}"
+            steps.append(
+                (f"The chance of more in {rest}", formula(more, lot.allowed, bad, words.events))
+            )
     elif not judged.prior_form.is_vague(s):
         alone = chance(judged.prior(s).prob_above(lot.limit))
         steps.append(("For comparison, by the prior alone", alone))

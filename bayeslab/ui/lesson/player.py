@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from bayeslab.core import links
+from bayeslab.core.markup import own_note
 from bayeslab.core.page import HIDE, PRESENT
 from bayeslab.lessons.page import PAGE, STEP
 from bayeslab.lessons.stored import Lesson, Step
@@ -94,8 +95,10 @@ def _top(run: _Run, visit: Visit, step: Step) -> None:
             menus.class_buttons(visit)
         _menu(run, visit, host)
     revealed = step.query.get(HIDE.key) == "true" and not visit.settings[HIDE]
-    question = page.open_tab(visit.settings).question or page.question
-    shell.heading((revealed and step.point) or step.prompt or question)
+    question = page.asks(visit.settings, page.open_tab(visit.settings))
+    shell.heading(
+        (revealed and step.point) or step.prompt or question, note=own_note(visit.settings)
+    )
 
 
 def play(host: Visit, lesson: Lesson) -> None:

@@ -48,7 +48,7 @@ def _form(visit: Visit) -> None:
     if len(places) > 1:
         at = st.selectbox("Where", list(places), format_func=places.__getitem__, filter_mode=None)
     old = steps[at] if at < len(steps) else Step("")
-    question = page.open_tab(settings).question or page.question
+    question = page.asks(settings, page.open_tab(settings))
     with st.form(f"lesson-step-{at}", border=False):
         prompt = st.text_input(
             PROMPT.title(settings), old.prompt, max_chars=PROMPT.longest, placeholder=question

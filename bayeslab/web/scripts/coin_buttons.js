@@ -40,6 +40,9 @@ export class QuickButtons {
       made.title = also.length ? "Or use a clicker or the arrow keys" : `Or press ${key}`;
       return [key, ...also].map((name) => [name.toUpperCase(), key]);
     }));
+    data.buttons.forEach(([, text], i) => {
+      if (this.row.children[i].textContent !== text) this.row.children[i].textContent = text;
+    });
   }
 
   press(key) {
