@@ -34,6 +34,7 @@ from bayeslab.inference.distributions.points import Points
 from bayeslab.inference.distributions.product import TruncatedBeta
 from bayeslab.inference.distributions.student import StudentT
 from bayeslab.inference.hypotheses import bayes_rule
+from bayeslab.inference.observations import Events, Misreported, Readings, Serials, Trials, Waits
 from bayeslab.inference.plans import Plan, smallest_plan
 
 # Names whose modules load pandas or Plotly are imported when they are first used.
@@ -69,11 +70,13 @@ __all__ = [
     "Counts",
     "Dirichlet",
     "Distribution",
+    "Events",
     "Gamma",
     "InputError",
     "Laplace",
     "LogNormal",
     "MeanAndNoise",
+    "Misreported",
     "Mixture",
     "Normal",
     "NormalInverseGamma",
@@ -81,10 +84,14 @@ __all__ = [
     "Plan",
     "Points",
     "Question",
+    "Readings",
+    "Serials",
     "StudentT",
+    "Trials",
     "Triangle",
     "TruncatedBeta",
     "Uniform",
+    "Waits",
     "ask",
     "bayes_rule",
     "compare",

@@ -138,6 +138,55 @@ def _features() -> Iterator[list[object]]:
         yield [name, usual, cost(10) / usual]
 
 
+def _moving_ms(address: str, tab: str, moved: str, values: list[float], **query: str) -> float:
+    """The median frame along a slider. No two are alike, so none finds its posterior kept."""
+    page = page_at(address)
+    read = [links.read(page, query | {moved: str(value)}) for value in values]
+    assert not read[0][1], read[0][1]
+    return float(np.median([frame_ms(page, settings, tab, 1) for settings, _ in read]))
+
+
+def _any_prior() -> Iterator[list[object]]:
+    heights = ",".join(str(max(round(40 + 45 * np.sin(at / 7)), 0)) for at in range(101))
+    rates = {
+        "drawn": f"drawn(0,1,{heights})",
+        "cut": "floor(0.05)",
+        "spike": "0.5*spike(0.5);0.5*triangle(0,0.5,1)",
+        "list": "steps(0.0001,1,0.0001)",
+    }
+    means = {
+        "drawn": f"drawn(35,39,{heights})",
+        "cut": "floor(36)",
+        "spike": "0.5*spike(37);0.5*laplace(37,1)",
+        "list": "steps(35,38.9996,0.0004)",
+    }
+    few, many = list(range(10, 31)), list(range(10**9 - 21, 10**9))
+    rate, billion = ("trials", few, "prior", rates), ("trials", many, "prior", rates)
+    mean = ("count", few, "mean_prior", means)
+    rows: list[tuple[str, str, str, Any, dict[str, str]]] = [
+        ("A rate", "conjugate_models", "main", rate, {}),
+        ("A billion trials", "conjugate_models", "main", billion, {"successes": "300000000"}),
+        ("A mean", "conjugate_models", "main", mean, {"model": "normal"}),
+        ("A mean, noise unknown", "conjugate_models", "main", mean, {"model": "student"}),
+        ("Predicting a count", "conjugate_models", "predict", rate, {}),
+        ("Predicting a mean", "conjugate_models", "predict", mean, {"model": "normal"}),
+        ("A lot", "quality_control", "main", ("trials", list(range(90, 111)), *rate[2:]), {}),
+        ("An A/B test", "ab_test", "main", ("a_trials", list(range(490, 511)), *rate[2:]), {}),
+    ]
+    for name, address, tab, (moved, values, key, recipes), query in rows:
+        usual = _moving_ms(address, tab, moved, values, **query)
+        costs = (
+            _moving_ms(address, tab, moved, values, **query | {key: recipe})
+            for recipe in recipes.values()
+        )
+        yield [name, usual, *(cost / usual for cost in costs)]
+
+
+def any_prior() -> None:
+    header = ["View", "Conjugate, ms", "Drawn", "With a floor", "With a spike", "10,000 values"]
+    table("A frame under any prior, in conjugate frames", header, _any_prior())
+
+
 def main() -> None:
     tests = [(48, 63, 500), (3, 9, 10**6), (10**8, 10**8 + 10**4, 10**9)]
     pairs = [[Beta(1, 1).update(successes=k, trials=n) for k in (a, b)] for a, b, n in tests]
@@ -151,4 +200,5 @@ def main() -> None:
         ["Page", "View", "ms", "Dearest, ms", "Times its own or its page's default", "At"],
         _views(),
     )
+    any_prior()
     table("Other features", ["Feature", "ms", "At ten times the size, times that"], _features())

@@ -4,11 +4,10 @@ from abc import abstractmethod
 from typing import Any
 
 from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.inference.numerics.memory import remembered
-from bayeslab.inference.numerics.regions import Pieces
+from bayeslab.inference.distributions.uneven import Uneven
 
 
-class AnyShape(Distribution):
+class AnyShape(Uneven):
     """A belief with no data of its own kind. The keywords say which kind it is given.
 
     They are those of `Beta.update`, `Gamma.update` or `Normal.update`. The belief is first cut to
@@ -47,12 +46,3 @@ class AnyShape(Distribution):
     @abstractmethod
     def scaled(self, factor: float) -> Distribution:
         """Much the same belief, held `factor` times as firmly."""
-
-    def hdi(self, level: float = 0.95) -> tuple[float, float] | None:
-        """`None` also when the densest part is not one interval."""
-        pieces = self.densest(level)
-        return pieces[0] if pieces and len(pieces) == 1 else None
-
-    @remembered
-    def densest(self, level: float = 0.95) -> Pieces | None:
-        return self._densest_of_any_shape(level)

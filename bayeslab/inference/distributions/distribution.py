@@ -10,38 +10,28 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from bayeslab.errors import InputError
+from bayeslab.inference.distributions.integrable import Integrable
 from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.distributions.smooth import (
     SCORES,
-    FittedDensity,
-    MixtureDensity,
-    SmoothDensity,
 )
-from bayeslab.inference.distributions.variable import RandomVariable, density_figure
+from bayeslab.inference.distributions.variable import density_figure
 from bayeslab.inference.numerics import curves, regions
-from bayeslab.inference.numerics.adaptive import Integral
 from bayeslab.inference.numerics.arrays import Floats, elementwise, floats
-from bayeslab.inference.numerics.axes import Axis, axis_for
 from bayeslab.inference.numerics.inversion import solve
-from bayeslab.inference.numerics.validation import chances, ordered, tail_of
+from bayeslab.inference.numerics.validation import chances, tail_of
 
-__all__ = ["Distribution", "Floats", "Symmetric"]
+__all__ = ["Distribution", "Floats"]
 
 _LARGEST_LOGIT = 700.0
 _LANDMARK_TAILS = special.ndtr(SCORES[SCORES <= 0])
-_NONE = np.zeros(0)
 
 
-class Distribution(RandomVariable):
+class Distribution(Integrable):
     """A belief about one number.
 
     A family gives its moments, mode, log density, tail chances and tail quantiles.
     """
-
-    @property
-    @abstractmethod
-    def support(self) -> tuple[float, float]:
-        """The least and greatest possible values."""
 
     @property
     @abstractmethod
@@ -56,10 +46,6 @@ class Distribution(RandomVariable):
     @abstractmethod
     def mode(self) -> float | None:
         """Where the density is highest, an end included; `None` if it is flat or U-shaped."""
-
-    @abstractmethod
-    def _logpdf(self, x: Floats) -> Floats:
-        """The log density at finite points of the support."""
 
     @abstractmethod
     def _tail(self, x: Floats, *, upper: bool) -> Floats:
@@ -77,11 +63,6 @@ class Distribution(RandomVariable):
     def marginal(self) -> "Distribution":
         """Itself. A belief about several numbers gives that about the main one."""
         return self
-
-    @property
-    def axis(self) -> Axis:
-        """The axis to integrate on: log odds for a rate, log for a positive number, or linear."""
-        return axis_for(*self.support)
 
     def between(self, floor: float = -math.inf, ceiling: float = math.inf) -> "Distribution":
         """The same belief with every value outside this range ruled out."""
@@ -111,13 +92,7 @@ class Distribution(RandomVariable):
         return None if low >= high or kept.integral.is_empty else (kept, kept.integral.log_area)
 
     @property
-    def atoms(self) -> tuple[Floats, Floats]:
-        """The single values that have a chance of their own, rising, and those chances."""
-        return _NONE, _NONE
-
-    @property
     def smooth_parts(self) -> "list[tuple[float, Distribution]]":
-        """The rest of the belief: parts that have a density, each with its chance."""
         return [(1.0, self)]
 
     @property
@@ -126,49 +101,9 @@ class Distribution(RandomVariable):
         return False
 
     @property
-    def smooth_on(self) -> Axis:
-        """The widest axis on which the density has no pole, and is smooth between its corners."""
-        return self.axis
-
-    @property
-    def corners(self) -> Floats:
-        """Where the density jumps or turns sharply."""
-        return _NONE
-
-    @property
-    def jumps(self) -> Floats:
-        """The corners at which it jumps, apart from its ends."""
-        return _NONE
-
-    @property
     def landmarks(self) -> Floats:
-        """Values to start panels at: the corners, and enough others to show where it lies."""
         sides = [self._tail_quantile(_LANDMARK_TAILS, upper=upper) for upper in (False, True)]
         return np.concatenate(sides)
-
-    @property
-    def finite_moments(self) -> float:
-        """The order from which its moments are infinite."""
-        return math.inf
-
-    def log_pdf_on(self, axis: Axis, z: Floats) -> Floats:
-        """The log density at the values of these places. A family with a pole needs its own."""
-        return self._logpdf(axis.value(z))
-
-    def smooth_density(self, axis: Axis | None = None) -> SmoothDensity:
-        """The density apart from any atoms, scaled to an area of one and ready for quadrature."""
-        axis = axis or self.axis
-        return _remembered_density(self, axis)
-
-    def points(self) -> tuple[Floats, Floats]:
-        """Rising values and their shares of the chance, for the mean of a smooth function."""
-        found = [self.atoms]
-        for weight, part in self.smooth_parts:
-            values, shares = part.smooth_density().points()
-            found.append((values, weight * shares))
-        values, shares = np.concatenate(found, axis=1)
-        order = values.argsort(kind="stable")
-        return values[order], shares[order]
 
     @property
     def has_mean(self) -> bool:
@@ -178,26 +113,6 @@ class Distribution(RandomVariable):
     def mean_reciprocal(self) -> float:
         """The mean of 1 / x; `math.inf` if x comes near 0 too often."""
         return self.mean_of_inverse(1)
-
-    def mean_of_inverse(self, power: int) -> float:
-        """The mean of x to the power of minus `power`; `math.inf` if that has none."""
-        values, chances = self.atoms
-        if self.support[0] < 0 or (values == 0).any():
-            return math.inf
-        total = float(chances @ values ** float(-power))
-        return total + sum(w * part._smooth_inverse(power) for w, part in self.smooth_parts)
-
-    def _smooth_inverse(self, power: int) -> float:
-        axis = self.axis
-
-        def log_f(z: Floats) -> Floats:
-            return self.log_pdf_on(axis, z) + axis.log_slope(z) - power * axis.log_value(z)
-
-        with np.errstate(all="ignore"):
-            nearer, near = log_f(np.array([-300.0, -200.0])).tolist()
-            if self.support[0] == 0 and nearer > near - 1e-6 > -math.inf:
-                return math.inf  # the integrand does not fall towards 0
-            return float(np.exp(Integral(log_f, axis, self.support, self.landmarks).log_area))
 
     @property
     def median(self) -> float:
@@ -245,13 +160,6 @@ class Distribution(RandomVariable):
         tail = tail_of(level)
         return self._point(tail, 1 - tail), self._point(1 - tail, tail)
 
-    def _both_ends_at_once(self, level: float) -> tuple[float, float]:
-        """The `interval` by one search, for a family whose `_tail_quantile` takes any chance."""
-        if (tail := tail_of(level)) < 1e-4:
-            return Distribution.interval(self, level)
-        low, high = self._tail_quantile(np.array([tail, 1 - tail]), upper=False).tolist()
-        return low, high
-
     def hdi(self, level: float = 0.95) -> tuple[float, float] | None:
         """The shortest interval that holds `level`; `None` when there is no mode."""
         outside = 2 * tail_of(level)
@@ -281,24 +189,6 @@ class Distribution(RandomVariable):
         """The pieces of the highest-density region that holds `level`; `None` with no mode."""
         shortest = self.hdi(level)
         return [shortest] if shortest else None
-
-    def _densest_of_any_shape(self, level: float) -> regions.Pieces | None:
-        tail = tail_of(level) / 1000
-        if self.mode is None:
-            return None
-        x = np.union1d(self._curve_points(), [*self.interval(1 - 2 * tail), self.mode])
-        pieces = regions.densest(self.pdf, self.cdf, x, level)
-        if len(pieces) > 1:
-            return pieces
-        if self.mode in self.support:  # perhaps a pole, which straight lines cannot follow
-            shortest = Distribution.hdi(self, level)
-            return [shortest] if shortest else None
-        # One end is moved so that the piece holds its level exactly, unless it takes in a plateau.
-        ((low, high),) = pieces
-        below, upto = self.cdf([low, high]).tolist()
-        if 0 < abs(upto - below - level) < 1e-3 * min(level, 1 - level) and below + level < 1:
-            high = self.quantile(below + level) if high not in self.corners else high
-        return [(low, high)]
 
     def prob_above(self, x: float) -> float:
         return self.sf(x)
@@ -383,41 +273,3 @@ def _remembered_cut(
     belief: Distribution, low: float, high: float
 ) -> tuple[Distribution, float] | None:
     return belief.cut(low, high)
-
-
-@lru_cache(64)
-def _remembered_density(belief: Distribution, axis: Axis) -> SmoothDensity:
-    if (parts := belief.smooth_parts) != [(1.0, belief)]:
-        return MixtureDensity([(weight, part.smooth_density(axis)) for weight, part in parts])
-    landmarks = belief.landmarks
-    if belief.smooth_on.low > axis.low or belief.smooth_on.high < axis.high:
-        # An end that is at infinity on its own axis is not on this one, so panels crowd to it.
-        own = belief.smooth_density(belief.smooth_on)
-        landmarks = np.append(landmarks, own.axis.value(own.fine_edges()))
-    integral = Integral(
-        lambda z: belief.log_pdf_on(axis, z) + axis.log_slope(z), axis, belief.support, landmarks
-    )
-    return FittedDensity(axis, belief.log_pdf_on, integral.edges)
-
-
-class Symmetric(Distribution):
-    """A belief on the whole line that falls away alike on both sides of its mean."""
-
-    @property
-    def support(self) -> tuple[float, float]:
-        return -math.inf, math.inf
-
-    @property
-    def mode(self) -> float:
-        return self.mean
-
-    def hdi(self, level: float = 0.95) -> tuple[float, float]:
-        return self.interval(level)
-
-    def densest(self, level: float = 0.95) -> regions.Pieces:
-        return [self.interval(level)]
-
-    def _spanning(self, low: float, high: float, level: float) -> tuple[float, float]:
-        """The centre and scale that take this standard belief's interval to `low` and `high`."""
-        ordered(low, high)
-        return (low + high) / 2, (high - low) / 2 / self.interval(level)[1]

@@ -17,7 +17,7 @@ from bayeslab.inference.distributions.counts import Counts, NegativeBinomial
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.distributions.learning import in_range
-from bayeslab.inference.distributions.mixture import CountsMixture, Mixture
+from bayeslab.inference.distributions.mixture import Mixture
 from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.distributions.outcomes import (
@@ -27,6 +27,8 @@ from bayeslab.inference.distributions.outcomes import (
     Successes,
     TotalWait,
 )
+from bayeslab.inference.distributions.uneven import Uneven
+from bayeslab.inference.distributions.weighted import CountsMixture
 from bayeslab.inference.numerics import regions
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.axes import LOG, LOG_ODDS
@@ -98,7 +100,7 @@ def _closed(belief: Distribution, family: type, forecast: Callable[[Any], Any]) 
 
 
 @dataclass(frozen=True)
-class AmountForecast(Distribution):
+class AmountForecast(Uneven):
     """An `outcome` with a density, when the unknown number follows `belief`."""
 
     belief: Distribution
@@ -145,13 +147,6 @@ class AmountForecast(Distribution):
     @remembered
     def interval(self, level: float = 0.95) -> tuple[float, float]:
         return self._both_ends_at_once(level)
-
-    def hdi(self, level: float = 0.95) -> tuple[float, float] | None:
-        pieces = self.densest(level)
-        return pieces[0] if pieces and len(pieces) == 1 else None
-
-    def densest(self, level: float = 0.95) -> regions.Pieces | None:
-        return self._densest_of_any_shape(level)
 
     def curve(self) -> tuple[Floats, Floats]:
         return self._curve

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from bayeslab.inference.distributions.any_shape import AnyShape
-from bayeslab.inference.distributions.distribution import Symmetric
 from bayeslab.inference.distributions.notation import Spelling, plainly
+from bayeslab.inference.distributions.symmetric import Symmetric
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.validation import finite, positive, store
 

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from bayeslab.inference.distributions.distribution import Symmetric
 from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.distributions.quantiles import Quantile, two_quantiles
 from bayeslab.inference.distributions.smooth import SCORES
+from bayeslab.inference.distributions.symmetric import Symmetric
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.saddle_point import LOG_ROOT_TWO_PI
 from bayeslab.inference.numerics.validation import counted, finite, not_negative, positive, store

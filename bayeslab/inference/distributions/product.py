@@ -265,9 +265,10 @@ class Product(AnyShape):
         x, heights = self._outline
         x, heights = x[heights < math.inf], heights[heights < math.inf]
         if self._poles.size:
-            top, span = self.peak, self._span_without_peak()
-            beside = curves.across(*span, self.support)
-            x = np.append(beside, curves.following(x, np.minimum(heights, top), top)[::5])
+            beside = curves.across(*self._span_without_peak(), self.support)
+            # Data may raise a hump beside the pole.
+            hump = curves.following(x, np.minimum(heights, self.peak), self.peak)
+            x = np.append(beside, hump) if self.likelihoods else beside
         else:
             x = curves.following(x, heights, self.peak)
         corners = self._both_sides[(self._both_sides >= x.min()) & (self._both_sides <= x.max())]

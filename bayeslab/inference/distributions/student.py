@@ -8,9 +8,9 @@ import numpy as np
 from scipy import special
 
 from bayeslab.inference.distributions.any_shape import AnyShape
-from bayeslab.inference.distributions.distribution import Symmetric
 from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.distributions.smooth import SmoothDensity, StudentDensity
+from bayeslab.inference.distributions.symmetric import Symmetric
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.axes import Axis
 from bayeslab.inference.numerics.inversion import refine

@@ -29,6 +29,10 @@ class Axis:
     reach: tuple[float, float]
     """How far an integral may follow a tail."""
 
+    def __reduce__(self) -> str:
+        """There are just three, which are told apart by identity even after pickling."""
+        return "LINEAR" if self is LINEAR else "LOG" if self is LOG else "LOG_ODDS"
+
     def place(self, values: ArrayLike) -> Floats:
         """The z of each value; infinite at the ends of the range and beyond them."""
         if self is LINEAR:
