@@ -9,7 +9,7 @@ from bayeslab.core.groups import flatten
 from bayeslab.core.guessing import guessed
 from bayeslab.core.model import Model
 from bayeslab.core.own_words import NOUNS, proposed
-from bayeslab.core.page import HIDE, PIN, Page
+from bayeslab.core.page import GUESS_FOR, HIDE, MY_GUESS, PIN, Page
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Control, ListOf, Origin, Settings
 from bayeslab.errors import InputError
@@ -26,6 +26,8 @@ def edited(page: Page, before: Settings, changes: Changes) -> Settings:
     """With these changes of the user's, and all that they entail."""
     if changes.get(HIDE) and not before[HIDE]:  # A new round starts with no guess.
         changes = {**guessed(page, before, None), **changes}
+    if changes and changes.keys() <= {HIDE, MY_GUESS, GUESS_FOR}:  # The question must hold still.
+        return before.changed(changes)
     entailed = page.consequences(before, before.changed(changes))
     moved = {control: value for control, value in entailed.items() if value != before[control]}
     after = _stated(page, before, {**moved, **changes})

@@ -7,6 +7,7 @@ from typing import Self
 from urllib.parse import parse_qsl, urlencode
 
 from bayeslab.core import links
+from bayeslab.core.guessing import guessed
 from bayeslab.core.page import COMPACT, HIDE, PIN, PRESENT, Page
 from bayeslab.core.settings import Settings
 from bayeslab.core.wording import Wording
@@ -28,6 +29,7 @@ class Question:
     @classmethod
     def about(cls, activity: str, page: Page, settings: Settings) -> Self:
         plain = settings.changed({HIDE: False, PRESENT: False, COMPACT: False, PIN: ""})
+        plain = plain.changed(guessed(page, plain, None))
         return cls(activity, page.address, urlencode(links.write(page, plain)))
 
     @staticmethod

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from bayeslab.core import links, markup
+from bayeslab.core.own_words import NOTE, NOTE_IS_THEIRS, QUESTION
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.svg.picture import svg
 from bayeslab.data.export import to_csv
@@ -38,8 +39,9 @@ def on_the_projector(tally: Tally, question: Question) -> Scene:
 
 
 def _own_words(question: Question) -> dict[str, str]:
-    page = question.page
-    return {"title": page.title, "question": "", "note": ""}
+    s = question.settings
+    note = s[NOTE] and f"{NOTE_IS_THEIRS}: “{s[NOTE]}”"
+    return {"title": question.page.named(s), "question": s[QUESTION], "note": note}
 
 
 def on_a_phone(room: Room, phone: str, own: Answer | None, answers: Answers) -> dict[str, Any]:

@@ -37,7 +37,8 @@ def _form(visit: Visit) -> None:
     page, settings = visit.page, visit.settings
     usual = settings.changed(page.defaults.only(WORDS))
     headings = {TITLE: page.title, QUESTION: page.framing(usual).question, NOTE: ""}
-    nouns = page.nouns_in_use(usual)
+    # An empty box shows the word that the page would use in its place.
+    nouns = {c: page.nouns_in_use(settings.changed({c: ""}))[c] for c in page.nouns_in_use(usual)}
 
     def box(control: Control[str], word: str) -> str:
         return st.text_input(control.title(usual), settings[control], placeholder=word)

@@ -35,7 +35,7 @@ LAKES = {
 }
 USUAL = re.compile(
     r"\b(heads?|(?<!equal )(?<!heavy )tails|coins?|flips?|spins|clicks?|visits?|misses|defect\w*"
-    r"|items?|conversions?|visitors?|ill|illness|(?<!two )people|spam|emails?|buyers|cans|births"
+    r"|items?|conver[st]\w*|visitors?|ill|illness|(?<!two )people|spam|emails?|buyers|cans|births"
     r"|boys|girls"
     r"|calls|deaths|failures|hours?|wings?|temperature|°C|successes|trials?|observations)\b",
     re.IGNORECASE,
@@ -234,7 +234,7 @@ def trial_of(**columns):
 @pytest.mark.parametrize("header", ["deaths", "died", "mortality"])
 def test_deaths_are_never_conversions(header):
     found = ask("ab_test", trial_of(**{header: [39, 22], "n_patients": [674, 680]}))
-    assert not re.search("conversion|visitor", found.html().partition("Open this in")[0], re.I)
+    assert not re.search("conver[st]|visitor", found.html().partition("Open this in")[0], re.I)
     assert "patients" in found.html()
 
 

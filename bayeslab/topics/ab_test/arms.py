@@ -52,7 +52,7 @@ def _check(s: Settings, at: int, result: float, size: float, sd: float) -> None:
     elif vague and kind == "measurement" and not sd:
         found, remedy = f"values of {name} are {exact(result)}", "Add values, or state a prior."
         if setup.judges(s):
-            found += "" if result else ": it has no sale yet"
+            found += "" if result or s.is_renamed else ": it has no sale yet"
             remedy = "Keep testing, or compare the conversion rates."
         raise InputError(
             f"All {size:,.0f} {found}. That says nothing of how much they vary. {remedy}"

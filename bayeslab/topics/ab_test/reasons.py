@@ -145,7 +145,7 @@ def _claim(result: Verdict, s: Settings) -> str:
     arm = _featured(result)
     does = f"is the {direction}est of the {len(names)}"
     if len(names) == 2:
-        converts = setup.kind(s) == "rate" and not s[LOWER]
+        converts = setup.kind(s) == "rate" and not (s[LOWER] or s.nouns.subject)
         does = f"{'converts better' if converts else f'is {direction}er'} than {names[0]}"
     sure = strong(chance(best[arm], WIN_CHANCE, 1 - WIN_CHANCE))
     return f"There is a {sure} chance that {names[arm]} {does}"

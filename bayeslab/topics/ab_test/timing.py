@@ -10,6 +10,7 @@ from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart, from_zero, snapped
 from bayeslab.core.controls import count, share
 from bayeslab.core.formats import PERCENT, chance, percent
+from bayeslab.core.guesses import a_chance
 from bayeslab.core.rows import Rows
 from bayeslab.core.scene import Scene, strong
 from bayeslab.core.settings import Settings
@@ -142,4 +143,5 @@ def peeking(s: Settings) -> Scene:
         "No rule is immune to peeking. This one limits the average cost of a wrong choice, which"
         " between equal arms is nothing."
     )
-    return Scene(answer, charts=[chart], notes=[note])
+    asked = a_chance("how often the usual test names a false winner", named.p_value[-1])
+    return Scene(answer, charts=[chart], notes=[note], guessable=asked)

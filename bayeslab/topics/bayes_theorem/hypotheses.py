@@ -64,7 +64,6 @@ TABLE: list[Member] = [
 ]
 _MONTY_HALL = "You chose door 1, and the host, who knows where the prize is, opened door 3."
 _LONGEST_ON_AXIS = 16
-_CHANCE = "Chance that it is true"
 
 
 def dice(*rolls: int) -> Changes:
@@ -95,7 +94,7 @@ def _chart(names: list[str], stages: Floats, about: str) -> Chart:
     """A line for each hypothesis. `stages` has the priors, then a row after each piece."""
     tall, shown = len(names) + 1, [_shortened(name) for name in reversed(names)]
     y = Axis("", -0.5 - 0.02 * tall, len(names) - 0.5 + 0.06 * tall, names=shown)
-    chart = Chart("", about, Axis(_CHANCE, -0.03, 1.24, PERCENT), y)
+    chart = Chart("", about, Axis("Chance that it is true", -0.03, 1.24, PERCENT), y)
     places = np.arange(len(names))[::-1]
     priors, *between, posteriors = stages
     half = min(0.04 * tall, 0.3)
@@ -158,5 +157,5 @@ def compare(s: Settings) -> Scene:
         ],
         ["Under each hypothesis, the pieces of evidence must be independent." if several else ""],
         # To ask about the leader would say which it is.
-        guessable=a_chance(f"the chance of {names[0]}", posteriors[0], _CHANCE),
+        guessable=a_chance(f"the chance of {names[0]}", posteriors[0]),
     )

@@ -11,7 +11,7 @@ from bayeslab.core import spacing, styles
 from bayeslab.core.controls import Choice, Number, amount, count
 from bayeslab.core.formats import Unit, capital, chance, number
 from bayeslab.core.groups import is_, only
-from bayeslab.core.guesses import a_chance
+from bayeslab.core.guesses import Guessable, a_chance, a_place, an_amount
 from bayeslab.core.model import Model
 from bayeslab.core.rounding import rounded_pair
 from bayeslab.core.scene import Fact, Scene, strong
@@ -158,8 +158,16 @@ def predict(model: Model, s: Settings) -> Scene:
         facts,
         [forecast_chart("", what, unit, "Prediction", forecast, styles.POSTERIOR)],
         notes=[f"This {name} allows for luck{rows} and for doubt about the true value."],
+        guessable=_top_of(forecast, what, unit, s),
     )
     return with_question(scene, forecast, model.data.kind, unit, s)
+
+
+def _top_of(forecast: Forecast, what: str, unit: Unit, s: Settings) -> Guessable:
+    label, (low, high) = f"the top of the range for the {what}", forecast.interval(s[LEVEL])
+    if (whole := isinstance(forecast, Counts)) or forecast.support[0] == 0:
+        return an_amount(label, high, unit, whole=whole)
+    return a_place(label, high, unit, (high - low) / 2)
 
 
 def _chance_within(forecast: Forecast, low: float, high: float) -> float:

@@ -21,6 +21,15 @@ function crossings(curves, left, right, bottom, top) {
   ).length;
 }
 
+// With a user's long nouns, a label can be wider than a phone's chart.
+function shortened(text, fontSize, room) {
+  if (textWidth(text, fontSize, WEIGHT) <= room) return text;
+  // An escaped character such as &amp; stays whole.
+  const letters = text.match(/&\w+;|./gu);
+  while (letters.length > 1 && textWidth(`${letters.join("")}…`, fontSize, WEIGHT) > room) letters.pop();
+  return `${letters.join("")}…`;
+}
+
 // A text trace with each label moved to its cheapest position: inside the plot, off the other
 // labels, and if possible off the curves.
 export function placedLabels(trace, { data, layout }, fontSize, width, height) {
@@ -37,7 +46,8 @@ export function placedLabels(trace, { data, layout }, fontSize, width, height) {
     .map(({ x, y }) => ({ x: x.map(pixelX), y: y.map(pixelY) }));
 
   const placed = [];
-  trace.text.forEach((text, i) => {
+  const texts = trace.text.map((text) => shortened(text, fontSize, plotWidth + margin.r - 4));
+  texts.forEach((text, i) => {
     const half = textWidth(text, fontSize, WEIGHT) / 2 + 4;
     let best = { x: half, y: 2, half, cost: Infinity };
     for (const lift of LIFTS) {
@@ -56,6 +66,7 @@ export function placedLabels(trace, { data, layout }, fontSize, width, height) {
   });
   return {
     ...trace,
+    text: texts,
     x: placed.map(({ x }) => valueAt(xaxis, x / plotWidth)),
     y: placed.map(({ y }) => valueAt(yaxis, y / plotHeight)),
     textfont: { ...trace.textfont, size: fontSize, weight: WEIGHT },

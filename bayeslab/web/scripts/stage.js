@@ -36,6 +36,16 @@ export class Stage {
     stages.add(this);
   }
 
+  // A long title, question or note takes its further lines from the chart's height.
+  fitUnderHeading() {
+    let taller = 0;
+    for (const line of document.querySelectorAll(".bl-title > :is(h1, .bl-question, .bl-own-note)")) {
+      const usual = line.matches(".bl-own-note") ? 0 : parseFloat(getComputedStyle(line).lineHeight);
+      if (line.clientHeight > 1.5 * usual) taller += line.clientHeight - usual;
+    }
+    this.root.style.setProperty("--bl-taller", `${Math.round(taller)}px`);
+  }
+
   // The data are those of `stage` in ui/stage.py.
   update({ data: bytes, setTriggerValue, setStateValue }) {
     const [data, swept] = readMessage(bytes);
@@ -128,6 +138,7 @@ export class Stage {
       this.charts[i].draw(pieces, this.theme, { quick, dragging, rounded, picture: pictures[i] });
     });
     if (quick) return;
+    this.fitUnderHeading();
     this.root.dataset.settled = exact && !rounded && !this.reports.list.length && (keepSpace || this.charts.every((chart) => chart.drawn));
     const answer = this.above.firstChild.textContent;
     if (this.spoken.textContent !== answer) this.spoken.textContent = answer;
