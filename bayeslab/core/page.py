@@ -110,6 +110,21 @@ class Framing:
 
 
 @dataclass(frozen=True)
+class PriorChoice:
+    """For a page with several priors: which of them "Your prior" and a drawing change."""
+
+    position: Control[int]
+    # By whose prior it is, the model that has that prior's form.
+    options: Callable[[Settings], Mapping[str, Model]]
+
+    def at(self, settings: Settings) -> int:
+        return settings[self.position] * (settings[self.position] < len(self.options(settings)))
+
+    def model(self, settings: Settings) -> Model:
+        return list(self.options(settings).values())[self.at(settings)]
+
+
+@dataclass(frozen=True)
 class Page:
     address: str
     title: str
@@ -130,6 +145,7 @@ class Page:
     models: Mapping[str, Model] = field(default_factory=dict)
     # With several models, the menu whose options are their keys.
     model_menu: Choice | None = None
+    prior_choice: PriorChoice | None = None
     takes_rows: bool = True
     # What else must change when the settings go from the first to the second.
     consequences: Callable[[Settings, Settings], Changes] = lambda _before, _after: {}
@@ -190,6 +206,10 @@ class Page:
         if self.model_menu is None:
             return next(iter(self.models.values()), None)
         return self.models[settings[self.model_menu]]
+
+    def prior_model(self, settings: Settings) -> Model | None:
+        """The model whose prior the user is stating."""
+        return self.prior_choice.model(settings) if self.prior_choice else self.model(settings)
 
     def open_tabs(self, settings: Settings) -> list[Panel]:
         return [panel for panel in self.tabs if panel.when(settings)]

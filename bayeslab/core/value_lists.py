@@ -15,7 +15,7 @@ _CLEAR_BREAK = re.compile(r",?\s+(?!%|ppm)|;\s*")
 _THOUSANDS = re.compile(r",000(?![1-9])")
 
 
-def _items(text: str) -> list[str]:
+def items_of(text: str) -> list[str]:
     text = text.strip(" ,;\n\t\r")
     return _CLEAR_BREAK.split(text) if _CLEAR_BREAK.search(text) else text.split(",")
 
@@ -36,7 +36,7 @@ def read_list(values: str, weights: str, box: Number[float]) -> Part:
     rows = [line.split("\t") for line in values.strip().splitlines() if line.strip()]
     if len(rows) > 1 and all(len(row) == 2 for row in rows) and not weights.strip():
         values, weights = ("\n".join(column) for column in zip(*rows, strict=True))
-    amounts = [parse_number(item) for item in _items(weights) if item]
+    amounts = [parse_number(item) for item in items_of(weights) if item]
     if span := _RANGE.fullmatch(" ".join(values.lower().split())):
         low, high, *step = _values(list(filter(None, span.groups())), box)
         if not step and (box.percent or low % 1 or high % 1):
@@ -44,7 +44,7 @@ def read_list(values: str, weights: str, box: Number[float]) -> Part:
                 f"Add the step, as in “{values.strip()} by {box.to_box((high - low) / 10)}”."
             )
         return Part("steps", (low, high, *(step or [1.0]), *amounts))
-    numbers = _values(_items(values), box)
+    numbers = _values(items_of(values), box)
     pairs = zip(numbers, weights_for(numbers, amounts), strict=True)
     return Part("list", tuple(number for pair in pairs for number in pair))
 

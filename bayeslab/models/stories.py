@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from bayeslab.core.controls import Choice
-from bayeslab.core.formats import capital
+from bayeslab.core.formats import Noun, capital
 from bayeslab.core.own_words import renamed
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Settings
@@ -24,6 +24,10 @@ _STORIES = {
     "euro": Wording("rate", "the rate of heads", "heads", "spins", others="tails"),
     "paris": Wording("rate", "the share of boys", "boys", "births", others="girls"),
     "placenta": Wording("rate", "the share of girls", "girls", "births", others="boys"),
+    "swabs": Wording("rate", "the share infected", "positives", "tests", others="negatives"),
+    "survey": Wording(
+        "rate", "the share who cheat", Noun("yeses", "yes"), "answers", others=Noun("noes", "no")
+    ),
     "calls": Wording("count", "the call rate", "calls", "hours", " an hour"),
     "kicks": Wording("count", "the death rate", "deaths", "corps-years", " a corps-year"),
     "flaws": Wording("count", "the defect rate", "defects", "units", " a unit"),

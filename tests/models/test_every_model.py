@@ -28,6 +28,10 @@ QUERIES = [
     for option in (page.model_menu.options if page.model_menu else page.models)
 ]
 every_model = pytest.mark.parametrize(("address", "query"), QUERIES, ids=str)
+# N is a whole number with a listed prior, and its rows have no findings. See test_more_data.py.
+every_smooth_model = pytest.mark.parametrize(
+    ("address", "query"), [q for q in QUERIES if q[1] != {"model": "serials"}], ids=str
+)
 _draws = np.random.default_rng(0)
 COLUMNS = {
     "rate": {"defects": _draws.binomial(300, _draws.beta(5, 45, 40)), "inspected": 300},
@@ -53,7 +57,7 @@ def test_a_model_words_its_own_data_and_shows_its_working(address, query):
     assert len(steps(model.prior(settings), seen, model.words(settings))) >= 3
 
 
-@every_model
+@every_smooth_model
 def test_the_posterior_is_the_prior_times_the_likelihood(address, query):
     model, settings = opened(address, query)
     seen = model.seen(settings)
@@ -68,7 +72,7 @@ def test_the_posterior_is_the_prior_times_the_likelihood(address, query):
         assert np.ptp(logs) < 1e-8
 
 
-@every_model
+@every_smooth_model
 def test_every_way_of_stating_a_prior_gives_the_same_prior_back(address, query):
     model, settings = opened(address, query)
     form = model.prior_form
@@ -93,7 +97,7 @@ def test_rows_give_every_tab_a_scene_and_a_link_with_the_same_answer(address, qu
             assert_sound(scene)
 
 
-@every_model
+@every_smooth_model
 def test_findings_lapse_when_a_size_is_typed_anew(address, query):
     model, settings = opened(address, query)
     findings = model.data.findings

@@ -8,6 +8,7 @@ from scipy import integrate, optimize, stats
 from bayeslab import Beta, Gamma, InputError, ask
 from bayeslab.core import editing, links
 from bayeslab.core.groups import flatten
+from bayeslab.core.recipes import parse
 from bayeslab.core.report import results_csv
 from bayeslab.topics.ab_test import priors
 from tests.catalogue import PAGES, example_of, scene_at, scene_from, settings_at, text_of
@@ -102,3 +103,36 @@ def test_an_own_prior_starts_as_the_shared_one_and_is_kept_when_switched_off():
     for changes in ({guess: 0.2}, {switch: False}, {switch: True}):
         s = editing.edited(PAGE, s, changes)
     assert priors.of_each(links.read(PAGE, links.write(PAGE, s))[0]) == [Beta(5, 45), Beta(10, 40)]
+
+
+def test_the_prior_menu_states_any_prior_for_one_arm():
+    s = settings_at("ab_test", guess=0.1, worth=50, prior_for=2)
+    form = PAGE.prior_model(s).prior_form
+    assert form.belief(s) == Beta(5, 45)
+    s = editing.edited(PAGE, s, form.shaped(parse("triangle(0,0.1,0.3)")))
+    a, b = PAGE.model(s).posteriors(links.read(PAGE, links.write(PAGE, s))[0])
+
+    def height(rate):
+        return stats.triang.pdf(rate, 1 / 3, 0, 0.3) * stats.binom.pmf(63, 500, rate)
+
+    assert a == Beta(53, 497)
+    assert b.prob_below(0.1) == pytest.approx(
+        integrate.quad(height, 0, 0.1)[0] / integrate.quad(height, 0, 0.3, points=[0.1])[0]
+    )
+    s = editing.edited(PAGE, s, form.changes(Beta(2, 3), s))
+    assert priors.of_each(s) == [Beta(5, 45), Beta(2, 3)]
+
+
+@pytest.mark.parametrize("measure", ["difference", "ratio", "odds"])
+def test_listed_rates_can_be_exactly_alike(measure):
+    a, b = (stats.binom.pmf(k, 500, [0.1, 0.12]) for k in (48, 63))
+    a, b = a / a.sum(), b / b.sum()
+    scene = scene_at("ab_test", compare="true", measure=measure, prior="list(0.1,0.12)")
+    assert [fact.value for fact in scene.facts[:2]] == [f"{a[0] * b[1]:.1%}", f"{a @ b:.1%}"]
+
+
+def test_a_spike_leaves_no_plan_and_every_other_view_sound():
+    query = {"a_own_rate": "true", "a_prior": "0.5*spike(0.1);0.5*beta(1,1)"}
+    assert "needs smooth beliefs" in scene_at("ab_test", "plan", **query).answer
+    for tab in ("main", "gap", "decide", "priors", "prior", "working"):
+        assert_sound(scene_at("ab_test", tab, **query, b_successes=48))

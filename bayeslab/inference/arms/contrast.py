@@ -95,6 +95,8 @@ class Contrast(RandomVariable):
         return x, (density * self._gap_per_unit(gaps))[first]
 
     def cdf_and_pdf(self, x: Floats) -> tuple[Floats, Floats]:
+        if not x.size:
+            return x, x
         gaps = self._gap(x)
         below, _, density = self._evaluate(gaps)
         return below, density * self._gap_per_unit(gaps)

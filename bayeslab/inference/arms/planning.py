@@ -31,6 +31,10 @@ from bayeslab.inference.observations import Belief, Observations, Readings
 from bayeslab.inference.variation import model_variance
 
 _ONE_SD = math.erf(math.sqrt(0.5))
+NO_PLAN = (
+    "A plan needs smooth beliefs, and here a prior gives single values a chance of their own. "
+    "Use a prior with no spike or list, or plan a new test."
+)
 SIGNIFICANCE = 0.05
 MOST_LOOKS = 1_000_000
 """The limit on tests times days in the peeking demonstration."""
@@ -98,6 +102,11 @@ def verdict_chance_from_here(
     return _from_here(arms, rule, decide(arms, prior, rule), further)
 
 
+def can_plan(verdict: Verdict) -> bool:
+    """Whether the beliefs have no atoms, without which they come to be normal."""
+    return not any(belief.atoms[0].size for belief in verdict.posteriors)
+
+
 def more_needed(
     arms: Sequence[Observations], prior: Belief, rule: Rule, *, chance: float
 ) -> int | None:
@@ -163,6 +172,8 @@ def _chance_of_verdict(gap: float, swing: Floats, sd: Floats, level: float, rule
 
 def _from_here(arms: Sequence[Observations], rule: Rule, verdict: Verdict, more: Floats) -> Floats:
     beliefs, leader = verdict.posteriors, verdict.leader
+    if not can_plan(verdict):
+        raise InputError(NO_PLAN)
     left, learnt = zip(*map(_variances, arms, beliefs, [more] * len(arms)), strict=True)
     chances = []
     for rival in set(range(len(arms))) - {leader}:

@@ -127,14 +127,14 @@ class NormalInverseGamma:
         self._check_proper()
         return self.centre, math.sqrt(self.scale / (self.shape + 1))
 
-    def contours(self, masses: Sequence[float]) -> list[Floats]:
-        """Closed curves (rows of mean and noise sd) round the smallest regions of such chance."""
+    def contours(self, masses: Sequence[float]) -> list[list[Floats]]:
+        """For each chance, closed curves (rows of mean and noise sd) round its smallest region."""
         centre, top = self.peak
         outlines = []
         for mass in masses:
             log_precision, score = _contour(self.shape, inner_chance("chance in a contour", mass))
             sd = top * np.exp(-log_precision / 2)
-            outlines.append(np.stack([centre + score * sd / math.sqrt(self.count), sd], axis=1))
+            outlines.append([np.stack([centre + score * sd / math.sqrt(self.count), sd], axis=1)])
         return outlines
 
     def _student(self, noise_share: float) -> StudentT:

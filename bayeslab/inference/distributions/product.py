@@ -65,7 +65,8 @@ class Product(AnyShape):
 
     def notation(self, spell: Spelling = plainly) -> str:
         name, (least, most) = self.base.notation(spell), self.base.support
-        low, high = (spell(end, self.high - self.low) for end in self.support)
+        width = self.high - self.low
+        low, high = (spell(end, width) if math.isfinite(end) else "" for end in self.support)
         if self.low > least or self.high < most:
             if math.isfinite(self.high - self.low):
                 name += f" from {low} to {high}"

@@ -123,13 +123,14 @@ class _ArmsModel(Model):
         if not any(priors.has_own(s)):
             return super().prior_in_words(s)
         return " ".join(
-            f"{name}: {self._of_one(i).prior_in_words(priors.seen_by(s, i))}"
-            for i, name in enumerate(setup.names(s))
+            f"{name}: {model_of(s, i).prior_in_words(s)}" for i, name in enumerate(setup.names(s))
         )
 
-    def _of_one(self, at: int) -> Model:
-        alone = replace(self.data, observations=lambda s: arms(s)[at : at + 1])
-        return Model(self.prior_form, alone, self.words)
+
+def model_of(s: Settings, at: int) -> Model:
+    """The model of one arm alone."""
+    alone = replace(model(s).data, observations=lambda s: arms(s)[at : at + 1])
+    return Model(priors.OWN[s[METRIC]][at], alone, model(s).words)
 
 
 def _model(metric: str, wording: Wording, hint: str, neutral: Wording | None = None) -> Model:
@@ -154,7 +155,7 @@ def _model(metric: str, wording: Wording, hint: str, neutral: Wording | None = N
         chosen = wording if setup.judges(s) else neutral or wording
         return renamed(replace(chosen, currency=s[setup.MEAN_CURRENCY] * is_mean), s)
 
-    return _ArmsModel(priors.FORMS[metric], data, worded)
+    return _ArmsModel(priors.SHARED[metric], data, worded)
 
 
 MODELS = {
@@ -177,6 +178,13 @@ MODELS = {
 
 def model(s: Settings) -> Model:
     return MODELS[s[METRIC]]
+
+
+def by_prior(s: Settings) -> dict[str, Model]:
+    """The page's model with the shared prior's form, and then with each arm's."""
+    shared = "Any without its own" if any(priors.has_own(s)) else f"Every {setup.noun(s)}"
+    own = zip(setup.names(s), priors.OWN[s[METRIC]], strict=False)
+    return {shared: model(s)} | {f"Only {n}": replace(model(s), prior_form=form) for n, form in own}
 
 
 def words(s: Settings) -> Wording:

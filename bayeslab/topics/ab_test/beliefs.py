@@ -58,8 +58,7 @@ def alternatives(s: Settings) -> dict[str, list[Belief]]:
 
     Beside an arm with a stated prior, one with a vague prior keeps it.
     """
-    model = arms.model(s)
-    each = [sensitivity.alternatives(model, priors.seen_by(s, i)) for i in range(s[setup.ARMS])]
+    each = [sensitivity.alternatives(arms.model_of(s, i), s) for i in range(s[setup.ARMS])]
     names = next((own for own in each if own["Yours"] is not VAGUE), each[0])
     return {name: [own.get(name, own["Yours"]) for own in each] for name in names}
 
@@ -99,7 +98,7 @@ def before_and_after(s: Settings) -> Scene:
         for title, arm, prior in zip(titles, seen, each, strict=False)
         if prior is not VAGUE
     ]
-    ranges = [f"{strong(unit.span(*at))} for {name}" for name, at in zip(names, spans, strict=True)]
+    ranges = [f"{strong(at.words(unit))} for {name}" for name, at in zip(names, spans, strict=True)]
     answer = (
         f"The {level(s)} plausible range of {words.subject} is"
         f" {listed(ranges, _MOST_IN_A_SENTENCE)}."
@@ -114,6 +113,6 @@ def before_and_after(s: Settings) -> Scene:
     ]
     if len(names) > _MOST_IN_A_SENTENCE:
         header.append(f"{level(s)} plausible range")
-        rows = [[*row, unit.span(*span)] for row, span in zip(rows, spans, strict=True)]
+        rows = [[*row, span.words(unit)] for row, span in zip(rows, spans, strict=True)]
     chart = density_chart("", answer, Axis(words.axis, *window(drawn), unit), drawn)
     return Scene(answer, charts=[chart], tables=[Table("Before and after", header, rows)])

@@ -162,7 +162,11 @@ def headline(s: Settings) -> Scene:
             f"The {_what(s, only_one.name)} is about {strong(only_one.median)}"
             f" ({level(s)} range: {strong(only_one.span)})."
         )
-        facts = [Fact(above, only_one.above), *beliefs.estimates(posteriors, s)]
+        # Under a prior with a spike or a list, two groups can be exactly alike.
+        contrast = only_one.contrast
+        tie = contrast.cdf(measure.neutral) - contrast.prob_below(measure.neutral)
+        alike = [Fact(f"Of exactly {measure.neutral}", chance(tie))] * (tie > 1e-9)
+        facts = [Fact(above, only_one.above), *alike, *beliefs.estimates(posteriors, s)]
     else:
         medians = listed([f"{strong(each.median)} for {each.name}" for each in found], 4)
         answer = f"Against {setup.names(s)[0]}, the {measure.name} is about {medians}."

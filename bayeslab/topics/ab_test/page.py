@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bayeslab.core.groups import is_, only
-from bayeslab.core.page import Action, Example, Framing, Page, Panel
+from bayeslab.core.page import Action, Example, Framing, Page, Panel, PriorChoice
 from bayeslab.core.scene import View
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.models.events import COUNT_PRIOR, RATE_GUESS
@@ -52,6 +52,7 @@ NOISE_GUESS = only(
     NOISE,
     NOISE_WORTH,
 )
+WHOSE_PRIOR = PriorChoice(priors.WHOSE, arms.by_prior)
 COMPARING = Framing("How much do the groups differ?", "idea_of_comparing", "try_of_comparing")
 START: Changes = {
     STORY: OWN,
@@ -92,7 +93,7 @@ PAGE = Page(
     Panel(
         "main",
         "The result",
-        by_hand(either(result.headline, comparing.headline), arms.model),
+        by_hand(either(result.headline, comparing.headline), WHOSE_PRIOR.model),
         [
             JUST_COMPARE,
             METRIC,
@@ -248,9 +249,10 @@ PAGE = Page(
             },
         ),
     ],
-    unseen=[STORY],
+    unseen=[STORY, *priors.WITHOUT_WIDGET],
+    prior_choice=WHOSE_PRIOR,
     models=arms.MODELS,
     model_menu=METRIC,
-    consequences=priors.start_from_the_pages,
+    consequences=priors.start_from_the_shared,
     reframed=lambda s: None if judges(s) else COMPARING,
 )

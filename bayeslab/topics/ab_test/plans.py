@@ -96,6 +96,8 @@ def this_test(s: Settings) -> Scene:
     result, sizes = arms.verdict(s), arms.words(s).sizes
     if result.waiting_for == "balance":
         return Scene("More of the same data would not help: the arms differ in who is in them.")
+    if not planning.can_plan(result):
+        return Scene(planning.NO_PLAN)
     more = planning.more_needed(seen, prior, rule, chance=s[POWER])
     answer = (
         f"For a {exact_percent(s[POWER])} chance of a verdict, this test needs"

@@ -1,4 +1,4 @@
-"""The page's six models, and the menu that chooses among them."""
+"""The page's models, and the menu that chooses among them."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -16,7 +16,7 @@ from bayeslab.models.events import COUNTS, WAITING
 from bayeslab.models.mean import KNOWN_NOISE, NOISE, UNKNOWN_NOISE
 from bayeslab.models.rate import BY_SHAPES, RATE_DATA, check_counts, trials_seen
 from bayeslab.models.stories import story, worded
-from bayeslab.topics.conjugate_models import categories
+from bayeslab.topics.conjugate_models import categories, misreports, serials
 from bayeslab.topics.conjugate_models.questions import bounds_near
 
 MODEL = Choice(
@@ -30,6 +30,8 @@ MODEL = Choice(
         "poisson": "Counts (Gamma-Poisson)",
         "exponential": "Waits (Gamma-Exponential)",
         "dirichlet": "Shares (Dirichlet)",
+        "serials": "How many are there? (dice, serial numbers)",
+        "misreported": "A rate, from answers that may be wrong",
     },
 )
 SECOND = Switch("second", "A second batch", False)
@@ -84,6 +86,8 @@ ABOUT_ONE_NUMBER = {
     "student": _on_this_page(UNKNOWN_NOISE),
     "poisson": _on_this_page(COUNTS),
     "exponential": _on_this_page(WAITING),
+    "serials": serials.MODEL,
+    "misreported": _on_this_page(misreports.MODEL),
 }
 MODELS = {**ABOUT_ONE_NUMBER, "dirichlet": categories.MODEL}
 
@@ -92,13 +96,9 @@ def one_number(s: Settings) -> bool:
     return s[MODEL] in ABOUT_ONE_NUMBER
 
 
-def either(view: Callable[[Model, Settings], Scene], for_shares: View | None = None) -> View:
-    """A view for whichever model is chosen."""
-
-    def chosen(s: Settings) -> Scene:
-        return for_shares(s) if for_shares and not one_number(s) else view(MODELS[s[MODEL]], s)
-
-    return chosen
+def either(view: Callable[[Model, Settings], Scene], **own: View) -> View:
+    """A view for whichever model is chosen. Keywords name the models that have their `own`."""
+    return lambda s: own[s[MODEL]](s) if s[MODEL] in own else view(MODELS[s[MODEL]], s)
 
 
 def when(*keys: str) -> Callable[[Settings], bool]:

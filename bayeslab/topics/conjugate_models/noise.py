@@ -43,7 +43,7 @@ def alone(model: Model, s: Settings) -> Scene:
     drawn = [Curve("Posterior", noise, styles.POSTERIOR, (low, high), lead=True)]
     facts = [
         Fact("Median", unit.show(noise.median, high - low), styles.POSTERIOR),
-        Fact(term(s, "Peak", "Mode"), unit.show(noise.mode or 0, high - low)),
+        Fact(term(s, "Peak", "Mode"), unit.show(noise.mode or noise.median, high - low)),
         Fact(term(s, "The same range as a variance", "For σ²"), PLAIN.span(low**2, high**2)),
     ]
     if prior is not VAGUE:
@@ -54,12 +54,15 @@ def alone(model: Model, s: Settings) -> Scene:
 
 def with_the_mean(model: Model, s: Settings) -> Scene:
     posterior, words = _posterior(model, s), model.words(s)
-    # Under a prior with several humps, a region may be in several pieces.
-    regions = [each if isinstance(each, list) else [each] for each in posterior.contours(_HELD)]
-    peak, widest = posterior.peak, np.concatenate(regions[-1])
+    if len(posterior.marginal.atoms[0]):
+        return Scene(
+            "This prior gives single values of the mean a chance of their own, so there is no"
+            " smooth map to draw. “The noise” and “The update” show each belief alone."
+        )
+    regions, peak = posterior.contours(_HELD), posterior.peak
+    widest = np.concatenate(regions[-1])
     (left, bottom), (right, top) = widest.min(axis=0), widest.max(axis=0)
-    low, high = posterior.marginal.interval(2 / 3)
-    mean = words.unit.show(peak[0], (high - low) / 2)
+    mean = words.unit.show(peak[0], (right - left) / 4)
     noise = words.unit.show(peak[1], (top - bottom) / 2)
     answer = (
         f"The most plausible pair is a mean of {strong(mean)} and a noise of {strong(noise)}."
@@ -73,9 +76,8 @@ def with_the_mean(model: Model, s: Settings) -> Scene:
         for means, sds in (outline.T for outline in outlines):
             chart.region(means, sds, styles.POSTERIOR, 0.16)
             chart.line(exact_percent(held), means, sds, style, 1.5)
-        points = np.concatenate(outlines)
-        at, highest = points[points[:, 1].argmax()]
-        chart.label(exact_percent(held), at, highest, _UNPINNED)
+        means, sds = np.concatenate(outlines).T
+        chart.label(exact_percent(held), means[sds.argmax()], sds.max(), _UNPINNED)
     chart.dots(term(s, "Peak", "Joint mode"), [peak[0]], [peak[1]], _UNPINNED)
     note = "Each outline is the smallest region with that chance of holding the true pair."
     return Scene(answer, charts=[chart], notes=[note], alerts=alerts(model, s))

@@ -1,9 +1,9 @@
-"""Six models whose posterior has the same form as their prior."""
+"""Six models whose posterior has the same form as their prior, and two that need a sum."""
 
 from bayeslab.core.groups import is_, only
 from bayeslab.core.page import Example, Page, Panel
 from bayeslab.core.settings import Changes, Member, Settings
-from bayeslab.inference.observations import Events, Readings
+from bayeslab.inference.observations import VAGUE, Events, Misreported, Readings
 from bayeslab.models import sensitivity
 from bayeslab.models.allowance import EXTRA_VARIANCE
 from bayeslab.models.events import (
@@ -33,7 +33,17 @@ from bayeslab.models.mean import (
 from bayeslab.models.rate import ALPHA, BETA, BY_SHAPES, SUCCESSES, TRIALS
 from bayeslab.models.stories import ROWS, STORY
 from bayeslab.models.updating import working_tab
-from bayeslab.topics.conjugate_models import categories, fit, noise, predictions, questions, update
+from bayeslab.topics.conjugate_models import (
+    categories,
+    fit,
+    misreports,
+    noise,
+    predictions,
+    questions,
+    serial_views,
+    serials,
+    update,
+)
 from bayeslab.topics.conjugate_models.choice import (
     MODEL,
     MODELS,
@@ -61,9 +71,12 @@ CONTROLS = [
     only(when("poisson"), EVENTS, EXPOSURE, COUNT_PRIOR.sliders),
     only(when("exponential"), WAITS, WAITED, WAIT_PRIOR.sliders),
     only(when("dirichlet"), categories.COUNTS, categories.EACH),
+    only(when("serials"), serials.DRAWN, serials.PRIOR_CONTROLS),
+    only(when("misreported"), SUCCESSES, TRIALS, misreports.FALSE_YES, misreports.FALSE_NO),
 ]
 MORE = [
     only(when("beta"), BY_SHAPES.prior_form.sliders, SECOND),
+    only(when("misreported"), BY_SHAPES.prior_form.sliders),
     only(when("normal"), NOISE),
     only(
         when("student"), SAMPLE_SD, only(lambda s: not NORMAL_PRIOR.is_vague(s), NOISE, NOISE_WORTH)
@@ -76,7 +89,7 @@ MORE = [
 NOISE_CONTROLS: list[Member] = [
     SAMPLE_SD,
     READINGS,
-    MEAN_VAGUE,
+    *NORMAL_PRIOR.switches,
     only(lambda s: not NORMAL_PRIOR.is_vague(s), NOISE, NOISE_WORTH),
 ]
 CLICKS: Changes = {STORY: "clicks", ALPHA: 2.0, BETA: 8.0, SUCCESSES: 35, TRIALS: 100}
@@ -95,6 +108,19 @@ def readings(story: str) -> Changes:
     }
 
 
+def answers(story: str, yeses: int, asked: int, false_yes: float, false_no: float) -> Changes:
+    seen = Misreported(yeses, asked, false_yes, false_no)
+    return {
+        **questions.bounds_near("rate", *seen.posterior(VAGUE).interval(0.68)),
+        MODEL: "misreported",
+        STORY: story,
+        SUCCESSES: yeses,
+        TRIALS: asked,
+        misreports.FALSE_YES: false_yes,
+        misreports.FALSE_NO: false_no,
+    }
+
+
 def _proposals(s: Settings) -> Changes:
     """Where the open view starts its question, so that it suits the present data."""
     propose = {"ask": questions.worth_asking, "predict": predictions.worth_predicting}
@@ -109,7 +135,10 @@ PAGE: Page = Page(
     Panel(
         "main",
         "The update",
-        by_hand(either(update.update, categories.update), lambda s: MODELS[s[MODEL]]),
+        by_hand(
+            either(update.update, dirichlet=categories.update, serials=serial_views.update),
+            lambda s: MODELS[s[MODEL]],
+        ),
         CONTROLS,
         MORE,
     ),
@@ -137,7 +166,7 @@ PAGE: Page = Page(
         Panel(
             "predict",
             "Predict",
-            either(predictions.predict, categories.predict),
+            either(predictions.predict, dirichlet=categories.predict),
             [only(when(key), *predictions.controls(model)) for key, model in MODELS.items()],
             in_report=True,
             question="What will the next data look like?",
@@ -146,7 +175,10 @@ PAGE: Page = Page(
             "ask",
             "Ask a question",
             either(questions.ask),
-            [questions.SIDE, *of_each(lambda model: questions.bounds_in_use(model.data.kind))],
+            [
+                questions.SIDE,
+                *of_each(lambda model: questions.bounds_in_use(serials.unknown_of(model))),
+            ],
             when=one_number,
             question="How likely is it to be over a value, under one, or between two?",
         ),
@@ -166,12 +198,18 @@ PAGE: Page = Page(
             "fit",
             "Does the model fit?",
             either(fit.check),
-            when=one_number,
+            when=lambda s: one_number(s) and s[MODEL] != "serials",
             in_report=True,
             question="Does the model fit the data?",
         ),
-        sensitivity.prior_tab(either(sensitivity.prior_matters, categories.prior_matters)),
-        working_tab(either(update.working, categories.steps)),
+        sensitivity.prior_tab(
+            either(
+                sensitivity.prior_matters,
+                dirichlet=categories.prior_matters,
+                serials=serial_views.prior_matters,
+            )
+        ),
+        working_tab(either(update.working, dirichlet=categories.steps, serials=serial_views.steps)),
     ],
     [
         Example("Click rate: 35 of 100", CLICKS),
@@ -204,6 +242,18 @@ PAGE: Page = Page(
             },
             real=True,
         ),
+        Example(
+            "Which die was thrown?",
+            {
+                MODEL: "serials",
+                serials.DRAWN: "6",
+                serials.SHAPE: "list(4,6,8,12,20)",
+                **questions.bounds_near("size", 8, 12),
+            },
+        ),
+        Example("A locomotive numbered 60", {MODEL: "serials"}),
+        Example("An imperfect test: how many are infected?", answers("swabs", 80, 1000, 0.05, 0.1)),
+        Example("Randomised response: who cheats?", answers("survey", 35, 100, 0.25, 0.25)),
     ],
     unseen=[STORY, only(when("normal"), SAMPLE_SD)],
     models=MODELS,

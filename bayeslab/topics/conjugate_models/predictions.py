@@ -19,15 +19,15 @@ from bayeslab.core.settings import Changes, Label, Member, Settings
 from bayeslab.core.textbook import term
 from bayeslab.core.wording import likely
 from bayeslab.inference.distributions.counts import Counts
-from bayeslab.inference.kinds import Kind
 from bayeslab.inference.observations import VAGUE, Forecast
 from bayeslab.models.forecasts import forecast_chart
 from bayeslab.models.intervals import LEVEL, level
 from bayeslab.models.mean import on_the_scale
 from bayeslab.models.stories import worded
+from bayeslab.topics.conjugate_models.serials import unknown_of
 
 # For each kind of data, the size of sample to predict.
-FUTURE: Mapping[Kind, Number[Any]] = {
+FUTURE: Mapping[str, Number[Any]] = {
     "rate": count(
         "future", worded("rate", "{sizes} to come"), 20, spacing.sizes, low=1, high=10**9
     ),
@@ -50,6 +50,7 @@ FUTURE: Mapping[Kind, Number[Any]] = {
         low=1,
         high=10**9,
     ),
+    "size": count("future_draws", "Numbers to come", 1, spacing.sizes, low=1, high=10**9),
     "category": count(
         "future_answers", "Observations to come", 100, spacing.sizes, low=1, high=10**9
     ),
@@ -78,13 +79,15 @@ class _Question:
         }.get(s[self.side])
 
 
-def _label(side: Choice, as_an_end: str, alone: str) -> Label:
-    return lambda s: {"between": as_an_end, "exactly": "How many?"}.get(s[side], alone)
+def _label(side: Choice, as_an_end: str, alone: str, exactly: str = "") -> Label:
+    return lambda s: {"between": as_an_end, "exactly": exactly}.get(s[side], alone)
 
 
-def _about_a_count(key: str, top: int, of: Number[int] | None = None) -> _Question:
-    least = _label(COUNT_SIDE, "From (included)", "At least how many?")
-    most = _label(COUNT_SIDE, "To (included)", "At most how many?")
+def _about_a_count(
+    key: str, top: int, of: Number[int] | None = None, what: str = "how many?"
+) -> _Question:
+    least = _label(COUNT_SIDE, "From (included)", f"At least {what}", capital(what))
+    most = _label(COUNT_SIDE, "To (included)", f"At most {what}")
     return _Question(
         COUNT_SIDE,
         count(f"at_least{key}", least, 0, spacing.counts(top), of=of),
@@ -97,10 +100,11 @@ def _waits(anchor: float) -> list[float]:
 
 
 _LEAST, _MOST = _label(VALUE_SIDE, "From", "At least"), _label(VALUE_SIDE, "To", "At most")
-_QUESTIONS: Mapping[Kind, _Question] = {
+_QUESTIONS: Mapping[str, _Question] = {
     "rate": _about_a_count("", 20, FUTURE["rate"]),
     "count": _about_a_count("_events", 20),
     "category": _about_a_count("_answers", 100, FUTURE["category"]),
+    "size": _about_a_count("_drawn", 20, what="what number?"),
     "wait": _Question(
         VALUE_SIDE,
         amount("at_least_wait", _LEAST, 50, _waits, low=0),
@@ -115,9 +119,9 @@ _QUESTIONS: Mapping[Kind, _Question] = {
 
 
 def controls(model: Model) -> list[Member]:
-    asked = _QUESTIONS[model.data.kind]
+    asked = _QUESTIONS[unknown_of(model)]
     return [
-        FUTURE[model.data.kind],
+        FUTURE[unknown_of(model)],
         asked.side,
         only(is_(asked.side, "at_least", "between", "exactly"), asked.least),
         only(is_(asked.side, "at_most", "between"), asked.most),
@@ -126,9 +130,9 @@ def controls(model: Model) -> list[Member]:
 
 def worth_predicting(model: Model, s: Settings) -> Changes:
     """Values that the next sample may pass, and more likely will not. The user's own stay."""
-    asked = _QUESTIONS[model.data.kind]
+    asked = _QUESTIONS[unknown_of(model)]
     seen = max(model.data.observations(s), key=lambda each: each.outcome)
-    forecast = seen.forecast(seen.update(model.prior(s)), s[FUTURE[model.data.kind]])
+    forecast = seen.forecast(seen.update(model.prior(s)), s[FUTURE[unknown_of(model)]])
     low, high = forecast.interval(0.6)
     low, high = (low, max(high, 1)) if isinstance(forecast, Counts) else rounded_pair(low, high)
     ends = (low, high) if s[asked.side] == "between" else (high, low)
@@ -140,7 +144,7 @@ def worth_predicting(model: Model, s: Settings) -> Changes:
 
 
 def predict(model: Model, s: Settings) -> Scene:
-    size, seen, prior = s[FUTURE[model.data.kind]], model.seen(s), model.prior(s)
+    size, seen, prior = s[FUTURE[unknown_of(model)]], model.seen(s), model.prior(s)
     what, unit = model.words(s).outcome(size)
     forecast = seen.forecast(seen.update(prior), size)
     expected = likely(forecast, unit, s[LEVEL])
@@ -160,7 +164,7 @@ def predict(model: Model, s: Settings) -> Scene:
         notes=[f"This {name} allows for luck{rows} and for doubt about the true value."],
         guessable=_top_of(forecast, what, unit, s),
     )
-    return with_question(scene, forecast, model.data.kind, unit, s)
+    return with_question(scene, forecast, unknown_of(model), unit, s)
 
 
 def _top_of(forecast: Forecast, what: str, unit: Unit, s: Settings) -> Guessable:
@@ -181,7 +185,7 @@ def _chance_within(forecast: Forecast, low: float, high: float) -> float:
     return max(forecast.prob_at_least(low) - forecast.prob_at_least(high + 1), 0)
 
 
-def with_question(scene: Scene, forecast: Forecast, kind: Kind, unit: Unit, s: Settings) -> Scene:
+def with_question(scene: Scene, forecast: Forecast, kind: str, unit: Unit, s: Settings) -> Scene:
     """With the chance that was asked for, and those outcomes marked on the chart."""
     if not (ends := _QUESTIONS[kind].ends(s)):
         return scene

@@ -21,6 +21,7 @@ from bayeslab.inference.observations import VAGUE, Readings
 from bayeslab.models.mean import NOISE
 from bayeslab.models.rate import BY_SHAPES, trials_seen
 from bayeslab.models.updating import axis_for, curves, update_scene, working_scene
+from bayeslab.topics.conjugate_models import misreports
 from bayeslab.topics.conjugate_models.addition import Row, as_data, in_rows, weighed
 from bayeslab.topics.conjugate_models.choice import MODEL, SECOND, SUCCESSES_2, TRIALS_2
 from bayeslab.topics.conjugate_models.fit import misfit_alert
@@ -88,6 +89,8 @@ def _chart(model: Model, s: Settings, about: str, span: tuple[float, float]) -> 
 def update(model: Model, s: Settings) -> Scene:
     scene, seen = update_scene(model, s, partial(_chart, model, s)), model.seen(s)
     facts, notes = list(scene.facts), list(scene.notes)
+    if s[MODEL] == "misreported":
+        facts += misreports.at_face_value(s)
     if len(_readings(model, s)):
         notes.insert(0, "The dots are the readings, and the diamond is their mean.")
     if isinstance(seen, Readings) and seen.noise:
@@ -110,4 +113,10 @@ def working(model: Model, s: Settings) -> Scene:
         path = map(notation, [model.prior(s), BY_SHAPES.posterior(s), model.posterior(s)])
         latex = r"\prior{#1} \to #2 \to \posterior{#3}"
         more = [("Batch by batch gives the same", formula(latex, *path))]
-    return working_scene(model, s, *more)
+    scene = working_scene(model, s, *more)
+    if s[MODEL] != "misreported":
+        return scene
+    table, *others = scene.tables
+    return replace(
+        scene, tables=[replace(table, rows=[*misreports.steps(s), *table.rows]), *others]
+    )

@@ -24,7 +24,7 @@ def attempt(visit: Visit, changes: Callable[[], Changes], name: str = REFUSED) -
     """Make the changes if they give a prior. Otherwise leave the reason under this name."""
     try:
         after = visit.settings.changed(wanted := changes())
-        if model := visit.page.model(after):
+        if model := visit.page.prior_model(after):
             model.prior(after)
     except InputError as error:
         visit.refused[name] = "", str(error)

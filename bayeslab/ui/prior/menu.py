@@ -14,6 +14,7 @@ from bayeslab.core.sketches import heights_of, with_heights
 from bayeslab.errors import InputError
 from bayeslab.models.drawing import start_drawing
 from bayeslab.ui import widgets
+from bayeslab.ui.keys import bound
 from bayeslab.ui.prior import shapes
 from bayeslab.ui.prior.forms import Box, attempt, form, refusal
 from bayeslab.ui.visit import Visit
@@ -24,12 +25,13 @@ _LISTED, _SHAPED, _MIXED = "A list of values", "Another shape", "A mixture"
 
 
 def prior_menu(visit: Visit) -> None:
-    model = visit.page.model(visit.settings)
+    model = visit.page.prior_model(visit.settings)
     if model is None or not model.prior_form.shape:
         return
     with (menu := widgets.menu(visit, "Your prior", "prior")), widgets.drawer("prior"):
         if not menu.open:
             return
+        _whose(visit)
         try:
             _chosen_way(visit, model)()
             if model.prior_form.statements and not model.prior_form.is_vague(visit.settings):
@@ -37,6 +39,22 @@ def prior_menu(visit: Visit) -> None:
             widgets.remark(model.prior_in_words(visit.settings))
         except InputError as error:
             widgets.message(str(error))
+
+
+def _whose(visit: Visit) -> None:
+    if choice := visit.page.prior_choice:
+        names, at = list(choice.options(visit.settings)), choice.at(visit.settings)
+        binding = bound(
+            visit,
+            "prior",
+            f"whose-{len(names)}",
+            at,
+            lambda now: visit.change({choice.position: now}),
+        )
+        labels = list(map(widgets.label, names))
+        st.radio(
+            "A prior for", range(len(names)), at, labels.__getitem__, horizontal=True, **binding
+        )
 
 
 def _chosen_way(visit: Visit, model: Model) -> Callable[[], None]:
@@ -93,7 +111,7 @@ def _by_hand(visit: Visit, model: Model) -> None:
 
 def sketch_buttons(visit: Visit) -> None:
     """For a prior that was made by hand, beside the chart."""
-    settings, model = visit.settings, visit.page.model(visit.settings)
+    settings, model = visit.settings, visit.page.prior_model(visit.settings)
     if not (model and (sketch := (recipe := model.prior_form.recipe(settings)).by_hand)):
         return
     if not settings[DRAWING] or visit.page.open_tab(settings) is not visit.page.main:

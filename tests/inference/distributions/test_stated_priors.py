@@ -225,7 +225,9 @@ def test_the_joint_regions_under_a_flat_mean_are_those_of_the_conjugate_belief()
     seen = Readings(6, 10, 3)
     found, twin = seen.update(Uniform(-1e3, 1e3)), seen.update(VAGUE)
     assert found.peak == pytest.approx(twin.peak, rel=1e-6)
-    for (outline,), expected in zip(*(b.contours([0.5, 0.95]) for b in (found, twin)), strict=True):
+    for (outline,), (expected,) in zip(
+        *(b.contours([0.5, 0.95]) for b in (found, twin)), strict=True
+    ):
         assert outline.min(axis=0) == pytest.approx(expected.min(axis=0), rel=2e-3)
         assert outline.max(axis=0) == pytest.approx(expected.max(axis=0), rel=2e-3)
     humps = MeanAndNoise(Mixture([Normal(-5, 1), Normal(5, 1)], [1, 1]), 1, 4)
