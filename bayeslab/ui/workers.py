@@ -17,6 +17,9 @@ from bayeslab.core.settings import Origin, Settings
 from bayeslab.topics.contents import CONTENTS, page_at
 from bayeslab.ui import sweeps
 
+# A visitor's next answer waits behind their job, so there is no long wait for a starved worker.
+PATIENCE_SECONDS = 0.2
+
 
 class Job(NamedTuple):
     """The frames of a page's open view along one slider. Controls cannot be pickled; keys can."""
@@ -66,8 +69,8 @@ def _prepare() -> None:
 class Workers:
     """A pool with a short queue. With no place in it, the server does what it has time for."""
 
-    def __init__(self, count: int) -> None:
-        self._count = count
+    def __init__(self, count: int, patience: float = PATIENCE_SECONDS) -> None:
+        self._count, self._patience = count, patience
         self._pool: ProcessPoolExecutor | None = None
         self._places = threading.Semaphore(0)
         self._starting = threading.Lock()
@@ -90,12 +93,12 @@ class Workers:
         if not self._places.acquire(blocking=False):
             return []
         try:
-            return pool.submit(job.frames).result()
-        except BrokenExecutor:
-            # A worker was killed, most likely for its memory, so none takes its place.
+            work = pool.submit(job.frames)
+            work.add_done_callback(lambda _: self._places.release())
+            return work.result(self._patience)
+        except (TimeoutError, BrokenExecutor):
+            # A killed worker breaks the pool. It most likely lacked memory, so none replaces it.
             return []
-        finally:
-            self._places.release()
 
 
 # None unless asked for, as a host's own cores and memory say nothing of what it grants an app.

@@ -120,7 +120,12 @@ def test_after_quick_drags_the_page_equals_a_fresh_load_of_its_link(visit, new_t
     before = tab.words().inner_text()
     for _ in range(7):
         tab.drag(draws.choice(labels), draws.uniform(0.2, 0.7))
-    fresh = new_tab(tab.settle().page.url)
+    # Drags can end on impossible data, such as more heads than flips, for which there is no chart.
+    for _ in range(20):
+        if tab.settle().page.locator(".bl-plot").first.is_visible():
+            break
+        tab.drag(draws.choice(labels), draws.uniform(0.2, 0.7))
+    fresh = new_tab(tab.page.url)
     assert tab.words().inner_text() == fresh.words().inner_text() != before
     assert tab.picture() == fresh.picture()
     for label in labels:

@@ -17,12 +17,22 @@ def text_of(files):
     return "\n".join(file.read_text(encoding="utf-8") for file in files)
 
 
-def selectors_that_need_their_markup():
+def our_selectors():
     css = re.sub(r"/\*.*?\*/", "", text_of(WEB.glob("*.css")), flags=re.DOTALL)
-    lists = re.findall(r"([^{}]+)\{", css)
-    selectors = [each for text in lists for each in re.split(r",(?![^(]*\))", text)]
+    for text in re.findall(r"([^{}]+)\{", css):
+        selector = ""
+        for piece in text.split(","):
+            selector += piece
+            if selector.count("(") > selector.count(")"):
+                selector += ","
+            else:
+                yield selector.strip()
+                selector = ""
+
+
+def selectors_that_need_their_markup():
     # What lies inside one of our own parts does not depend on Streamlit.
-    in_styles = {re.sub(r"( \.bl-[\w-]+)+$|::\w+$", "", each.strip()) for each in selectors}
+    in_styles = {re.sub(r"( \.bl-[\w-]+)+$|::\w+$", "", each) for each in our_selectors()}
     scripts = text_of(WEB.glob("scripts/*.js"))
     in_scripts = re.findall(r'(?:querySelector|closest)(?:\?\.)?\("([^"]+)"\)', scripts)
     return set(filter(NOT_OURS.search, {*in_styles, *in_scripts}))
@@ -30,7 +40,7 @@ def selectors_that_need_their_markup():
 
 def screens(visit):
     yield (tab := visit("conjugate_models"))
-    for menu in ("Share", "Your data"):
+    for menu in ("Share", "Your prior", "Your data"):
         yield tab.press(menu)
         tab.page.keyboard.press("Escape")
         tab.settle()
@@ -80,8 +90,5 @@ def test_streamlit_still_has_the_test_ids_that_the_tests_look_for():
 
 def test_no_style_makes_the_browser_restyle_the_page_at_each_step_of_a_drag():
     """Chromium pools what follows every :has(). Anything broad there doubles a step's cost."""
-    css = re.sub(r"/\*.*?\*/", "", text_of(WEB.glob("*.css")), flags=re.DOTALL)
-    lists = re.findall(r"([^{}]+)\{", css)
-    selectors = [each.strip() for text in lists for each in re.split(r",(?![^(]*\))", text)]
     broad = re.compile(r":has\(.*(\[class\*|\).*[ >](\*|\[[^ ]*|:(?!is)[^ ]*)$)")
-    assert list(filter(broad.search, selectors)) == []
+    assert list(filter(broad.search, our_selectors())) == []

@@ -205,9 +205,8 @@ def test_labels_stay_text_on_screen_in_the_report_and_in_the_csv(visit, browser,
     tab = upload(visit("ab_test"), arms_csv=rows).press("Use these data")
     answer = tab.page.locator(".bl-answer").first.inner_text()
     assert f"{TRICKY[2]} is only 97.2% sure to beat {TRICKY[0]}" in answer
-    tab.tab("The decision")
     for name in TRICKY:
-        expect(tab.stage().locator(".textpoint").get_by_text(name, exact=True)).to_have_count(1)
+        expect(tab.stage().locator(".textpoint").get_by_text(f"{name}: ")).to_have_count(1)
     assert tab.page.locator("img[src=x]").count() == 0
 
     tab.press("Share")
@@ -227,7 +226,7 @@ def test_labels_stay_text_on_screen_in_the_report_and_in_the_csv(visit, browser,
     expect(report.locator(".bl-answer").first).to_have_text(answer)
     assert report.get_by_role("img").count() >= 3
     for name in TRICKY:
-        expect(report.get_by_role("img").first.get_by_text(name, exact=True)).to_be_visible()
+        expect(report.get_by_role("img").first.get_by_text(f"{name}: ")).to_be_visible()
     assert report.locator("img[src=x]").count() == 0
     assert [url for url in requests if not url.startswith(("file:", "data:"))] == []
     assert report.pdf().startswith(b"%PDF")

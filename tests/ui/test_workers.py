@@ -22,7 +22,7 @@ JOB = Job.of(PAGES["conjugate_models"], PAGES["conjugate_models"].defaults, "suc
 
 
 def started():
-    workers = Workers(1)
+    workers = Workers(1, patience=60)
     assert workers.frames(JOB) == []
     for _ in range(600):
         if workers.frames(JOB):
