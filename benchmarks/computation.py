@@ -164,11 +164,11 @@ def _any_prior() -> Iterator[list[object]]:
     rate, billion = ("trials", few, "prior", rates), ("trials", many, "prior", rates)
     mean = ("count", few, "mean_prior", means)
     rows: list[tuple[str, str, str, Any, dict[str, str]]] = [
-        ("A rate", "conjugate_models", "main", rate, {}),
+        ("A rate", "conjugate_models", "main", rate, {"successes": "7"}),
         ("A billion trials", "conjugate_models", "main", billion, {"successes": "300000000"}),
         ("A mean", "conjugate_models", "main", mean, {"model": "normal"}),
         ("A mean, noise unknown", "conjugate_models", "main", mean, {"model": "student"}),
-        ("Predicting a count", "conjugate_models", "predict", rate, {}),
+        ("Predicting a count", "conjugate_models", "predict", rate, {"successes": "7"}),
         ("Predicting a mean", "conjugate_models", "predict", mean, {"model": "normal"}),
         ("A lot", "quality_control", "main", ("trials", list(range(90, 111)), *rate[2:]), {}),
         ("An A/B test", "ab_test", "main", ("a_trials", list(range(490, 511)), *rate[2:]), {}),

@@ -18,7 +18,7 @@ Name = Literal["difference", "lift", "ratio", "odds_ratio"]
 
 _CURVE_CHANCES = special.ndtr(np.linspace(-3.09, 3.09, 61))
 _GRID = special.ndtr(np.linspace(-4.5, 4.5, 31))
-_MOST_PAIRED, _MOST_TRIED, _MOST_STEPS = 500, 8, 200
+_MOST_PAIRS, _BINS, _MOST_TRIED, _MOST_STEPS = 20_000, 160, 8, 200
 _NEGLIGIBLE = 1e-15
 _ROUNDING = 1e-13
 """Values this close are equal: 0.3 - 0.1 must tie with 0.2."""
@@ -48,14 +48,24 @@ class AtomContrast(Contrast):
 
     @property
     def atoms(self) -> tuple[Floats, Floats]:
-        return self._paired
+        """Where the pairs are too many to list, they are gathered into even bins."""
+        if self._pair_count <= _MOST_PAIRS:
+            return self._paired
+        edges = np.linspace(*self.interval(0.9998), _BINS + 1)
+        return (edges[1:] + edges[:-1]) / 2, np.diff(
+            self._among_atoms(edges[:, None], strict=False)
+        )
+
+    @property
+    def _pair_count(self) -> int:
+        return self._atoms[0][0].size * self._atoms[1][0].size
 
     @cached_property
     def _paired(self) -> tuple[Floats, Floats]:
-        """From the 500 likeliest atoms of each arm."""
-        (control, first), (arm, second) = (
-            np.stack(atoms)[:, atoms[1].argsort()[-_MOST_PAIRED:]] for atoms in self._atoms
-        )
+        """The contrast of every pair of atoms; none if they are too many."""
+        if self._pair_count > _MOST_PAIRS:
+            return np.zeros(0), np.zeros(0)
+        (control, first), (arm, second) = self._atoms
         values, chances = self._pairs(control, arm).ravel(), np.outer(first, second).ravel()
         order = np.flatnonzero(np.isfinite(values))
         order = order[values[order].argsort()]
@@ -105,11 +115,7 @@ class AtomContrast(Contrast):
         (controls, first), (arms, second) = self._atoms
         column = self._gap(x)[:, None]
         if controls.size and arms.size:
-            nudged = column + (-1 if strict else 1) * _ROUNDING * (self._size + np.abs(column))
-            side: Literal["left", "right"] = "left" if strict else "right"
-            passed = np.append(0, second.cumsum())
-            less = passed[arms.searchsorted(self._arm_at(nudged, controls)[0], side)]
-            below += np.where(self._turns(controls), passed[-1] - less, less) @ first
+            below += self._among_atoms(column, strict=strict)
         if controls.size and self._rests[1]:
             weight, arm = self._rests[1]
             at, slope = self._arm_at(column, controls)
@@ -126,6 +132,15 @@ class AtomContrast(Contrast):
             below, density = below + weight * less, density + weight * heights
         below = np.clip(below, 0, 1)
         return below, 1 - below, density
+
+    def _among_atoms(self, x: Floats, *, strict: bool) -> Floats:
+        """The chance that both arms are at atoms whose contrast is up to each of a column."""
+        (controls, first), (arms, second) = self._atoms
+        nudged = x + (-1 if strict else 1) * _ROUNDING * (self._size + np.abs(x))
+        passed = np.append(0, second.cumsum())
+        at = self._arm_at(nudged, controls)[0]
+        less = passed[arms.searchsorted(at, "left" if strict else "right")]
+        return floats(np.where(self._turns(controls), passed[-1] - less, less) @ first)
 
     def _turns(self, controls: Floats) -> Floats:
         """Dividing by a negative control turns the inequality round."""
@@ -184,7 +199,7 @@ class AtomContrast(Contrast):
 
     def _solve(self, chances: Floats) -> Floats:
         """The first contrast with each chance at or below it: an atom, or else by Newton."""
-        values, sizes = self.atoms
+        values, sizes = self._paired
         likely = values[sizes.argsort()[-_MOST_TRIED:]]
         upto, before = (self._chances(likely, strict=strict)[0] for strict in (False, True))
         wanted = chances[:, None] * (1 - TIE)
@@ -204,16 +219,17 @@ class AtomContrast(Contrast):
             high = highs[rows] = np.where(is_short, highs[rows], at)
             miss = chances[rows] - below
             moved = at + miss / np.maximum(density, 1e-200)
-            fits = (moved >= low) & (moved <= high) & (density > 0)
+            is_close = (np.abs(miss) < 1e-8) & (np.abs(moved - at) < 1e-6 * unit) & (density > 0)
+            fits = is_close | (moved > low) & (moved < high)
             halfway = unit * np.sinh((np.arcsinh(low / unit) + np.arcsinh(high / unit)) / 2)
             pinned = high - low <= _ROUNDING * (unit + np.abs(at))
             x[rows] = np.where(pinned, high, np.where(fits, moved, halfway))
-            rows = rows[~(pinned | fits & (np.abs(miss) < 1e-8))]
+            rows = rows[~(pinned | is_close)]
         return self._snapped(x, unit)
 
     def _snapped(self, x: Floats, unit: float) -> Floats:
         """Moved to an atom from which only rounding parts it."""
-        values = self.atoms[0]
+        values = self._paired[0]
         if not values.size:
             return x
         nearest = values[np.abs(values - x[:, None]).argmin(axis=1)]
@@ -222,4 +238,4 @@ class AtomContrast(Contrast):
 
 
 def has_atoms(*beliefs: Distribution) -> bool:
-    return any(belief.atoms[0].size for belief in beliefs)
+    return any(belief.atoms[1].max(initial=0) > _NEGLIGIBLE for belief in beliefs)

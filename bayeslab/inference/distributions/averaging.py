@@ -1,7 +1,7 @@
 """The chance of an outcome, averaged over a belief of any shape."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -10,15 +10,20 @@ from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.outcomes import Amount, CountOutcome, Outcome
 from bayeslab.inference.distributions.smooth import BEND, SmoothDensity
 from bayeslab.inference.numerics.adaptive import Integral
-from bayeslab.inference.numerics.arrays import Floats, distinct
+from bayeslab.inference.numerics.arrays import Floats, distinct, floats
 from bayeslab.inference.numerics.axes import LOG_ODDS
+from bayeslab.inference.numerics.memory import remembered
 from bayeslab.inference.numerics.panels import Panels, rounded_together
 
 Given = Callable[[Floats, Floats], Floats]
 """A chance or a density, from a column of outcomes and rows of values."""
+_Nodes = tuple[slice, SmoothDensity, Panels, Floats]
+"""For some outcomes and one smooth part: its density, panels, and the chance at each node."""
 
 _MOST_CELLS, _FEW = 100_000, 3
 _SMALLEST_ROUGH = 1e-8
+_DEAR_COUNTS = 1e6
+"""From here the incomplete beta function is slow."""
 
 
 class Average:
@@ -44,15 +49,19 @@ class Average:
             return self._rough(given, x)
         # A count's tail is dear, so it is found at one value and carried on by its slope.
         total = self._over_atoms(given, x)
-        for rows, weight, smooth, panels, start in self._panels(x):
+        for rows, smooth, panels, masses in self._panels(x):
             k, z = x[rows, None], panels.nodes
             logs, factor = outcome.log_rise(k, smooth.axis.value(z))
             risen = factor * panels.up_to(np.exp(logs + smooth.axis.log_slope(z)))
-            tails = given(k, start) + (risen if upper else -risen)
-            total[rows] += weight * panels.total(smooth.density(panels) * tails)
+            tails = given(k, smooth.axis.value(smooth.edges[:1])) + (risen if upper else -risen)
+            total[rows] += (masses * tails).sum(axis=-1)
         return np.clip(total, 0, 1)
 
     def tail(self, x: Floats, *, upper: bool) -> Floats:
+        if isinstance(self._outcome, CountOutcome) and x.max(initial=0) > _DEAR_COUNTS:
+            rough = self.rough_tail(x, upper=upper)
+            if rough.min() > 0.01:
+                return rough
         given = self._tail(upper=upper)
         return np.minimum(self._exact(lambda x, value: np.log(given(x, value)), given, x), 1.0)
 
@@ -64,10 +73,10 @@ class Average:
 
     def _rough(self, given: Given, x: Floats) -> Floats:
         total = self._over_atoms(given, x)
-        for rows, weight, smooth, panels, _ in self._panels(x):
+        for rows, smooth, panels, masses in self._panels(x):
             with np.errstate(over="ignore"):
                 chances = given(x[rows, None], smooth.axis.value(panels.nodes))
-            total[rows] += weight * panels.total(smooth.density(panels) * chances)
+            total[rows] += (masses * chances).sum(axis=-1)
         return total
 
     def _exact(self, log_given: Given, given: Given, x: Floats) -> Floats:
@@ -120,26 +129,34 @@ class Average:
             parts.append((weight, smooth, edges))
         return parts
 
-    def _panels(self, x: Floats) -> Iterator[tuple[slice, float, SmoothDensity, Panels, Floats]]:
-        """For some rows and one part: its weight, density, panels and least value."""
+    def _panels(self, x: Floats) -> Iterable[_Nodes]:
+        # A search asks for the chance and then the density at the same few outcomes.
+        return self._for_a_few(tuple(x.tolist())) if x.size <= _FEW else self._for_any(x)
+
+    @remembered
+    def _for_a_few(self, x: tuple[float, ...]) -> list[_Nodes]:
+        return list(self._for_any(floats(x)))
+
+    def _for_any(self, x: Floats) -> Iterator[_Nodes]:
         if not (self._parts and x.size):
             return
         landmarks = self._outcome.landmarks(x[:, None])
         for weight, smooth, own in self._parts:
             places = np.clip(smooth.axis.place(landmarks), own[0], own[-1])
-            start = smooth.axis.value(own[:1])
             # Outcomes that are close share their nodes, and so the belief's density at them.
             shared = places.ravel() if x.size <= _FEW else rounded_together(np.sort(places))
             if (
                 shared := distinct(np.append(own, shared).clip(own[0], own[-1]))
             ).size < 2 * own.size + 60:
                 panels = Panels(shared)
+                masses = weight * smooth.density(panels) * panels.weights
                 for rows in _batches(x.size, panels.nodes.size):
-                    yield rows, weight, smooth, panels, start
+                    yield rows, smooth, panels, masses
                 continue
             for rows in _batches(x.size, 12 * (own.size + places.shape[1])):
                 both = [np.broadcast_to(own, (len(places[rows]), own.size)), places[rows]]
-                yield rows, weight, smooth, Panels(np.sort(np.concatenate(both, axis=1))), start
+                panels = Panels(np.sort(np.concatenate(both, axis=1)))
+                yield rows, smooth, panels, weight * smooth.density(panels) * panels.weights
 
 
 def _batches(rows: int, width: int) -> list[slice]:

@@ -12,9 +12,14 @@ from bayeslab.inference.distributions.counts import BetaBinomial, log_beta_binom
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.notation import Spelling, plainly
 from bayeslab.inference.distributions.quantiles import Quantile, reached, two_quantiles
-from bayeslab.inference.distributions.smooth import BetaDensity, SmoothDensity, gamma_landmarks
-from bayeslab.inference.numerics.arrays import Floats, floats
-from bayeslab.inference.numerics.axes import LARGEST_LOG, LOG_ODDS, Axis
+from bayeslab.inference.distributions.smooth import (
+    BetaDensity,
+    SmoothDensity,
+    gamma_landmarks,
+    log_odds_fall,
+)
+from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.numerics.axes import LOG_ODDS, Axis
 from bayeslab.inference.numerics.inversion import solve
 from bayeslab.inference.numerics.saddle_point import (
     log_beta_density,
@@ -171,14 +176,7 @@ class Beta(Distribution):
 
     def log_pdf_on(self, axis: Axis, z: Floats) -> Floats:
         z = LOG_ODDS.place_of(axis, z)
-        # Working from the side of the smaller shape avoids cancellation at rates near 1.
-        small, large = sorted((self.alpha, self.beta))
-        z = z if self.alpha <= self.beta else -z
-        share = small / self.worth
-        offset = z - math.log(small / large)
-        capped = np.minimum(offset, LARGEST_LOG)
-        growth = np.log1p(share * np.expm1(capped)) + (offset - capped)
-        return floats(small * offset - self.worth * growth + self._log_top - LOG_ODDS.log_slope(z))
+        return log_odds_fall(self.alpha, self.beta, z) + self._log_top - LOG_ODDS.log_slope(z)
 
     @cached_property
     def _log_top(self) -> float:

@@ -13,6 +13,7 @@ from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.distributions.normal import Normal, weighted_mean
+from bayeslab.inference.distributions.smooth import log_odds_fall
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.axes import LINEAR, LOG, LOG_ODDS, Axis
 
@@ -83,6 +84,14 @@ class Binomial(Likelihood):
         with np.errstate(over="ignore"):
             rise = special.xlogy(self.successes, x / (best or 1))
         return floats(top + rise + special.xlog1py(self.failures, (best - x) / (1 - best or 1)))
+
+    def log_on(self, axis: Axis, z: Floats) -> Floats:
+        z = LOG_ODDS.place_of(axis, z)
+        if not (self.successes and self.failures):
+            return (self.successes + self.failures) * LOG_ODDS.log_value(
+                z if self.successes else -z
+            )
+        return self._peak[1] + log_odds_fall(self.successes, self.failures, z)
 
     @cached_property
     def _peak(self) -> tuple[float, float]:

@@ -256,7 +256,7 @@ class Product(AnyShape):
             return highest if self.mode is None else max(highest, self.pdf(self.mode))
         low, high = self._span_without_peak()
         clear = np.abs(x - self._poles[:, None]).min(axis=0) > 0.02 * (high - low)
-        return float(heights[clear].max(initial=super().peak))
+        return float(heights[clear & (heights < math.inf)].max(initial=super().peak))
 
     def curve(self) -> tuple[Floats, Floats]:
         return self._curve

@@ -73,26 +73,19 @@ class BetaDensity(SmoothDensity):
     axis = LOG_ODDS
 
     def __init__(self, alpha: Floats | float, beta: Floats | float) -> None:
-        self._peak = np.log(alpha / beta)
-        self._sum = alpha + beta
-        # Working from the side of the smaller shape avoids cancellation at rates near 1.
-        self._side = np.where(alpha <= beta, 1.0, -1.0)
-        self._smaller = np.minimum(alpha, beta)
+        self._shapes = alpha, beta
         # The log odds are the difference of two log-Gamma variables, whose reaches add like sds.
         alpha_down, alpha_up = _reach(alpha)
         beta_down, beta_up = _reach(beta)
         self.edges = _edges(
-            self._peak,
+            np.log(alpha / beta),
             np.hypot(alpha_down, beta_up),
             np.hypot(alpha_up, beta_down),
-            bend=np.log((alpha + 1) / (beta + 1)) if self._smaller.min() < 1 else None,
+            bend=np.log((alpha + 1) / (beta + 1)) if np.minimum(alpha, beta).min() < 1 else None,
         )
 
     def log_height(self, z: Floats) -> Floats:
-        offset = (z - self._peak) * self._side
-        capped = np.minimum(offset, LARGEST_LOG)
-        growth = np.log1p(self._smaller / self._sum * np.expm1(capped)) + (offset - capped)
-        return floats(self._smaller * offset - self._sum * growth)
+        return log_odds_fall(*self._shapes, z)
 
 
 class GammaDensity(SmoothDensity):
@@ -152,6 +145,16 @@ class FittedDensity(SmoothDensity):
         with np.errstate(all="ignore"):
             logs = self._log_pdf_on(self.axis, inside) + self.axis.log_slope(inside)
         return np.where((inside == z) & (np.abs(logs) < -NOTHING), logs, NOTHING)
+
+
+def log_odds_fall(a: Floats | float, b: Floats | float, z: Floats) -> Floats:
+    """The log of rate^a (1 - rate)^b at the log odds `z`, less its highest value."""
+    # Working from the side of the smaller power avoids cancellation at rates near 1.
+    smaller, total = np.minimum(a, b), a + b
+    offset = (z - np.log(a / b)) * (2.0 * (a <= b) - 1)
+    capped = np.minimum(offset, LARGEST_LOG)
+    growth = np.log1p(smaller / total * np.expm1(capped)) + (offset - capped)
+    return floats(smaller * offset - total * growth)
 
 
 def gamma_landmarks(shape: float) -> Floats:

@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
-_MOST_KEPT = 32
+_MOST_KEPT = 12
 
 
 def remembered(method: _Method) -> _Method:
