@@ -85,7 +85,7 @@ class Contrast(RandomVariable):
             heights = density * self._gap_per_unit(gaps)
             with np.errstate(over="ignore"):
                 areas = np.diff(self._contrast(gaps)) * (heights[1:] + heights[:-1]) / 2
-            before = np.flatnonzero(areas > 1.25 * np.diff(below) + 5e-4)
+            before = np.flatnonzero(areas > 1.04 * np.diff(below) + 5e-4)
             if not before.size:
                 break
             middles = (gaps[before] + gaps[before + 1]) / 2

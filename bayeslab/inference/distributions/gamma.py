@@ -74,7 +74,9 @@ class Gamma(Distribution):
 
         def shortfall_below(log_shape: float) -> float:
             shape = math.exp(log_shape)
-            if not matching_rate(shape):  # so small a shape that its quantile underflows
+            if (
+                matching_rate(shape) * high < 1e-300
+            ):  # so small a shape that its quantile underflows
                 return -1.0
             return below_low - float(
                 gamma_tail(shape, np.array(low * matching_rate(shape)), upper=False)
@@ -84,7 +86,7 @@ class Gamma(Distribution):
         start = math.log(11 / min(math.log1p((high - low) / low), 10) ** 2)
         shape = math.exp(solve(shortfall_below, start, 0.5, limit=700))
         rate = matching_rate(shape)
-        if rate < 1e-290:
+        if min(rate, rate * high) < 1e-290:
             raise InputError(
                 f"No Gamma prior spreads so little chance from {low:,.12g} to {high:,.12g}. "
                 "Narrow the range or raise the level."

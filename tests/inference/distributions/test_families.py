@@ -139,7 +139,7 @@ def test_beliefs_are_hashable_and_store_floats():
         (lambda: Beta.from_guess(1, worth=5), "below 1"),
         (lambda: Beta.from_range(0.3, 0.3), "must be below"),
         (lambda: Gamma(1, 1).update(events=3, exposure=0), "exposure above 0"),
-        (lambda: Gamma.from_range(1e-3, 1e3, level=0.01), "Narrow the range"),
+        (lambda: Gamma.from_range(1e-3, 1e3, level=0.001), "Narrow the range"),
         (lambda: Normal(math.inf, 1), "finite"),
         (lambda: Normal(0, 1).update(count=1, sample_mean=0, noise_sd=0), "noise sd"),
         (lambda: REFERENCE.marginal, "2 readings"),
