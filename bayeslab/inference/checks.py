@@ -11,7 +11,7 @@ from bayeslab.errors import InputError
 from bayeslab.inference.distributions.counts import Counts
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.numerics.arrays import Floats, Indices, floats
-from bayeslab.inference.numerics.validation import finite, readings
+from bayeslab.inference.numerics.validation import finite, readings, written
 
 _FEWEST_FOR_SHAPE = 8
 # D'Agostino and Stephens, Goodness-of-Fit Techniques, chapter 4. A row serves statistics up to its
@@ -97,7 +97,7 @@ def shape_misfit(values: ArrayLike, *, family: Literal["normal", "exponential"])
     x = np.sort(readings(values), axis=None)
     n = len(x)
     if family == "exponential" and n and x[0] < 0:
-        raise InputError(f"A waiting time must be 0 or more, not {x[0]:,.12g}.")
+        raise InputError(f"A waiting time must be 0 or more, not {written(x[0])}.")
     if n < _FEWEST_FOR_SHAPE or x[0] == x[-1] == 0:
         return 1.0
     x = x / max(-x[0], x[-1])  # the test has no unit, and squares must not overflow

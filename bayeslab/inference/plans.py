@@ -13,7 +13,14 @@ from bayeslab.errors import InputError
 from bayeslab.inference.numerics.arrays import Floats, Indices, Mask, floats
 from bayeslab.inference.numerics.search import last_true
 from bayeslab.inference.numerics.tails import binomial_tail
-from bayeslab.inference.numerics.validation import amounts, chance, chances, inner_chance, whole
+from bayeslab.inference.numerics.validation import (
+    amounts,
+    chance,
+    chances,
+    inner_chance,
+    whole,
+    written,
+)
 
 LARGEST_PLAN = 100_000_000
 LARGEST_LOT_SAMPLE = 10_000_000
@@ -56,7 +63,7 @@ def lot_acceptance(
     if wrong.any():
         raise InputError(
             f"The defects in the lot must be a whole number up to {lot_size:,}, "
-            f"not {defects[wrong][0]:,.12g}."
+            f"not {written(defects[wrong][0])}."
         )
     return _hypergeometric(size, allowed, lot=lot_size, defects=defects)
 

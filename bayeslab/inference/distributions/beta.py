@@ -35,6 +35,7 @@ from bayeslab.inference.numerics.validation import (
     positive,
     store,
     tail_of,
+    written,
 )
 
 
@@ -77,8 +78,8 @@ class Beta(Distribution):
         widest = math.sqrt(inner_chance("mean", mean) * (1 - mean))
         if positive("standard deviation", sd) >= widest:
             raise InputError(
-                f"A rate with a mean of {mean:,.12g} has a standard deviation below {widest:.4g}, "
-                f"not {sd:,.12g}. Lower it."
+                f"A rate with a mean of {written(mean)} has an sd below {widest:.4g}, "
+                f"not {written(sd)}. Lower it."
             )
         return cls.from_guess(mean, worth=(widest / sd) * (widest / sd) - 1)
 

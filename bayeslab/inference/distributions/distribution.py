@@ -19,7 +19,7 @@ from bayeslab.inference.distributions.variable import density_figure
 from bayeslab.inference.numerics import curves, regions
 from bayeslab.inference.numerics.arrays import Floats, elementwise, floats
 from bayeslab.inference.numerics.inversion import solve
-from bayeslab.inference.numerics.validation import chances, tail_of
+from bayeslab.inference.numerics.validation import chances, tail_of, written
 
 __all__ = ["Distribution", "Floats"]
 
@@ -68,15 +68,17 @@ class Distribution(Integrable):
         """The same belief with every value outside this range ruled out."""
         if not floor <= ceiling:
             raise InputError(
-                f"The floor, {floor:,.12g}, must be below the ceiling, {ceiling:,.12g}."
+                f"The floor, {written(floor)}, must be below the ceiling, {written(ceiling)}."
             )
         low, high = self.support
         if floor <= low and high <= ceiling and not self.atoms[0].size:
             return self
         if kept := _remembered_cut(self, float(floor), float(ceiling)):
             return kept[0]
-        span = f"from {floor:,.12g} " + ("up" if ceiling == math.inf else f"to {ceiling:,.12g}")
-        span = f"up to {ceiling:,.12g}" if floor == -math.inf else span
+        span = f"from {written(floor)} " + (
+            "up" if ceiling == math.inf else f"to {written(ceiling)}"
+        )
+        span = f"up to {written(ceiling)}" if floor == -math.inf else span
         raise InputError(
             f"This prior gives no chance to any value {span}. Move the prior, or widen that range."
         )
@@ -205,7 +207,9 @@ class Distribution(Integrable):
     def prob_between(self, low: float, high: float) -> float:
         """With both ends included."""
         if not low <= high:
-            raise InputError(f"The low end, {low:,.12g}, must not pass the high end, {high:,.12g}.")
+            raise InputError(
+                f"The low end, {written(low)}, must not pass the high end, {written(high)}."
+            )
         below = self.prob_below(low)
         if below > 0.5:
             return max(self.prob_at_least(low) - self.prob_above(high), 0.0)

@@ -26,6 +26,7 @@ from bayeslab.inference.numerics.validation import (
     store,
     tail_of,
     whole,
+    written,
 )
 
 
@@ -88,7 +89,7 @@ class Gamma(Distribution):
         rate = matching_rate(shape)
         if min(rate, rate * high) < 1e-290:
             raise InputError(
-                f"No Gamma prior spreads so little chance from {low:,.12g} to {high:,.12g}. "
+                f"No Gamma prior spreads so little chance from {written(low)} to {written(high)}. "
                 "Narrow the range or raise the level."
             )
         return cls(shape, rate)
@@ -186,5 +187,5 @@ def weighted_events(events: float, exposure: float, weight: float = 1) -> tuple[
     """The events and exposure that these data count as."""
     events, exposure = counted("event count", events), not_negative("exposure", exposure)
     if events > 0 and exposure == 0:
-        raise InputError(f"An event count of {events:,.12g} needs an exposure above 0.")
+        raise InputError(f"An event count of {written(events)} needs an exposure above 0.")
     return positive("weight", weight) * events, weight * exposure

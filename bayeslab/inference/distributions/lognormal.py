@@ -14,7 +14,7 @@ from bayeslab.inference.distributions.smooth import SCORES
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.axes import LOG, Axis
 from bayeslab.inference.numerics.saddle_point import LOG_ROOT_TWO_PI
-from bayeslab.inference.numerics.validation import positive, store
+from bayeslab.inference.numerics.validation import positive, store, written
 
 _WIDEST = 15.0
 """Much beyond this, the sd is too large for a float."""
@@ -33,7 +33,7 @@ class LogNormal(AnyShape):
         store(self, log_sd=positive("sd of the log", self.log_sd))
         if self.log_sd > _WIDEST:
             raise InputError(
-                f"The sd of the log must be at most {_WIDEST:g}, not {self.log_sd:,.12g}."
+                f"The sd of the log must be at most {_WIDEST:g}, not {written(self.log_sd)}."
             )
 
     def scaled(self, factor: float) -> Self:

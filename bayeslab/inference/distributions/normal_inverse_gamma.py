@@ -23,6 +23,7 @@ from bayeslab.inference.numerics.validation import (
     not_negative,
     positive,
     store,
+    written,
 )
 
 _REFERENCE_SHAPE = -0.5
@@ -44,7 +45,7 @@ class NormalInverseGamma:
 
     def __post_init__(self) -> None:
         if self.shape < _REFERENCE_SHAPE:
-            raise InputError(f"The shape must be -0.5 or more, not {self.shape:,.12g}.")
+            raise InputError(f"The shape must be -0.5 or more, not {written(self.shape)}.")
         store(
             self,
             centre=finite("centre", self.centre),

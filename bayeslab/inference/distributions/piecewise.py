@@ -23,6 +23,7 @@ from bayeslab.inference.numerics.validation import (
     positive,
     readings,
     store,
+    written,
 )
 
 _OUTLINE_STEPS = np.linspace(0, 1, 51)
@@ -184,7 +185,7 @@ class Triangle(_Lines):
         ordered(low, high)
         if not low <= finite("peak", peak) <= high:
             raise InputError(
-                f"The peak, {peak:,.12g}, must lie from {low:,.12g} to {high:,.12g}. "
+                f"The peak, {written(peak)}, must lie from {written(low)} to {written(high)}. "
                 "Move it, or widen the range."
             )
         store(self, low=float(low), _top=float(peak), high=float(high))
@@ -258,7 +259,7 @@ def _rising(name: str, values: ArrayLike) -> Floats:
     wrong = np.flatnonzero(values[1:] <= values[:-1])
     if wrong.size:
         before, after = values[wrong[0] : wrong[0] + 2]
-        raise InputError(f"The {name} must rise, but {after:,.12g} follows {before:,.12g}.")
+        raise InputError(f"The {name} must rise, but {written(after)} follows {written(before)}.")
     return values
 
 

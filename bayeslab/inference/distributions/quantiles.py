@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.inference.numerics.validation import finite, inner_chance
+from bayeslab.inference.numerics.validation import finite, inner_chance, written
 
 Quantile = tuple[float, float]
 """A chance, and the value that has that chance below it."""
@@ -22,8 +22,8 @@ def two_quantiles(first: Quantile, second: Quantile) -> tuple[Quantile, Quantile
         raise InputError(f"Both quantiles are at {100 * lower[0]:.6g}%. Give two different ones.")
     if lower[1] >= higher[1]:
         raise InputError(
-            f"The {100 * higher[0]:.6g}% point, {higher[1]:,.12g}, must be above the "
-            f"{100 * lower[0]:.6g}% point, {lower[1]:,.12g}."
+            f"The {100 * higher[0]:.6g}% point, {written(higher[1])}, must be above the "
+            f"{100 * lower[0]:.6g}% point, {written(lower[1])}."
         )
     return lower, higher
 

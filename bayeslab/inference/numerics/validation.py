@@ -1,12 +1,19 @@
 """Checks on numbers where they enter. Each returns floats or raises an `InputError`."""
 
 import math
+from decimal import Decimal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayeslab.errors import InputError
 from bayeslab.inference.numerics.arrays import Floats, floats
+
+
+def written(value: float) -> str:
+    """A number for a message: with no exponent, unless it would take a line of zeros."""
+    text = f"{value:,.12g}"
+    return f"{Decimal(text):,f}" if "e" in text and 1e-30 < abs(value) < 1e30 else text
 
 
 def finite(name: str, value: float) -> float:
@@ -17,19 +24,21 @@ def finite(name: str, value: float) -> float:
 
 def positive(name: str, value: float) -> float:
     if not 0 < value < math.inf:
-        raise InputError(f"The {name} must be a number above 0, not {value:,.12g}.")
+        raise InputError(f"The {name} must be a number above 0, not {written(value)}.")
     return float(value)
 
 
 def not_negative(name: str, value: float) -> float:
     if not 0 <= value < math.inf:
-        raise InputError(f"The {name} must be 0 or more, not {value:,.12g}.")
+        raise InputError(f"The {name} must be 0 or more, not {written(value)}.")
     return float(value)
 
 
 def whole(name: str, value: float, *, least: int = 0) -> float:
     if not (least <= value < math.inf and value == int(value)):
-        raise InputError(f"The {name} must be a whole number, {least} or more, not {value:,.12g}.")
+        raise InputError(
+            f"The {name} must be a whole number, {least} or more, not {written(value)}."
+        )
     return float(value)
 
 
@@ -37,7 +46,7 @@ def counted(name: str, value: float) -> float:
     """A count of things seen. A fraction here is usually a share given in its place."""
     if not_negative(name, value) != int(value):
         raise InputError(
-            f"The {name} must be a whole number, not {value:,.12g}. Give the count itself, "
+            f"The {name} must be a whole number, not {written(value)}. Give the count itself, "
             "and a weight if each observation should count for less."
         )
     return float(value)
@@ -45,13 +54,13 @@ def counted(name: str, value: float) -> float:
 
 def chance(name: str, value: float) -> float:
     if not 0 <= value <= 1:
-        raise InputError(f"The {name} must be from 0 to 1, not {value:,.12g}.")
+        raise InputError(f"The {name} must be from 0 to 1, not {written(value)}.")
     return float(value)
 
 
 def inner_chance(name: str, value: float) -> float:
     if not 0 < value < 1:
-        raise InputError(f"The {name} must be above 0 and below 1, not {value:,.12g}.")
+        raise InputError(f"The {name} must be above 0 and below 1, not {written(value)}.")
     return float(value)
 
 
@@ -62,14 +71,16 @@ def tail_of(level: float) -> float:
 
 def ordered(low: float, high: float) -> None:
     if not finite("low end", low) < finite("high end", high):
-        raise InputError(f"The low end, {low:,.12g}, must be below the high end, {high:,.12g}.")
+        raise InputError(
+            f"The low end, {written(low)}, must be below the high end, {written(high)}."
+        )
 
 
 def failures_of(successes: float, trials: float) -> float:
     """The failures among `trials`, once the two counts are known to fit together."""
     if not_negative("number of successes", successes) > not_negative("number of trials", trials):
         raise InputError(
-            f"{successes:,.12g} successes need at least as many trials, not {trials:,.12g}."
+            f"{written(successes)} successes need at least as many trials, not {written(trials)}."
         )
     return float(trials - successes)
 

@@ -10,7 +10,7 @@ from bayeslab.inference.distributions import learning
 from bayeslab.inference.distributions.count_forecasts import LargestDrawn
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.distributions.points import Points
-from bayeslab.inference.numerics.validation import whole
+from bayeslab.inference.numerics.validation import whole, written
 from bayeslab.inference.observations.base import (
     Belief,
     Forecast,
@@ -74,7 +74,7 @@ def _sizes(prior: Belief) -> Points:
         raise InputError("Numbers drawn from 1 to N need a prior that lists the values of N.")
     listed = prior if isinstance(prior, Points) else Points(*prior.atoms)
     if (parts := listed.values[listed.values % 1 != 0]).size:
-        raise InputError(f"N must be a whole number, not {parts[0]:,.12g}. List whole numbers.")
+        raise InputError(f"N must be a whole number, not {written(parts[0])}. List whole numbers.")
     sizes = listed.between(1, math.inf)
     assert isinstance(sizes, Points)
     return sizes

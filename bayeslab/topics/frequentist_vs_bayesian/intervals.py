@@ -201,7 +201,7 @@ def p_value_and_bayes_factor(s: Settings) -> Scene:
     some_trials(s)
     successes, trials = map(round, _worth(s))
     trials = max(trials, 1)
-    null, prior = s[NULL_RATE], MODEL.prior(s)
+    null, prior, posterior = s[NULL_RATE], MODEL.prior(s), MODEL.posterior(s)
     p = classical.p_value(successes=successes, trials=trials, null_rate=null)
     log_factor = classical.log_bayes_factor(
         prior, successes=successes, trials=trials, null_rate=null
@@ -215,7 +215,7 @@ def p_value_and_bayes_factor(s: Settings) -> Scene:
         f" {strong(odds(abs(log_factor)) + ' times')} as well as “{against}” (the Bayes factor)."
     )
     drawn = [
-        Curve("Posterior", MODEL.posterior(s), styles.POSTERIOR, lead=True),
+        Curve("Posterior", posterior, styles.POSTERIOR, lead=True),
         Curve("Prior", prior, styles.PRIOR),
     ]
     axis = Axis(MODEL.words(s).axis, *window(drawn, [null]), PERCENT)
