@@ -12,8 +12,10 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from urllib.parse import parse_qsl
 
-from bayeslab.core.controls import Choice, Text
+from bayeslab.core.controls import Choice
+from bayeslab.core.own_words import Words
 from bayeslab.errors import InputError, quoted
+from bayeslab.rooms.rounds import ACTIVITIES
 from bayeslab.topics.contents import CONTENTS, HOME
 
 FORMAT, VERSION = "bayeslab-lesson", 1
@@ -23,19 +25,14 @@ MOST_BYTES = 500_000
 LONGEST_LINK = 7500
 SHIPPED = ("first", "priors", "decisions")
 
-TITLE = Text("title", "The lesson's title", "", 80)
-PROMPT = Text("prompt", "What to ask", "", 200)
-POINT = Text("point", "What to say once the result is in sight", "", 200)
+TITLE = Words("title", "The lesson's title", "", 80, in_sentences=False)
+PROMPT = Words("prompt", "What to ask", "", 200, in_sentences=False)
+POINT = Words("point", "What to say after Reveal", "", 200, in_sentences=False)
 ACTIVITY = Choice(
     "activity",
-    "Activity for the class",
+    "Ask the room",
     "",
-    {
-        "": "None",
-        "guess": "Guess the answer",
-        "priors": "Everyone's prior",
-        "data": "Everyone's data",
-    },
+    {"": "No"} | {key: each.title for key, each in ACTIVITIES.items()},
 )
 _ADDRESSES = (HOME, *(entry.address for entry in CONTENTS))
 

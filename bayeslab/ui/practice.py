@@ -11,6 +11,7 @@ from bayeslab.topics.practice.page import KIND, SEED, new_seed, problem
 from bayeslab.topics.practice.problems import FAMILIES, Problem
 from bayeslab.ui import shell, widgets
 from bayeslab.ui.keys import bound
+from bayeslab.ui.my_lesson.adding import add_button
 from bayeslab.ui.share import share_menu
 from bayeslab.ui.visit import Visit
 
@@ -93,7 +94,7 @@ def exercise(visit: Visit) -> None:
         widgets.entry(visit, "main", KIND)
         with st.container(horizontal=True):
             st.button("New numbers", on_click=lambda: visit.change({SEED: new_seed()}))
-            share_menu(visit)
+            share_menu(visit, add_button)
             st.button("Reset", on_click=work.reset, args=(visit,))
             if work.before_reset:
                 st.button("Undo reset", on_click=work.undo, args=(visit,))

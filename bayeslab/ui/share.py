@@ -11,7 +11,6 @@ import streamlit as st
 from bayeslab.core import markup
 from bayeslab.core.report import report_html, results_csv
 from bayeslab.ui import widgets
-from bayeslab.ui.my_lesson.adding import add_button
 from bayeslab.ui.own_words import words_button
 from bayeslab.ui.visit import Visit
 
@@ -76,7 +75,8 @@ def _downloads(visit: Visit) -> None:
         st.download_button(label, make, f"{page.address}.{kind}", f"text/{kind}", on_click="ignore")
 
 
-def share_menu(visit: Visit) -> None:
+def share_menu(visit: Visit, *further: Callable[[Visit, Callable[[], None]], None]) -> None:
+    """`further` draw buttons that close the menu."""
     with (menu := widgets.menu(visit, "Share", "share")), widgets.drawer("share"):
         if not menu.open:
             return
@@ -85,7 +85,8 @@ def share_menu(visit: Visit) -> None:
         close = widgets.closing(visit, "share")
         if not visit.page.main.view:  # Such a page has no Teach menu.
             words_button(visit, close, "share")
-            add_button(visit, close)
+        for button in further:
+            button(visit, close)
         qr_button(visit, close)
         caveat = visit.page.link_caveat(visit.settings)
         link_box(visit.link(), caveat or "This link opens the page as it is now.")

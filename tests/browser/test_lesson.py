@@ -85,6 +85,17 @@ def test_a_lesson_is_made_across_pages_and_reloads_edited_and_played_on_a_phone(
     expect(phone.app.get_by_role("textbox", name="What to ask")).to_have_count(2)
 
 
+def test_a_step_asks_the_room_and_next_reveals_and_then_ends_the_round(visit, new_tab):
+    tab = visit("lesson?name=first").press("Ask the room")
+    code = tab.app.locator(".bl-code").text_content().replace(" ", "")
+    phone = new_tab(f"{tab.page.url.partition('lesson')[0]}join?code={code}", **PHONE)
+    expect(phone.app.get_by_text("One in 1,000 is ill")).to_be_visible()
+    expect(heading(tab.press("Next"))).to_contain_text("Only 1.9%")
+    expect(phone.app.get_by_text("1.9%").first).to_be_visible()
+    expect(heading(tab.press("Next"))).to_contain_text("second positive")
+    expect(phone.app.get_by_text("One in 1,000 is ill")).to_have_count(0)
+
+
 def test_the_embedding_code_gives_a_view_that_fits_800_by_600(visit, new_tab):
     tab = visit("quality_control?successes=3").press("Share")
     tab.app.get_by_text("Embed it in a course site").click()

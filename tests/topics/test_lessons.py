@@ -16,6 +16,7 @@ from bayeslab.errors import InputError
 from bayeslab.lessons import stored
 from bayeslab.lessons.page import PAGE, playing
 from bayeslab.lessons.stored import SHIPPED, Lesson, Step
+from bayeslab.rooms.rounds import ACTIVITIES
 from bayeslab.topics.contents import page_at
 from tests.catalogue import text_of
 
@@ -46,6 +47,7 @@ def test_a_shipped_step_opens_and_shows_the_figures_that_its_point_quotes(step):
         assert page.open_tab(s).key == step.query.get("tab", "main")
         scene = scene_of(view, s)
         assert not scene.problem
+        assert not step.activity or ACTIVITIES[step.activity].suits(page, s)
         assert [x for x in re.findall(r"\d[\d.]*\d", step.point) if x not in text_of(scene)] == []
 
 
@@ -80,6 +82,7 @@ def test_a_lesson_of_thirty_steps_fits_a_link():
         (file_with(steps=[{"link": "lesson?name=first"}]), "no page"),
         (file_with(steps=[{"prompt": "Why?"}]), "no link"),
         (file_with(steps=[{"link": "summary", "prompt": "x" * 201}]), "200 characters"),
+        (file_with(steps=[{"link": "summary", "prompt": "Go to www.example.org"}]), "addresses"),
         (file_with(steps=[{"link": "summary"}] * 61), "60 steps"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",

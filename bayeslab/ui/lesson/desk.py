@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import streamlit as st
 
@@ -13,6 +13,7 @@ from bayeslab.core.settings import Changes
 from bayeslab.lessons import stored
 from bayeslab.lessons.page import NAME, PACKED, PAGE, STEP
 from bayeslab.lessons.stored import (
+    ACTIVITY,
     LONGEST_LINK,
     POINT,
     PROMPT,
@@ -21,6 +22,7 @@ from bayeslab.lessons.stored import (
     Lesson,
     Step,
 )
+from bayeslab.rooms.rounds import ACTIVITIES
 from bayeslab.topics.contents import page_at
 from bayeslab.ui import shell, widgets
 from bayeslab.ui.keys import bound
@@ -66,10 +68,30 @@ def _box(
             widgets.message(visit.refused[name][1])
 
 
-def _view_of(step: Step) -> str:
-    page = page_at(step.address)
-    panel = page.open_tab(links.read(page, step.query)[0])
-    return page.title if panel is page.main else f"{page.title}: {panel.title}"
+@lru_cache(maxsize=256)
+def _described(link: str) -> tuple[str, list[str]]:
+    """The name of a step's view, and the room's activities that suit it."""
+    page = page_at(Step(link).address)
+    settings = links.read(page, Step(link).query)[0]
+    panel, title = page.open_tab(settings), page.named(settings)
+    suiting = [key for key, each in ACTIVITIES.items() if panel.view and each.suits(page, settings)]
+    return title if panel is page.main else f"{title}: {panel.title}", suiting
+
+
+def _activity(visit: Visit, at: int, step: Step, put: Callable[[Lesson, str], Lesson]) -> None:
+    def chosen(key: str) -> None:
+        draft().change(lambda lesson: put(lesson, key))
+
+    if len(offered := list(dict.fromkeys(["", *_described(step.link)[1], step.activity]))) > 1:
+        st.selectbox(
+            ACTIVITY.title(visit.settings),
+            offered,
+            offered.index(step.activity),
+            ACTIVITY.show,
+            filter_mode=None,
+            width=260,
+            **bound(visit, "desk", f"activity{at}", step.activity, chosen),
+        )
 
 
 def _step(visit: Visit, mine: Draft, at: int, step: Step) -> None:
@@ -85,7 +107,7 @@ def _step(visit: Visit, mine: Draft, at: int, step: Step) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.page_link(
             shell.page_file(step.address),
-            label=f"**{at + 1}\\. {widgets.label(_view_of(step))}**",
+            label=f"**{at + 1}\\. {widgets.label(_described(step.link)[0])}**",
             query_params=step.query,
             help="Open this view. To change it, add it again in this step's place.",
         )
@@ -106,6 +128,7 @@ def _step(visit: Visit, mine: Draft, at: int, step: Step) -> None:
     _box(visit, f"prompt{at}", PROMPT, step.prompt, edited("prompt"))
     if step.query.get("hide") == "true":
         _box(visit, f"point{at}", POINT, step.point, edited("point"))
+    _activity(visit, at, step, edited("activity"))
 
 
 def _opener(visit: Visit, mine: Draft) -> None:

@@ -7,12 +7,14 @@ import streamlit as st
 
 from bayeslab.core import links
 from bayeslab.core.markup import own_note
+from bayeslab.core.own_words import QUESTION
 from bayeslab.core.page import HIDE, PRESENT
 from bayeslab.lessons.page import PAGE, STEP
 from bayeslab.lessons.stored import Lesson, Step
 from bayeslab.topics.contents import page_at
 from bayeslab.ui import address, menus, shell, widgets
 from bayeslab.ui.presses import Button, pressed_buttons
+from bayeslab.ui.room import teacher
 from bayeslab.ui.share import qr_button
 from bayeslab.ui.visit import Visit
 
@@ -43,15 +45,23 @@ class _Run:
         return self.visits[at]
 
     def go(self, host: Visit, at: int) -> None:
-        host.change({STEP: min(max(at, 0), len(self.lesson.steps) - 1) + 1})
+        if at == self.place(host) or at not in range(len(self.lesson.steps)):
+            return
+        if teacher.round_on(self.visit(host)):
+            teacher.finish(self.visit(host))
+        host.change({STEP: at + 1})
         host.link_problems = []
         self.visit(host).drawn = False
 
     def pressed(self, host: Visit, presses: str) -> None:
-        """Next reveals a hidden result before it moves on."""
+        """Next reveals a hidden result, or the room's answers, before it moves on."""
         for key in presses:
-            if key == _NEXT.key and self.visit(host).settings[HIDE]:
-                self.visit(host).change({HIDE: False})
+            visit = self.visit(host)
+            room = teacher.round_on(visit)
+            if key == _NEXT.key and room and room.state != "revealed":
+                teacher.set_state(visit, room, "revealed")
+            elif key == _NEXT.key and visit.settings[HIDE]:
+                visit.change({HIDE: False})
             else:
                 self.go(host, self.place(host) + (1 if key == _NEXT.key else -1))
 
@@ -73,6 +83,8 @@ def _menu(run: _Run, visit: Visit, host: Visit) -> None:
             st.button("Leave the lesson", on_click=leave, args=(host,))
             st.button("Start this step again", on_click=again)
             qr_button(visit, close)
+            if visit.page.main.view:
+                teacher.start_buttons(visit, close)
         with st.container(gap=None, key="presenter-menu"):
             for at, step in enumerate(run.lesson.steps):
                 label = widgets.label(f"{at + 1}. {step.prompt or page_at(step.address).title}")
@@ -84,6 +96,13 @@ def leave(host: Visit) -> None:
     st.session_state.pop("lesson run", None)
 
 
+def _ask_the_room(visit: Visit, step: Step) -> None:
+    """The phones show the step's prompt, if it is short enough for a page's question."""
+    if step.prompt and len(step.prompt) <= QUESTION.longest:
+        visit.change({QUESTION: step.prompt})
+    teacher.start(visit, step.activity)
+
+
 def _top(run: _Run, visit: Visit, step: Step) -> None:
     host, page = visit.host, visit.page
     assert host
@@ -91,7 +110,9 @@ def _top(run: _Run, visit: Visit, step: Step) -> None:
         pressed_buttons(host, [_BACK, _NEXT], partial(run.pressed, host))
         place = f"{run.place(host) + 1} of {len(run.lesson.steps)}"
         widgets.remark(" · ".join(filter(None, [place, run.lesson.title])))
-        if page.main.view:
+        if page.main.view and not teacher.round_on(visit):
+            if step.activity in teacher.activities_for(visit):
+                st.button("Ask the room", "ask-room", on_click=_ask_the_room, args=(visit, step))
             menus.class_buttons(visit)
         _menu(run, visit, host)
     revealed = step.query.get(HIDE.key) == "true" and not visit.settings[HIDE]

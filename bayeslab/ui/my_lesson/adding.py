@@ -10,6 +10,7 @@ from bayeslab.lessons.stored import ACTIVITY, POINT, PROMPT, Lesson, Step
 from bayeslab.topics.contents import LESSONS
 from bayeslab.ui import shell, widgets
 from bayeslab.ui.my_lesson.draft import draft, is_begun, keep_in_browser
+from bayeslab.ui.room import teacher
 from bayeslab.ui.visit import Visit
 
 _DIALOG = "lesson step"
@@ -57,12 +58,19 @@ def _form(visit: Visit) -> None:
         if page.main.view:
             hidden = st.checkbox("Hide the result until Next or Reveal", settings[HIDE])
             point = st.text_input(POINT.title(settings), old.point, max_chars=POINT.longest)
+            offered = ["", *teacher.activities_for(visit)]
+            kept = offered.index(old.activity) if old.activity in offered else 0
+            if offered[1:]:
+                activity = st.selectbox(
+                    ACTIVITY.title(settings), offered, kept, ACTIVITY.show, filter_mode=None
+                )
         if caveat := page.link_caveat(settings):
             widgets.remark(caveat)
         submitted = st.form_submit_button("Add this view", type="primary", disabled=not mine.known)
 
     def with_the_view(lesson: Lesson) -> Lesson:
-        query = links.write(page, settings.changed({HIDE: hidden, PRESENT: False, COMPACT: False}))
+        hide = hidden or activity == "guess" or bool(point.strip())
+        query = links.write(page, settings.changed({HIDE: hide, PRESENT: False, COMPACT: False}))
         words = PROMPT.from_link(prompt), POINT.from_link(point), ACTIVITY.from_link(activity)
         return lesson.with_steps(at, 1, Step(links.address(page.address, query), *words))
 

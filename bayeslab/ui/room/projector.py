@@ -28,13 +28,6 @@ def _styles() -> str:
     return f"<style>{web.asset('projector.css')}</style>"
 
 
-def _is_about(question: Question, visit: Visit, panel: Panel) -> bool:
-    if question.address != visit.page.address:
-        return False
-    asked, page = question.settings, visit.page
-    return page.open_tab(asked).key == panel.key and page.model(asked) is page.model(visit.settings)
-
-
 def _tell_the_phones(visit: Visit, room: Room, question: Question) -> None:
     """Of new data on the page. Only when they change here, or two windows would take turns."""
     if st.session_state.get(_SENT) != (room.round, question):
@@ -78,11 +71,10 @@ def _live(visit: Visit, room: Room, question: Question, follows: bool) -> Callab
 
 def show(visit: Visit, panel: Panel, extra: Callable[[Visit, Panel], None] | None) -> bool:
     """Whether there was a round to show."""
-    room = teacher.own_room()
+    room = teacher.round_on(visit)
     if problem := st.session_state.pop(teacher.PROBLEM, ""):
         st.toast(widgets.label(problem), duration="long")
-    question = room.question if room and room.state != "over" else None
-    if not (room and question and _is_about(question, visit, panel)):
+    if not (room and (question := room.question)):
         return False
     st.html(_styles())
     followed = rounds.ACTIVITIES[question.activity].controls(visit.page, visit.settings)

@@ -36,6 +36,18 @@ def own_room() -> Room | None:
     return None
 
 
+def round_on(visit: Visit) -> Room | None:
+    """The teacher's room, if it has a round about the view that is open."""
+    room, page, now = own_room(), visit.page, visit.settings
+    if not (
+        room and room.question and room.state != "over" and room.question.address == page.address
+    ):
+        return None
+    asked = room.question.settings
+    same = page.open_tab(asked) is page.open_tab(now) and page.model(asked) is page.model(now)
+    return room if same else None
+
+
 def activities_for(visit: Visit) -> list[str]:
     """Those that suit the open view."""
     return [k for k, each in rounds.ACTIVITIES.items() if each.suits(visit.page, visit.settings)]

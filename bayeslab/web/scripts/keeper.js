@@ -1,7 +1,7 @@
 // Keeps the lesson in the making in the browser's storage, and tells the server of a newer one
 // there: after a reload, or from another tab. The other end is ui/my_lesson/draft.py.
 
-const NAME = "bayeslab-lesson";
+import { keep, recalled } from "./storage.js";
 
 export class Keeper {
   constructor() {
@@ -16,13 +16,8 @@ export class Keeper {
 
   compare() {
     const { data: { edition, text, known }, setStateValue } = this.component;
-    let kept = { edition: 0 };
-    try {
-      kept = JSON.parse(localStorage.getItem(NAME)) ?? kept;
-      if (edition > kept.edition) localStorage.setItem(NAME, JSON.stringify({ edition, text }));
-    } catch {
-      // A browser may refuse storage. The lesson then lasts as long as the visit.
-    }
+    const kept = JSON.parse(recalled("lesson")) ?? { edition: 0 };
+    if (edition > kept.edition) keep("lesson", JSON.stringify({ edition, text }));
     if (kept.edition > edition || !known) setStateValue("kept", { ...kept, at: Date.now() });
   }
 
