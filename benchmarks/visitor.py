@@ -33,6 +33,10 @@ class Visitor:
         self.sliders: dict[str, Any] = {}
         self.states: dict[str, WidgetState] = {}
         self.errors: list[str] = []
+        # The ids of each of our other components and of its fragment, and its data, by its name.
+        self.parts: dict[str, tuple[str, str, Any]] = {}
+        # Called whenever the stage or one of those has new data.
+        self.on_update: Callable[[], None] = lambda: None
         # What the stage last sent, where the page has one.
         self.stage: dict[str, Any] = {}
         self._stage_ids = "", ""
@@ -91,6 +95,11 @@ class Visitor:
             self.stage, self._stage_ids = stage, (element.bidi_component.id, fragment)
             if stage["answered"] == self._request_id:
                 self._answered.set()
+            self.on_update()
+        elif (part := element.bidi_component).json:
+            name = part.component_name.removeprefix("bayeslab_")
+            self.parts[name] = part.id, fragment, json.loads(part.json)
+            self.on_update()
 
     async def _send(self, *triggers: WidgetState, fragment: str = "") -> None:
         message = BackMsg()
@@ -120,6 +129,12 @@ class Visitor:
         start = time.perf_counter()
         await self._run(until=until)
         return time.perf_counter() - start
+
+    async def tell(self, part: str, **state: object) -> None:
+        """Set a component's state, as its script would, and wait for no answer."""
+        component, fragment, _ = self.parts[part]
+        self.states[component] = WidgetState(id=component, json_value=json.dumps(state))
+        await self._send(fragment=fragment)
 
     async def press(self, label: str) -> None:
         button, fragment = self.widgets.pop(label)
