@@ -49,7 +49,7 @@ def _setting(question: Question) -> Scene:
     model = page.model(settings)
     recited = flatten(model.data.summary) if model and hidden.facts else []
     given = [
-        Fact(control.title(settings), control.rounded(settings[control]))
+        Fact(settings.say(control.title(settings)), control.rounded(settings[control]))
         for control in flatten(page.beside(panel), settings)
         if control not in recited and control is not page.model_menu
     ]
@@ -89,7 +89,10 @@ class Guess(Activity):
     in_a_link = "shows the answer, with the class's middle guess beside it"
 
     def suits(self, page: Page, settings: Settings) -> bool:
-        return _guessable(page, settings) is not None
+        # A round is asked of a link, which holds no uploaded rows.
+        linked = self.ask(page, settings).settings
+        same_view = page.open_tab(linked) is page.open_tab(settings)
+        return same_view and _guessable(page, linked) is not None
 
     def ask(self, page: Page, settings: Settings) -> Question:
         return super().ask(page, settings.changed(guessing.guessed(page, settings, None)))

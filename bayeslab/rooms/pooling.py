@@ -12,6 +12,7 @@ from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart
 from bayeslab.core.densities import Curve
 from bayeslab.core.formats import PERCENT, capital, counted, exact_percent, number, percent
+from bayeslab.core.own_words import NOUNS, TITLE
 from bayeslab.core.page import Page
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Changes, Settings
@@ -228,4 +229,4 @@ class Pooling(Activity):
             question.settings,
         )
         totals: Changes = {SUCCESSES: seen.successes, TRIALS: seen.trials, ALPHA: 1.0, BETA: 1.0}
-        return page, page.defaults.changed(was.only([STORY])).set_by("user", totals)
+        return page, page.defaults.changed(was.only([STORY, *NOUNS, TITLE])).set_by("user", totals)

@@ -149,7 +149,7 @@ class Priors(Activity):
             answer += f" After {words.evidence(seen)}, it is {strong(percent(now))}."
             # A posterior from many trials is narrower than the steps across the whole axis.
             reach = 3 / np.sqrt(seen.trials / seen.variation)
-            near = np.round(now, 2 if reach > 0.05 else 9) + np.linspace(-reach, reach, 81)
+            near = reach * (np.round(4 * now / reach) / 4 + np.linspace(-1, 1, 81))
             x = np.union1d(x, near[(near > 0) & (near < 1)]) if reach < 0.1 else x
             curves.append(("Your posterior", x, posterior.densities(x), styles.POSTERIOR))
         tops = [y[0, (at > 0.005) & (at < 0.995)].max() for _, at, y, _ in curves]

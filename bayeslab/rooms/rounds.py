@@ -1,12 +1,11 @@
 """A round as each screen sees it. This alone decides what is shown before Reveal."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from bayeslab.core import links, markup
-from bayeslab.core.own_words import NOTE, NOTE_IS_THEIRS, QUESTION
+from bayeslab.core.own_words import QUESTION
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.svg.picture import svg
 from bayeslab.data.export import to_csv
@@ -17,6 +16,7 @@ from bayeslab.rooms.pooling import Pooling
 from bayeslab.rooms.priors import Priors
 from bayeslab.rooms.question import Answer, Question
 from bayeslab.rooms.store import Room, Tally
+from bayeslab.topics.contents import HOME
 
 ACTIVITIES: Mapping[str, Activity] = {each.key: each for each in (Guess(), Priors(), Pooling())}
 _MOST_NUMBERS, _LARGEST = 100, 1e300
@@ -39,9 +39,11 @@ def on_the_projector(tally: Tally, question: Question) -> Scene:
 
 
 def _own_words(question: Question) -> dict[str, str]:
-    s = question.settings
-    note = s[NOTE] and f"{NOTE_IS_THEIRS}: “{s[NOTE]}”"
-    return {"title": question.page.named(s), "question": s[QUESTION], "note": note}
+    page, settings = question.page, question.settings
+    # The other activities ask a question of their own, in place of the page's.
+    usual = page.asks(settings, page.open_tab(settings)) if question.activity == Guess.key else ""
+    asked = settings[QUESTION] or usual
+    return {"title": page.named(settings), "question": asked, "note": markup.own_note(settings)}
 
 
 def on_a_phone(room: Room, phone: str, own: Answer | None, answers: Answers) -> dict[str, Any]:
@@ -72,7 +74,7 @@ def checked(question: Question, phone: str, sent: object) -> Answer:
     """The answer to store. An empty one takes the phone's last answer back."""
     if not (isinstance(sent, list) and len(sent) <= _MOST_NUMBERS):
         raise InputError(UNREADABLE)
-    if not all(type(x) in (int, float) and abs(x) < _LARGEST and math.isfinite(x) for x in sent):
+    if not all(type(x) in (int, float) and abs(x) < _LARGEST for x in sent):
         raise InputError(UNREADABLE)
     return ACTIVITIES[question.activity].checked(question, phone, tuple(map(float, sent)))
 
@@ -83,5 +85,5 @@ def as_csv(question: Question, answers: Answers) -> bytes:
 
 def as_link(site: str, question: Question, answers: Answers) -> str:
     page, settings = ACTIVITIES[question.activity].kept(question, answers)
-    path = "" if page.address == "home" else page.address
-    return links.address(f"{site}/{path}", links.write(page, settings))
+    path = "" if page.address == HOME else page.address
+    return links.address(f"{site}/{path}", links.fitted(links.write(page, settings)))

@@ -7,7 +7,7 @@ import streamlit as st
 
 from bayeslab import web
 from bayeslab.core.display import scene_of
-from bayeslab.core.page import Panel
+from bayeslab.core.page import TEXTBOOK, Panel
 from bayeslab.core.scene import Scene
 from bayeslab.core.settings import Settings
 from bayeslab.errors import InputError
@@ -61,10 +61,13 @@ def _live(visit: Visit, room: Room, question: Question, follows: bool) -> Callab
         watcher.watch(tally.room, projector=True)
         # Phones that join after Reveal change nothing on the screen.
         version = room[:3], room.state == "revealed" or tally.room.arrivals
-        return Outside(
-            (version, hash(tally.answers)),
-            lambda at: scene_of(lambda s: rounds.on_the_projector(tally, asked(s)), at),
-        )
+
+        def view(at: Settings) -> Scene:
+            # A round has the user's nouns already.
+            terms = visit.page.defaults.changed(at.only([TEXTBOOK]))
+            return scene_of(lambda _: rounds.on_the_projector(tally, asked(at)), terms)
+
+        return Outside((version, hash(tally.answers)), view)
 
     return outside
 

@@ -51,12 +51,11 @@ _task: Any = None
 def watch(room: Room, *, projector: bool = False) -> None:
     """Rerun the present fragment when the teacher changes the room, or a projector's answers do."""
     global _task
-    context, fragment = get_script_run_ctx(), ThreadState.get().fragment_id
     # Under AppTest there is no server.
-    if not (context and fragment and runtime.exists()):
+    if not runtime.exists() or type(server := runtime.get_instance()) is not runtime.Runtime:
         return
-    if type(server := runtime.get_instance()) is not runtime.Runtime:
-        return
+    context, fragment = get_script_run_ctx(), ThreadState.get().fragment_id
+    assert context and fragment
     with _lock:
         _watches[context.session_id] = _Watch(fragment, room, projector, time.monotonic())
         if _task is None or _task.done():

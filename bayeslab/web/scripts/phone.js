@@ -72,12 +72,13 @@ class Phone {
 
   show() {
     const { state, code, round, title, question, note, result, own } = this.data;
-    const screen = JSON.stringify([state === "closed" ? "open" : state, code, round, result]);
+    const screen = JSON.stringify([state === "closed" ? "open" : state, code, round, title, question, note, result]);
     if (screen !== this.screen) {
       [this.screen, this.draft, this.form] = [screen, "", null];
       for (const part of [this.heading, this.body, this.footer]) part.replaceChildren();
       element("h1", "", this.heading, title ?? (code ? "You are in" : "Join a room"));
-      for (const text of [question, note].filter(Boolean)) element("p", "bl-question", this.heading, text);
+      if (question) element("p", "bl-question", this.heading, question);
+      if (note) this.heading.insertAdjacentHTML("beforeend", note);
       if (state === "outside") this.askForCode();
       else if (state === "over") element("p", "bl-prompt", this.body, "The next question will appear here.");
       else if (state === "revealed") element("div", "bl-result", this.body).innerHTML = result;
