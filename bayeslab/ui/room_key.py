@@ -3,30 +3,35 @@
 It travels only over that browser's own connection. The other end is web/scripts/storage.js.
 """
 
+from typing import Literal
+
 import streamlit as st
 
-_NAME = "room key"
+from bayeslab.rooms.codes import is_key
+
+_HELD, _OFFERED = "room key", "room key last offered"
+
+
+def for_browser() -> tuple[str, Literal["opened", "offered", "gone"]] | None:
+    """The key, and whether it was made here, came from the browser, or has no room any more."""
+    return st.session_state.get(_HELD)
 
 
 def held() -> str:
     """Empty for a visitor who has no room."""
-    key, valid = st.session_state.get(_NAME, ("", False))
-    return key if valid else ""
+    key, status = for_browser() or ("", "gone")
+    return "" if status == "gone" else key
 
 
 def hold(key: str) -> None:
-    st.session_state[_NAME] = key, True
+    st.session_state[_HELD] = key, "opened"
 
 
 def drop() -> None:
-    st.session_state[_NAME] = held(), False
-
-
-def for_browser() -> tuple[str, bool] | None:
-    """The key and whether to keep it, or None if the browser should offer any that it has."""
-    return st.session_state.get(_NAME)
+    st.session_state[_HELD] = held(), "gone"
 
 
 def offered(key: object) -> None:
-    if isinstance(key, str) and _NAME not in st.session_state:
-        hold(key[:100] if key.isascii() else "")
+    """The browser repeats its last offer with every message, so only a new one counts."""
+    if is_key(key) and key != st.session_state.get(_OFFERED):
+        st.session_state[_OFFERED], st.session_state[_HELD] = key, (key, "offered")

@@ -59,7 +59,9 @@ def screens(visit):
     tab.page.keyboard.press("Tab")
     tab.page.get_by_role("link", name="9. Practice").focus()
     yield tab
-    yield visit("bayes_theorem?present=true&hide=true", dark=True).press("Menu")
+    yield (tab := visit("bayes_theorem?present=true&hide=true", dark=True).press("Menu"))
+    yield tab.press("Guess the answer")
+    yield visit("conjugate_models?present=true")
 
 
 def test_every_selector_that_needs_streamlits_markup_finds_something(visit):

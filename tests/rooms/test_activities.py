@@ -232,4 +232,8 @@ def test_twenty_flips_miss_about_one_time_in_twenty_as_the_manual_says():
     low, high = stats.beta.interval(0.95, 1 + k, 21 - k)
     exact = (stats.binom.pmf(k, 20, rates) * ((low > rates) | (high < rates))).sum(axis=1)
     assert [Pool(((0, 20),), rate).expected_misses for (rate,) in rates] == pytest.approx(exact)
-    assert [f"{x:.1%}" for x in (exact.min(), exact.mean(), exact.max())] == ["2.5%", "4.6%", "6.8%"]
+    assert [f"{x:.1%}" for x in (exact.min(), exact.mean(), exact.max())] == [
+        "2.5%",
+        "4.6%",
+        "6.8%",
+    ]

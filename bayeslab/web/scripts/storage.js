@@ -21,10 +21,14 @@ export function keep(name, value) {
   }
 }
 
-// `held` is from `for_browser` in ui/room_key.py.
+let [stored, compared] = ["", ""];
+
+// `held` is from `for_browser` in ui/room_key.py. Another tab may have opened a room since.
 export function keepRoomKey(held, offer) {
-  const kept = recalled("room");
-  if (held?.[1]) keep("room", held[0]);
-  else if (held && held[0] === kept) keep("room", null);
-  else if (!held && kept) offer(kept);
+  const [key, status] = held ?? [];
+  if (status === "opened" && key !== stored) keep("room", stored = key);
+  if (status === "gone" && key === recalled("room")) keep("room", null);
+  const [kept, before] = [recalled("room"), compared];
+  compared = `${kept} ${key}`;
+  if (kept && kept !== key && compared !== before) offer(kept);
 }
