@@ -94,9 +94,6 @@ class Guess(Activity):
         same_view = page.open_tab(linked) is page.open_tab(settings)
         return same_view and _guessable(page, linked) is not None
 
-    def ask(self, page: Page, settings: Settings) -> Question:
-        return super().ask(page, settings.changed(guessing.guessed(page, settings, None)))
-
     def prompt(self, question: Question) -> str:
         return f"Guess {_asked(question).label}."
 
