@@ -74,7 +74,7 @@ class _Compared:
 
     @property
     def span(self) -> str:
-        return f"{self.written[0]} to {self.written[2]}"
+        return f"{self.written[0].removesuffix(' points')} to {self.written[2]}"
 
 
 def _written(ends: list[float], s: Settings) -> list[str]:
@@ -140,14 +140,14 @@ def _curves(found: list[_Compared], about: str, s: Settings) -> Chart:
     shown = [np.where((x >= axis.low) & (x <= axis.high), y, 0) for x, y in points]
     top = max(float(y.max()) for y in shown) or 1
     chart = Chart("", about, axis, heights(top))
+    if axis.low <= neutral <= axis.high:  # Under the curves, one of which may have a spike there.
+        chart.upright("No difference", neutral, styles.DATA)
     for i, (each, (x, y), visible) in enumerate(zip(found, points, shown, strict=True), 1):
         style, y = styles.series(i), np.minimum(y, 3 * top)
         shade(chart, x, y, (each.ends[0], each.ends[2]), style)
         chart.line(each.name, x, y, style, 3)
         if len(found) > 1:
             chart.label(each.name, x[visible.argmax()], visible.max(), style)
-    if axis.low <= neutral <= axis.high:
-        chart.upright("No difference", neutral, styles.DATA)
     return chart
 
 
@@ -226,14 +226,14 @@ def prior_matters(s: Settings) -> Scene:
         f" {_what(s, found['Yours'].name)} by {how} a tenth of its width."
     )
     bars = [
-        Bar(name, f"{c.median} ({c.span})", c.ends[1], styles.series(i), (c.ends[0], c.ends[2]))
+        Bar(name, c.span, c.ends[1], styles.series(i), (c.ends[0], c.ends[2]))
         for i, (name, c) in enumerate(found.items(), 1)
     ]
     axis = _axis(s, [(c.ends[0], c.ends[2]) for c in found.values()], list(found.values()))
     chart = bar_chart(answer, axis, bars)
     if axis.low <= measure.neutral <= axis.high:
-        threshold(chart, "No difference", measure.neutral, styles.DATA)
-    rows = [[name, beliefs.named(priors[name], s), c.above] for name, c in found.items()]
-    header = ["Prior", "Which is", f"Chance that it is above {measure.neutral}"]
+        threshold(chart, "", measure.neutral, styles.DATA)
+    rows = [[name, beliefs.named(priors[name], s), c.median, c.above] for name, c in found.items()]
+    header = ["Prior", "Which is", "Median", f"Chance that it is above {measure.neutral}"]
     table = Table("The same data under each prior", header, rows)
     return Scene(answer, charts=[chart], tables=[table], notes=[arms.model(s).prior_in_words(s)])

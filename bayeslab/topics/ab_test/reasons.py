@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bayeslab.core.formats import Unit, capital, chance, exact_percent, listed, number
+from bayeslab.core.formats import Unit, capital, chance, counted, exact_percent, listed, number
 from bayeslab.core.scene import strong
 from bayeslab.core.settings import Settings
 from bayeslab.inference.arms.verdict import (
@@ -73,7 +73,7 @@ def loss_unit(result: Verdict, s: Settings) -> LossUnit:
             return figure, f"{figure} {'more' if s[LOWER] else 'of the'} {words.events or 'money'}"
         many = float(f"{base / loss:.{digits}g}")
         one, whole = map(Unit(currency=words.currency).given, (1, many))
-        thing = words.events.removesuffix("s")
+        thing = counted(1, words.events).removeprefix("1 ")
         return f"{one} in {whole}", f"{one} {extra}{thing}".strip() + f" in {whole}"
 
     if s[TRAFFIC] and is_mean:

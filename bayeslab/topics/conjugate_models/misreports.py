@@ -41,7 +41,7 @@ def _seen(s: Settings) -> Misreported:
 
 def _words(s: Settings) -> Wording:
     words = BY_SHAPES.words(s)
-    return replace(words, subject=words.subject.replace("the ", "the true ", 1))
+    return replace(words, subject=f"the true {words.subject.removeprefix('the ')}")
 
 
 MODEL = replace(BY_SHAPES, data=replace(RATE_DATA, observations=lambda s: [_seen(s)]), words=_words)

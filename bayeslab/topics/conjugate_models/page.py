@@ -1,7 +1,7 @@
 """Six models whose posterior has the same form as their prior, and two that need a sum."""
 
 from bayeslab.core.groups import is_, only
-from bayeslab.core.page import Example, Page, Panel
+from bayeslab.core.page import Example, Framing, Page, Panel
 from bayeslab.core.settings import Changes, Member, Settings
 from bayeslab.inference.observations import VAGUE, Events, Misreported, Readings
 from bayeslab.models import sensitivity
@@ -92,6 +92,7 @@ NOISE_CONTROLS: list[Member] = [
     *NORMAL_PRIOR.switches,
     only(lambda s: not NORMAL_PRIOR.is_vague(s), NOISE, NOISE_WORTH),
 ]
+HOW_MANY = Framing("Numbers are drawn from 1 to N. What should you believe about N?")
 CLICKS: Changes = {STORY: "clicks", ALPHA: 2.0, BETA: 8.0, SUCCESSES: 35, TRIALS: 100}
 
 
@@ -258,6 +259,7 @@ PAGE: Page = Page(
     unseen=[STORY, only(when("normal"), SAMPLE_SD)],
     models=MODELS,
     model_menu=MODEL,
+    reframed=lambda s: HOW_MANY if s[MODEL] == "serials" else None,
     proposals=_proposals,
     consequences=categories.keep_pair_in_step,
 )
