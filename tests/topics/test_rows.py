@@ -47,10 +47,10 @@ def test_measurements_on_any_scale_get_the_usual_t_interval(centre, sd, places):
 
 def test_an_examples_prior_gives_way_to_a_flat_one_but_the_users_own_stays():
     text = csv("bought", [1, 0, 0, 1, 0])
-    assert "as if 3 successes in 7" in text_of(
+    assert "as if 3 purchases in 7" in text_of(
         scene_from("conjugate_models", uploaded("conjugate_models", text))
     )
-    assert "as if 7 successes in 18" in text_of(
+    assert "as if 7 purchases in 18" in text_of(
         scene_from("conjugate_models", uploaded("conjugate_models", text, alpha=5))
     )
 
