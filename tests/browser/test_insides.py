@@ -59,6 +59,10 @@ def screens(visit):
     tab.page.keyboard.press("Tab")
     tab.page.get_by_role("link", name="9. Practice").focus()
     yield tab
+    yield visit("conjugate_models").press("Teach").press("Your own words")
+    yield visit("lesson")
+    yield visit("conjugate_models?embed=true")
+    yield visit("lesson?name=first&step=1")
     yield (tab := visit("bayes_theorem?present=true&hide=true", dark=True).press("Menu"))
     yield tab.press("Guess the answer")
     yield visit("conjugate_models?present=true")
