@@ -20,7 +20,7 @@ from bayeslab.inference.numerics.tails import beta_interval
 from bayeslab.inference.numerics.validation import split_trials, tail_of
 from bayeslab.inference.numerics.weights import TIE
 
-_ROWS_AT_ONCE = 64
+_ROWS_AT_ONCE = 80
 _ZOOM = np.linspace(0, 1, 17)
 
 
@@ -72,7 +72,12 @@ class _AnyShapes(Posteriors):
         # Like data are worked out once, and neighbours share their panels.
         data, places = np.unique(successes + 1j * failures, return_inverse=True)
         self._places = places.reshape(successes.shape)
-        batches = np.array_split(data, -(-data.size // _ROWS_AT_ONCE) or 1)
+        # Each row is evaluated on all the panels of its batch, so rows far apart go in small ones.
+        trials = data.real + data.imag + 2
+        rates = (data.real + 1) / trials
+        apart = np.abs(np.diff(rates, prepend=0)) * np.sqrt(trials / (rates * (1 - rates) + 1e-12))
+        work = np.cumsum(1 + np.minimum(apart, 10)) // _ROWS_AT_ONCE
+        batches = np.split(data, np.flatnonzero(np.diff(work)) + 1)
         self._batches = [_Batch(prior, rows.real, rows.imag) for rows in batches if rows.size]
 
     def _gathered(self, answers: list[Floats]) -> Floats:
