@@ -78,9 +78,9 @@ def _pile(chart: Chart, s: Settings, posterior: Distribution, credible: Span) ->
     axis, (floor, ceiling) = chart.x, _PILE
     reach = axis.high - axis.low
     # So many columns that the tallest fills the room with dots that are about round.
-    columns = round(
-        min(math.sqrt(DOTS * _ASPECT * max(Curve("", posterior, styles.DATA).peak * reach, 1)), 200)
-    )
+    atoms = posterior.atoms[0]
+    steepness = max(posterior.peak * reach, 4 if atoms.size else 1)
+    columns = round(min(math.sqrt(DOTS * _ASPECT * steepness), 200))
     width = reach / columns
     passed = np.rint(DOTS * posterior.cdf(axis.low + width * np.arange(1, columns)))
     column = np.searchsorted(passed, np.arange(DOTS), side="right")
@@ -94,6 +94,10 @@ def _pile(chart: Chart, s: Settings, posterior: Distribution, credible: Span) ->
         first, more = int(DOTS * posterior.prob_below(low) + 0.49), _dots(taken) - counted
         inside[min(first, DOTS - more) :][:more], counted = True, counted + more
     dot = icons.Icon(icons.DISC, width, height)
+    if atoms.size:  # A spike's dots stand on its value, and overlap like a stack of coins.
+        values = posterior.quantile((np.arange(DOTS) + 0.5) / DOTS)
+        x = np.where(np.isin(values, atoms[posterior.atoms[1] > 2 / DOTS]), values, x)
+        dot = icons.Icon(icons.DISC, width, (ceiling - floor) * _ASPECT / columns)
     chart.icons(dot, x[inside], y[inside], styles.POSTERIOR, 0.85)
     chart.icons(dot, x[~inside], y[~inside], styles.DERIVED, 0.4)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from bayeslab.core import icons, styles
 from bayeslab.core.charts import Axis, Chart, from_zero, snapped
-from bayeslab.core.densities import Curve, rate_axis, shade
+from bayeslab.core.densities import Curve, crest_of, rate_axis, shade
 from bayeslab.core.formats import PERCENT, PLAIN, counted, exact_percent, percent
 from bayeslab.core.formulas import formula
 from bayeslab.core.guesses import an_amount
@@ -115,14 +115,21 @@ def three_guesses(s: Settings) -> Scene:
     if likelihood:
         drawn.append(Curve("Data (likelihood)", likelihood, styles.LIKELIHOOD, fade=0.7))
     axis = rate_axis(words.axis, PERCENT, drawn)
+    if not isinstance(prior, Beta):
+        drawn.append(Curve("Prior", prior, styles.PRIOR, fade=0.7))
     places = [axis.low, axis.high, *(weight.place for weight in weights)]
     # A weight at either end needs room beside it.
     axis = replace(axis, low=min(places), high=max(places)).padded(0.045)
     chart = Chart("", answer, axis, Axis("", 0, 1, kind="bare"))
     for curve in drawn:
         _hill(chart, curve)
-    if peak is not None:
+    if not isinstance(prior, Beta):  # With no weight to balance it, the data's is a mark.
+        chart.label("Prior", crest_of(drawn[-1], axis)[0], _BEAM, styles.PRIOR)
+        for name, place, _, style in weights:
+            chart.upright(name, place, style, _BEAM + _HEAVIER / 2)
+    elif peak is not None:
         _seesaw(chart, weights, peak)
+    if peak is not None:
         chart.dots("MAP", [peak], [_BEAM], styles.POSTERIOR, 14)
         chart.line("", [peak] * 2, [0, _BEAM], styles.POSTERIOR, 1.5, 0.6)
         chart.label(_ESTIMATORS["map"][0], peak, 0.16, styles.POSTERIOR)

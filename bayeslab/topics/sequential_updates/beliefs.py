@@ -184,7 +184,9 @@ def on_a_grid(s: Settings) -> Scene:
     peak = middles[chances.argmax()]
     axis = Axis(axis.title, min(axis.low, peak - reach), max(axis.high, peak + reach), PERCENT)
     chart = density_chart("", answer, axis, drawn)
-    heights = chances * s[CELLS]
+    # Beside a list of values a cell is as tall as a value with the same chance.
+    per_chance = s[CELLS] if exact.smooth_parts else drawn[0].peak / exact.atoms[1].max()
+    heights = chances * per_chance
     chart.y = replace(chart.y, high=max(chart.y.high, 1.1 * heights.max()))
     edges = np.repeat(np.arange(s[CELLS] + 1) / s[CELLS], 2)[1:-1]
     chart.band(edges, 0, np.repeat(heights, 2), styles.DERIVED, 0.3)
