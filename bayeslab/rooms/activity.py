@@ -100,4 +100,6 @@ def attendance(answered: int, phones: int) -> Chart:
     size = min(150 / rows, 26)
     chart.dots("", column[answered:], -row[answered:], styles.DATA, size, 0.25)
     chart.dots("", column[:answered], -row[:answered], styles.POSTERIOR, size)
+    if not phones:
+        chart.label("Scan the code, or open the address and type it", rows - 0.5, -1, styles.DATA)
     return chart

@@ -1,5 +1,6 @@
 """Guess the answer: the class's guesses at a hidden result, against the truth."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from bayeslab.core import guessing, styles
 from bayeslab.core.charts import Axis, Chart
+from bayeslab.core.controls import Choice
 from bayeslab.core.display import as_shown, scene_of
 from bayeslab.core.formats import capital
 from bayeslab.core.groups import flatten
@@ -37,6 +39,32 @@ def _asked(question: Question) -> Guessable:
     raise InputError("This round no longer has a number to guess. Start another.")
 
 
+def _givens(page: Page, settings: Settings, shown: Sequence[Fact]) -> list[Fact]:
+    """The facts of a hidden view, and what else its controls would have told, each once."""
+    model, facts = page.model(settings), list(shown)
+    panel = page.open_tab(settings)
+    borrowed = page.main.controls if panel.uses_data and not panel.standalone else ()
+    controls = flatten([*page.beside(panel), *borrowed], settings)
+    controls = [c for c in controls if c is not page.model_menu and settings[c] is not False]
+    if model:
+        data = model.data
+        if any(fact.style == styles.DATA for fact in facts):
+            controls = [c for c in controls if c not in flatten(data.summary)]
+            if data.names and data.kind != "category":
+                arms = map(model.words(settings).evidence, data.observations(settings))
+                others = [fact for fact in facts if fact.style != styles.DATA]
+                facts = [*map(Fact, settings[data.names], arms), *others]
+        if any(c.stored in model.prior_form.controls for c in controls):
+            facts = [fact for fact in facts if fact.style != styles.PRIOR]
+    labels, values = {fact.label for fact in facts}, {fact.value for fact in facts}
+    for control in controls:
+        fact = Fact(settings.say(control.title(settings)), control.rounded(settings[control]))
+        repeats = fact.label in labels or (isinstance(control, Choice) and fact.value in values)
+        if fact.value and not repeats:
+            facts.append(fact)
+    return facts
+
+
 @lru_cache(maxsize=128)
 def _setting(question: Question) -> Scene:
     """The view with its result hidden and nothing to drag, and the values of its controls."""
@@ -46,16 +74,8 @@ def _setting(question: Question) -> Scene:
     assert view
     unasked = replace(panel, view=lambda s: replace(view(s), guessable=None))
     hidden = as_shown(page, unasked, settings)(settings)
-    model = page.model(settings)
-    recited = flatten(model.data.summary) if model and hidden.facts else []
-    given = [
-        Fact(settings.say(control.title(settings)), control.rounded(settings[control]))
-        for control in flatten(page.beside(panel), settings)
-        if control not in recited and control is not page.model_menu
-    ]
-    facts = {fact.label: fact for fact in [*hidden.facts, *given] if fact.value}
     charts = [replace(c, handles=[], pad=None, pick=None) for c in hidden.charts if c.traces]
-    return replace(hidden, facts=list(facts.values()), charts=charts)
+    return replace(hidden, facts=_givens(page, settings, hidden.facts), charts=charts)
 
 
 def _middle(answers: Answers) -> float:
@@ -80,7 +100,7 @@ def _chart(asked: Guessable, answers: Answers, about: str) -> Chart:
             "Guesses", asked.low + width * np.arange(len(counts)), counts, style, 0.9 * width
         )
     chart.upright("The answer", asked.truth, styles.ANSWER)
-    chart.upright("Middle guess", _middle(answers), styles.GUESS, 0.8 * y.high)
+    chart.upright("Middle guess", _middle(answers), styles.GUIDE, 0.8 * y.high)
     return chart
 
 

@@ -120,7 +120,8 @@ def _target(pool: Pool) -> tuple[str, str]:
 
 def _chart(pool: Pool, axis_title: str, about: str) -> Chart:
     """The students' ranges stand from 0 to 1, in order, and the pooled posterior above them."""
-    chart = Chart("", about, Axis(axis_title, 0, 1, PERCENT), Axis("", -0.02, 1.62, kind="bare"))
+    title = f"Each line is one student's {LEVEL:.0%} range, from a flat prior. Red ones miss."
+    chart = Chart(title, about, Axis(axis_title, 0, 1, PERCENT), Axis("", -0.02, 1.62, kind="bare"))
     count = len(pool.answers)
     rows = (np.argsort(np.argsort(pool.ranges.sum(axis=1), kind="stable")) + 0.5) / count
     width = float(np.clip(110 / count, 0.7, 6))
@@ -131,16 +132,15 @@ def _chart(pool: Pool, axis_title: str, about: str) -> Chart:
         starts, ends = (np.column_stack([end, rows])[among] for end in pool.ranges.T)
         if among.any():
             chart.strokes(name, starts, ends, style, width)
+            chart.traces[-1] = chart.traces[-1]._replace(fade=1 if style is _MISS else 0.5)
     pooled = Curve("Pooled", pool.posterior, styles.POSTERIOR)
     x, y = pooled.points
-    y = 1.04 + 0.42 * y / y.max()
+    x, y = np.pad(x, 1, constant_values=(0, 1)), 1.04 + 0.42 * np.pad(y, 1, "edge") / y.max()
     chart.band(x, 1.04, y, styles.POSTERIOR, 0.25)
     chart.line("Pooled posterior", x, y, styles.POSTERIOR, 2.5)
     chart.label("Everyone's data together", x[y.argmax()], y.max(), styles.POSTERIOR)
     line = styles.Style(styles.GREEN)
     chart.upright("", pool.target, line, 1.04)
-    aside = pool.target + (0.3 if pool.target < 0.5 else -0.3)
-    chart.label("A line for each student", aside, 1.02, styles.DATA)
     return chart
 
 
@@ -199,8 +199,7 @@ class Pooling(Activity):
                 styles.POSTERIOR,
             ),
         ]
-        notes = [f"Each line is one student's {LEVEL:.0%} range, from a flat prior. Red ones miss."]
-        return Scene(answer, facts, [_chart(pool, words.axis, answer)], notes=notes)
+        return Scene(answer, facts, [_chart(pool, words.axis, answer)])
 
     def own_result(self, question: Question, answers: Answers, own: Answer) -> Scene:
         pool, seen = _pool(question, answers), Trials(int(own[0]), int(own[1]))

@@ -94,7 +94,7 @@ class Priors(Activity):
     def controls(self, page: Page, settings: Settings) -> Sequence[Control[Any]]:
         model = page.model(settings)
         unused = {page.model_menu, *(model.prior_form.controls if model else ())}
-        beside = flatten(page.beside(page.open_tab(settings)), settings)
+        beside = flatten(page.main.controls, settings)
         return [control for control in beside if control.stored not in unused]
 
     def prompt(self, question: Question) -> str:
@@ -120,9 +120,9 @@ class Priors(Activity):
         span = plausible(as_one, question.settings)
         ranks = np.linspace(0, len(answers) - 1, min(len(answers), _MOST_CURVES)).round()
         chosen = np.argsort(priors.means)[ranks.astype(int)].tolist()
-        drawn = f", {len(chosen)} drawn" if len(chosen) < len(answers) else ""
         facts = [
-            Fact("Students, a dot each", f"{len(answers):,}{drawn}"),
+            Fact("Students, a dot each", f"{len(answers):,}"),
+            *([Fact("Curves shown", f"{len(chosen)}")] if len(chosen) < len(answers) else []),
             Fact(f"The class as one: {level(question.settings)} range", span.words(words.unit)),
         ]
         whole = Axis(words.axis, 0, 1, PERCENT)

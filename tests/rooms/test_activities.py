@@ -237,3 +237,13 @@ def test_twenty_flips_miss_about_one_time_in_twenty_as_the_manual_says():
         "4.6%",
         "6.8%",
     ]
+
+
+def test_a_guess_states_its_problem_without_the_pages_controls():
+    assert "A: 48 conversions in 500 visitors | B: 63" in text_of(
+        projected(asked("guess", "ab_test"), [], "open")
+    )
+    given = rounds.on_a_phone(room(asked("guess", "bayes_theorem"), "open"), PHONE, None, ())[
+        "given"
+    ]
+    assert re.findall("<dd>(.*?)</dd>", given) == ["0.1%", "99%", "5%"]

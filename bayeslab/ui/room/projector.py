@@ -90,7 +90,7 @@ def show(visit: Visit, panel: Panel, extra: Callable[[Visit, Panel], None] | Non
         if follows:
             with st.container(key="lead-in"):
                 if extra:
-                    extra(visit, panel)
+                    extra(visit, visit.page.main)
             with st.container(key="controls"):
                 beside.draw(followed or ())
     with left:
