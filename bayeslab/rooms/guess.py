@@ -41,9 +41,10 @@ def _asked(question: Question) -> Guessable:
 
 def _givens(page: Page, settings: Settings, shown: Sequence[Fact]) -> list[Fact]:
     """The facts of a hidden view, and what else its controls would have told, each once."""
-    model, facts = page.model(settings), list(shown)
+    model, facts = page.model(settings), [fact for fact in shown if fact.value]
     panel = page.open_tab(settings)
-    borrowed = page.main.controls if panel.uses_data and not panel.standalone else ()
+    own_problem = panel.standalone or panel.table or not panel.uses_data
+    borrowed = () if own_problem else page.main.controls
     controls = flatten([*page.beside(panel), *borrowed], settings)
     controls = [c for c in controls if c is not page.model_menu and settings[c] is not False]
     if model:

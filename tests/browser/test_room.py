@@ -17,6 +17,7 @@ from benchmarks.room import lecture
 from benchmarks.serving import serve
 from tests.browser.driver import PHONE
 from tests.browser.rooms import downloaded, guess, heard_by, join, send, start
+from tests.browser.test_everyone import SIDEWAYS, serious_faults
 
 
 def test_a_class_guesses_on_plain_http_and_nothing_gives_the_room_or_the_result_away(
@@ -105,6 +106,20 @@ def test_posteriors_follow_the_teachers_data_and_one_code_serves_the_next_page(n
     expect(ann.page.locator(".bl-status")).to_contain_text("Your answer is in")
     expect(teacher.press("Reveal").words()).to_contain_text("2 heads in 3 flips")
     expect(bob.page.locator(".bl-result")).to_contain_text("No answer came")
+
+
+def test_axe_finds_no_serious_fault_and_no_phone_scrolls_sideways(new_tab, server):
+    teacher, phone = new_tab(f"{server.address}/conjugate_models"), None
+    for activity, own in (
+        ("Guess the answer", ".bl-guess"),
+        ("Everyone's prior", ".bl-sketch"),
+        ("Everyone's data", ".bl-counts"),
+    ):
+        code = start(teacher, activity)
+        phone = phone or join(new_tab, server.address, code, dark=True)
+        expect(phone.page.locator(own)).to_be_visible()
+        assert serious_faults(teacher.settle()) + serious_faults(phone) == []
+        assert phone.page.evaluate(SIDEWAYS) == 0
 
 
 def test_a_room_outlasts_a_restart_with_an_answer_given_meanwhile(new_tab, port):

@@ -247,3 +247,6 @@ def test_a_guess_states_its_problem_without_the_pages_controls():
         "given"
     ]
     assert re.findall("<dd>(.*?)</dd>", given) == ["0.1%", "99%", "5%"]
+    for tab, about_a_test in (("chain", True), ("table", False)):
+        shown = text_of(projected(asked("guess", "bayes_theorem", tab=tab), [], "open"))
+        assert ("sensitivity" in shown) == about_a_test
