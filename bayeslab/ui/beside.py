@@ -1,11 +1,11 @@
 """The controls beside a chart. Each number is a box to type in, with its slider under it."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from bayeslab.core.controls import Number
 from bayeslab.core.groups import lines
@@ -25,21 +25,22 @@ class Controls:
     visit: Visit
     sliders: list[Slider] = field(default_factory=list)
 
-    def draw(self, members: Sequence[Member]) -> None:
+    def draw(self, place: DeltaGenerator, members: Sequence[Member]) -> None:
+        """Call it outside any `with`: a fragment copies every open container each time it runs."""
         for line in lines(members, self.visit.settings):
             in_row = len(line) > 1
-            with (
-                st.container(horizontal=True, key=f"row-{line[0].key}") if in_row else nullcontext()
-            ):
-                for control in line:
-                    self._control(control, in_row=in_row)
-            widgets.refusals(self.visit, line)
+            row = place.container(horizontal=True, key=f"row-{line[0].key}") if in_row else place
+            for control in line:
+                self._control(row, control, in_row=in_row)
+            with place:
+                widgets.refusals(self.visit, line)
 
-    def _control(self, control: Control[Any], *, in_row: bool) -> None:
+    def _control(self, place: DeltaGenerator, control: Control[Any], *, in_row: bool) -> None:
         if not isinstance(control, Number):
-            widgets.entry(self.visit, PLACE, control, labelled=not in_row)
+            with place:
+                widgets.entry(self.visit, PLACE, control, labelled=not in_row)
             return
-        with st.container(key=f"figure-{control.key}", gap=None):
+        with place.container(key=f"figure-{control.key}", gap=None):
             if short := in_row and control.heading(self.visit.settings):
                 widgets.remark(short)
             self._box(control, labelled=not short)

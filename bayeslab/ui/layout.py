@@ -118,11 +118,13 @@ def _view(visit: Visit, panel: Panel, extra: Extra | None) -> None:
             sketch_buttons(visit)
         with st.container(key="guess", gap=None):
             guess_controls(visit, panel)
-        with st.container(key="controls"):
-            controls.draw(visit.page.beside(panel))
-            widgets.entries(visit, "table", boxes)
-        with st.container(horizontal=True, gap="xsmall", key="buttons"):
-            _buttons(visit, panel)
+        figures = st.container(key="controls")
+        buttons = st.container(horizontal=True, gap="xsmall", key="buttons")
+    controls.draw(figures, visit.page.beside(panel))
+    with figures:
+        widgets.entries(visit, "table", boxes)
+    with buttons:
+        _buttons(visit, panel)
     with left:
         stage(visit, panel, controls.sliders)
     visit.sliders = {slider.key: (slider.control, slider.stops) for slider in controls.sliders}

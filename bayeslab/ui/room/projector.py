@@ -91,8 +91,7 @@ def show(visit: Visit, panel: Panel, extra: Callable[[Visit, Panel], None] | Non
             with st.container(key="lead-in"):
                 if extra:
                     extra(visit, visit.page.main)
-            with st.container(key="controls"):
-                beside.draw(followed or ())
+            beside.draw(st.container(key="controls"), followed or ())
     with left:
         stage(visit, panel, beside.sliders, _live(visit, room, question, follows))
     visit.sliders = {slider.key: (slider.control, slider.stops) for slider in beside.sliders}
