@@ -6,7 +6,7 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 import pandas as pd
 
@@ -98,7 +98,7 @@ def ask(
         raise TypeError(f"ask() takes no keyword {unknown.pop()!r}: see docs/api.md")
     parts = urlsplit(link.strip())
     page = _page_named(parts.path)
-    query = dict(parse_qsl(parts.query, keep_blank_values=True))
+    query = links.parsed(parts.query)
     settings, problems = links.read(page, query)
     if data is not None:
         files, sheet = _files(data), choices.pop("sheet", None) or []

@@ -43,6 +43,11 @@ def fitted(query: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+def parsed(query: str) -> dict[str, str]:
+    """An empty value counts: it can stand for a box that was emptied."""
+    return dict(parse_qsl(query, keep_blank_values=True))
+
+
 def is_bare(query: Mapping[str, str]) -> bool:
     """Whether an address says nothing to the page."""
     return all(key.startswith(_FOREIGN) for key in query)
@@ -101,4 +106,4 @@ def pin(page: Page, settings: Settings) -> str:
 
 
 def pinned(page: Page, settings: Settings) -> Settings | None:
-    return read(page, dict(parse_qsl(settings[PIN])))[0] if settings[PIN] else None
+    return read(page, parsed(settings[PIN]))[0] if settings[PIN] else None

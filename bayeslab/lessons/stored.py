@@ -10,8 +10,8 @@ import zlib
 from dataclasses import asdict, dataclass, replace
 from functools import cache, lru_cache
 from importlib.resources import files
-from urllib.parse import parse_qsl
 
+from bayeslab.core import links
 from bayeslab.core.controls import Choice
 from bayeslab.core.own_words import Words
 from bayeslab.errors import InputError, quoted
@@ -51,7 +51,7 @@ class Step:
 
     @property
     def query(self) -> dict[str, str]:
-        return dict(parse_qsl(self.link.partition("?")[2], keep_blank_values=True))
+        return links.parsed(self.link.partition("?")[2])
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 from typing import Self
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 from bayeslab.core import links
 from bayeslab.core.guessing import guessed
@@ -47,7 +47,7 @@ class Question:
 
     @cached_property
     def settings(self) -> Settings:
-        return links.read(self.page, dict(parse_qsl(self.query, keep_blank_values=True)))[0]
+        return links.read(self.page, links.parsed(self.query))[0]
 
     @cached_property
     def words(self) -> Wording:

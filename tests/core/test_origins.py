@@ -51,7 +51,7 @@ def prior_of(answer):
 
 
 def test_a_prior_worth_two_readings_is_worth_two_of_the_users():
-    screen = Screen("conjugate_models").type(model="student").state_prior("A best guess", 130, 2)
+    screen = Screen("conjugate_models").type(model="student").state_prior("A guess", 130, 2)
     answer = screen.answer(READINGS)
     assert prior_of(answer).count == pytest.approx(2)
     assert answer.posteriors[0].median == pytest.approx((2 * 130 + sum(PRESSURES)) / 14)
@@ -59,7 +59,7 @@ def test_a_prior_worth_two_readings_is_worth_two_of_the_users():
 
 
 def test_a_prior_stays_worth_two_readings_when_the_noise_is_typed_until_its_sd_is_set():
-    screen = Screen("conjugate_models").type(model="normal").state_prior("A best guess", 130, 2)
+    screen = Screen("conjugate_models").type(model="normal").state_prior("A guess", 130, 2)
     assert prior_of(screen.type(noise=10).answer()).sd == pytest.approx(10 / 2**0.5)
     assert prior_of(screen.type(prior_sd=3).type(noise=20).answer()).sd == 3
 

@@ -23,7 +23,7 @@ GIVEN = re.compile(
     r"|Limit|Your limit|Risk you allow|Accept below|Reject above"
     r"|(Before|Your belief) \(prior\)|(← )?(Defects found|Good items)( →)?"
     r"|[\d.,]+( an?)? ?\S*|Bush|Dukakis|Other or no opinion"
-    r"|Your prior believes|The \w+ that it expects in .*|Seen: [\d,]+"
+    r"|Beta\(.*\)|Hopeful|Wary|Your prior believes|The \w+ that it expects in .*|Seen: [\d,]+"
 )
 # The views whose chart keeps a shape with no name, other than a straight line, and what that is.
 UNNAMED = {
@@ -31,7 +31,7 @@ UNNAMED = {
     "bayes_theorem/tree": "the branches",
     "conjugate_models/main": "the lines that the rows stand on",
     "conjugate_models/triangle": "the triangle",
-    "prior_gallery/six": "the priors",
+    "prior_gallery/gallery": "the priors",
     "prior_gallery/main": "the counts that the prior expects",
     "prior_gallery/people": "the two priors",
     "quality_control/history": "the lots",
@@ -131,7 +131,7 @@ def test_hide_leaves_only_what_was_given_even_with_a_pin(page, example):
         ("bayes_theorem", {"tab": "chain", "second": "negative"}, "Test 2: Negative"),
         ("ab_test", {"tab": "gap"}, "48 conversions in 500 visitors; 63 conversions in 500"),
         ("conjugate_models", {"tab": "predict"}, "35 clicks in 100 visits"),
-        ("prior_gallery", {"tab": "humps"}, "True rate"),
+        ("prior_gallery", {"tab": "people"}, "True rate"),
     ],
 )
 def test_hide_keeps_the_data_in_view(address, query, given):

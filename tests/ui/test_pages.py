@@ -98,10 +98,9 @@ def test_a_random_walk_raises_nothing(seed):
             visit.choose(draws.choice(page.examples))
         elif move == 2 and page.tabs:
             visit.change({page.tab: draws.choice(page.tabs).key})
-        elif move == 3 and app.select_slider:
-            slider = draws.choice(list(app.select_slider))
-            control = page.controls[slider.key.rpartition("-")[2]]
-            slider.set_value(draws.choice(control.stops(visit.anchors, visit.settings)))
+        elif move == 3 and (sliders := [s for s in app.select_slider if s.key in visit.sliders]):
+            slider = draws.choice(sliders)
+            slider.set_value(draws.choice(visit.sliders[slider.key][1]))
         elif move == 4:
             app.session_state[
                 f"{address}-{draws.choice(['more', 'prior', 'share', 'teach'])}-0"
@@ -111,8 +110,8 @@ def test_a_random_walk_raises_nothing(seed):
         elif move == 5 and (menus := [m for m in app.selectbox if m.key.startswith(address)]):
             menu = draws.choice(menus)
             menu.set_value(draws.choice(list(page.controls[menu.key.rpartition("-")[2]].options)))
-        elif move == 6 and app.button:
-            draws.choice(list(app.button)).click()
+        elif move == 6 and (buttons := [button for button in app.button if not button.disabled]):
+            draws.choice(buttons).click()
         ran(app)
         # A slider's run may hold its stage alone.
         assert not re.search(r"\bnan\b", shown(ran(app)))

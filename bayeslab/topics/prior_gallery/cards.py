@@ -190,12 +190,16 @@ def _picture(card: Card, s: Settings) -> Chart:
     chart = Chart(title, title, axis, Axis("", 0, 1.1, kind="bare"), "card", pick=pick)
     with suppress(InputError):  # A card can be picked even while its picture cannot be drawn.
         prior = model(s).prior(s.changed(pick.changes))
+        if pick.chosen:
+            after = Curve("Posterior", model(s).posterior(s), styles.POSTERIOR)
+            low, high = snapped(min(axis.low, after.bulk[0]), max(axis.high, after.bulk[1]))
+            chart.x = axis if s[KIND] == "rate" else replace(axis, low=low, high=high)
         if prior is VAGUE:
             chart.level("", 0.2, styles.PRIOR)
         else:
             _draw(chart, Curve("", prior.marginal, styles.PRIOR))
         if pick.chosen:
-            _draw(chart, Curve("Posterior", model(s).posterior(s), styles.POSTERIOR))
+            _draw(chart, after)
     return chart
 
 

@@ -126,10 +126,6 @@ def _entries(s: Settings) -> list[_Entry]:
     kept = [(_name(p, s), s[p.recipe]) for p in PLACES[s[KIND]] if s[p.recipe]]
     if len(kept) < 2 and not model(s).prior_form.is_vague(s):
         kept += [("Your present prior", _present(s))] * all(r != _present(s) for _, r in kept)
-    if not kept:
-        raise InputError(
-            "No prior is kept yet. Pick one in the gallery, and press “Keep this prior”."
-        )
     return [_entry(name, recipe, s) for name, recipe in kept]
 
 
@@ -180,6 +176,8 @@ def _tables(entries: list[_Entry], s: Settings) -> list[Table]:
 
 def side_by_side(s: Settings) -> Scene:
     chosen, entries = model(s), _entries(s)
+    if not entries:
+        return Scene("No prior is kept yet. Pick one in the gallery, and press “Keep this prior”.")
     answer, before, after = _answer(entries, s), [], []
     for i, entry in enumerate(entries):
         given = replace(styles.series(i), role="given")
