@@ -27,6 +27,7 @@ import run
 from bayeslab.cli import network_addresses
 from bayeslab.topics.contents import CONTENTS, HOME
 from benchmarks.serving import serve
+from tests.browser import rooms
 from tests.browser.driver import CURVES, PICTURE
 
 THEME = tomllib.loads((run.ROOT / ".streamlit/config.toml").read_text())["theme"]
@@ -288,3 +289,13 @@ def test_in_a_frame_under_a_prefix_drags_links_and_qr_codes_work(new_tab, server
         student = new_tab(link)
         assert student.words().text_content() == tab.words().text_content() != words
         assert all(url.split("://")[1].startswith(urlsplit(outside).netloc) for url in tab.requests)
+
+
+def test_in_a_frame_under_a_prefix_a_room_works(new_tab, server):
+    with in_a_frame(server) as outside:
+        teacher = new_tab(f"{outside}/")
+        code = rooms.start(teacher, "Everyone's prior")
+        invitation = teacher.app.locator(".bl-invitation")
+        expect(invitation).to_contain_text(f"{urlsplit(outside).netloc}/join")
+        rooms.send(rooms.join(new_tab, outside, code))
+        expect(teacher.open(f"{outside}/").words()).to_contain_text("1 of 1")
