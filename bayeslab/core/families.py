@@ -41,6 +41,8 @@ class Family:
     spanning: Callable[[float, float], Sequence[float]] | None = None
     # Whether a run of heights, weights or values follows the parameters.
     has_more: bool = False
+    # Whether it rules out all beyond its ends, so that it should start wide.
+    has_ends: bool = False
 
 
 def _steps(low: float, high: float, step: float, *weights: float) -> Distribution:
@@ -77,7 +79,7 @@ def _by_hand(low: float, high: float, heights: Sequence[float], places: int) -> 
     if low >= high:
         raise InputError("The drawing must start below where it ends. Change one of its ends.")
     if not any(heights):
-        raise InputError("The prior is empty. Draw on the upper part of the chart.")
+        raise InputError("The prior is empty. Draw one, or choose another under “Your prior”.")
     return tuple(map(tidy, np.linspace(low, high, places)))
 
 
@@ -115,12 +117,15 @@ _EDGES = Parameter("left edge", "place"), Parameter("right edge", "place")
 _CENTRE, _SCALE = Parameter("centre", "place"), Parameter("scale", "width")
 
 FAMILIES: Mapping[str, Family] = {
-    "uniform": Family("Uniform", [_LOW, _HIGH], Uniform, lambda low, high: (low, high)),
+    "uniform": Family(
+        "Uniform", [_LOW, _HIGH], Uniform, lambda low, high: (low, high), has_ends=True
+    ),
     "triangle": Family(
         "Triangle",
         [_LOW, Parameter("peak", "place"), _HIGH],
         Triangle,
         lambda low, high: (low, (low + high) / 2, high),
+        has_ends=True,
     ),
     "beta": Family(
         "Beta", [Parameter("alpha", "plain"), Parameter("beta", "plain")], Beta, _beta_over

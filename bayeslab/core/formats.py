@@ -98,7 +98,9 @@ def _in_currency(x: float, digits: str, currency: str) -> str:
 
 def odds(log_ratio: float) -> str:
     """A ratio given by its logarithm, which may be far too large for a float."""
-    if abs(log_ratio) < 700:
+    if log_ratio == math.inf:
+        return "infinitely many"
+    if abs(log_ratio) < 700 or log_ratio == -math.inf:
         return number(math.exp(log_ratio))
     return f"10{str(round(log_ratio / math.log(10))).translate(_SUPERSCRIPT)}"
 

@@ -7,6 +7,7 @@ from bayeslab.core.data_form import DataForm
 from bayeslab.core.formats import Unit, exact_percent
 from bayeslab.core.prior_form import SURE, PriorForm
 from bayeslab.core.settings import Settings
+from bayeslab.core.spans import Span
 from bayeslab.core.wording import Wording, likely
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.observations import VAGUE, Belief, Observations
@@ -51,7 +52,7 @@ class Model:
             return "The prior is vague: it favours no value, and the data alone decide."
         seen, size = self.seen(s), self.size_to_predict(s)
         low, high = seen.marginal(prior).interval(SURE)
-        believed = f"{words.subject} is {words.unit.span(low, high)}"
+        believed = f"{words.subject} is {Span([(low, high)]).words(words.unit)}"
         what, unit = words.outcome(size)
         if words.kind == "wait" and low:
             believed = f"the mean wait is {unit.span(1 / high, 1 / low)}"

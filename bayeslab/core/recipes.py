@@ -69,6 +69,9 @@ class Recipe:
     def with_part(self, index: int, part: Part) -> "Recipe":
         return replace(self, parts=(*self.parts[:index], part, *self.parts[index + 1 :]))
 
+    def with_end(self, end: str, at: float) -> "Recipe":
+        return replace(self, floor=at) if end == "floor" else replace(self, ceiling=at)
+
     def with_chance(self, index: int, chance: float) -> "Recipe":
         """The other parts share the rest as they did before."""
         others = [part.weight * (i != index) for i, part in enumerate(self.parts)]

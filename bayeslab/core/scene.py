@@ -19,6 +19,10 @@ STRONG_START, STRONG_END = "\x02", "\x03"
 _BEFORE_A_VOWEL = re.compile(rf"\b(a) (?={STRONG_START}?(?:8|1[18][.%]|over \d|under \d))")
 
 
+def _with_articles(text: str) -> str:
+    return _BEFORE_A_VOWEL.sub(r"\1n ", text)
+
+
 def strong(text: str) -> str:
     return f"{STRONG_START}{text}{STRONG_END}"
 
@@ -64,7 +68,7 @@ class Scene:
     guessable: Guessable | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "answer", _BEFORE_A_VOWEL.sub(r"\1n ", self.answer))
+        object.__setattr__(self, "answer", _with_articles(self.answer))
 
 
 View = Callable[[Settings], Scene]
@@ -72,6 +76,7 @@ View = Callable[[Settings], Scene]
 
 def working(answer: str, steps: Sequence[tuple[str, str]], *more: Table) -> Scene:
     """The calculation step by step, with the user's numbers filled in."""
+    steps = [(_with_articles(step), numbers) for step, numbers in steps]
     return Scene(
         answer, tables=[Table("Step by step", ["Step", "With your numbers"], steps), *more]
     )

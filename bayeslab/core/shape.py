@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from bayeslab.core import recipes, spacing
@@ -50,6 +51,13 @@ class Shape(Text):
     def recipe(self, s: Settings) -> Recipe:
         return recipes.parse(s[self])
 
+    def loses_work(self, before: str, after: str) -> bool:
+        """Whether a drawing or a list gives way to something else. A stroke only changes it."""
+        old, new = recipes.parse(before), recipes.parse(after)
+        if old.by_hand and new.by_hand and old.by_hand.family == new.by_hand.family:
+            return any(old.by_hand.numbers[2:]) and not any(new.by_hand.numbers[2:])
+        return any(FAMILIES[part.family].has_more and part not in new.parts for part in old.parts)
+
     def show(self, value: str) -> str:
         """In words, for a report."""
         recipe = recipes.parse(value)
@@ -78,7 +86,20 @@ class Shape(Text):
         if recipe.floor >= recipe.ceiling:
             floor, ceiling = map(self.box("", _PLACE).show, (recipe.floor, recipe.ceiling))
             raise InputError(f"The prior's floor, {floor}, must be below its ceiling, {ceiling}.")
+        for part in recipe.parts:
+            self._check_order(part)
         return _cut(recipe, stated, *self.ends(recipe))
+
+    def _check_order(self, part: Part) -> None:
+        """A family's places are listed from left to right."""
+        numbers = zip(FAMILIES[part.family].parameters, part.numbers, strict=False)
+        places = [(each.label, x) for each, x in numbers if each.means == "place"]
+        for (lower, low), (higher, high) in pairwise(places):
+            if low > high:
+                start, end = map(self.box("", _PLACE).rounded, (low, high))
+                raise InputError(
+                    f"The prior's {lower}, {start}, must be below its {higher}, {end}."
+                )
 
     def ends(self, recipe: Recipe) -> tuple[float, float]:
         return max(recipe.floor, self.low), min(recipe.ceiling, self.high)
@@ -175,9 +196,7 @@ def _end(shape: Shape, end: str) -> Number[float]:
         shape,
         None,
         lambda recipe: getattr(recipe, end),
-        lambda recipe, at: (
-            replace(recipe, floor=at) if end == "floor" else replace(recipe, ceiling=at)
-        ),
+        lambda recipe, at: recipe.with_end(end, at),
     )
     return _slider(shape, shape.box(f"The prior's {end}", _PLACE, end), "place", within)
 

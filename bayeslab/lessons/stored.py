@@ -90,7 +90,7 @@ def read(file: bytes) -> Lesson:
         content = None
     match content:
         case {"format": "bayeslab-lesson", "version": 1, "steps": [*steps]}:
-            title = TITLE.from_link(str(content.get("title", "")))
+            title = TITLE.from_link(str(content.get("title") or ""))
             return Lesson(title).with_steps(0, 0, *(_step(n, s) for n, s in enumerate(steps, 1)))
         case {"format": "bayeslab-lesson", "version": int(later)} if later > VERSION:
             raise InputError(
@@ -107,7 +107,9 @@ def _step(number: int, content: object) -> Step:
         if (address := Step(link).address) not in _ADDRESSES:
             raise InputError(f"{quoted(address)} is no page of BayesLab. Correct its link.")
         parts = (PROMPT, POINT, ACTIVITY)
-        return Step(link, *(part.from_link(str(content.get(part.key, ""))) for part in parts))
+        return Step(
+            link, *(part.from_link(str(content.get(part.key) or "").strip()) for part in parts)
+        )
     except InputError as error:
         raise InputError(f"Step {number} of the lesson: {error}") from None
 

@@ -1,5 +1,6 @@
 """The chart on which a prior is drawn, above the posterior that follows from it."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 
@@ -22,7 +23,7 @@ from bayeslab.models.intervals import plausible
 
 # The posteriors stand at 0 and are this tall. The pad lies above them.
 _TALL, _BOTTOM, _TOP = 0.8, 1.2, 2.4
-_INVITATION = {"drawn": "Draw your prior here", "chips": "Stack chips here for your prior"}
+_INVITATION = {"drawn": "Draw your prior here", "chips": "Stack your chips here"}
 _KEYS = "Left and right choose a place. Up and down raise and lower the prior there."
 
 
@@ -40,9 +41,7 @@ def start_drawing(model: Model, s: Settings, family: str) -> Changes:
 
 def _stretch(model: Model, s: Settings, prior: Distribution | None) -> tuple[float, float]:
     """Of the scale of the prior and the data, and wide, since a sketch rules out all beyond it."""
-    places = list(prior.interval(0.98)) if prior else []
-    if model.data.kind == "rate" and model.seen(s).size and max(places, default=0) > 0.9:
-        places = []  # A flat prior says nothing of the scale.
+    places = list(prior.interval(0.998 if prior.sd < math.inf else 0.9)) if prior else []
     for seen in model.data.observations(s):
         if likelihood := seen.likelihood():
             places += likelihood.interval(0.98)
@@ -76,13 +75,20 @@ def drawing_chart(model: Model, s: Settings, about: str) -> Chart:
         lambda points: kept(sketches.stroked(sketch, points)),
         lambda column, by: kept(sketches.nudged(sketch, column, by)),
     )
-    _sketch(chart, sketch)
+    _sketch(chart, sketch, _invitation(model, s, sketch))
     with suppress(InputError):  # The answer says why there is none.
         _posteriors(chart, model, s)
     return chart
 
 
-def _sketch(chart: Chart, sketch: Part) -> None:
+def _invitation(model: Model, s: Settings, sketch: Part) -> str:
+    """With a warning, where the unknown could lie beyond the pad."""
+    shape, (low, high) = model.prior_form.shape, sketch.numbers[:2]
+    inside = shape and low <= shape.low and high >= shape.high
+    return _INVITATION[sketch.family] + ("" if inside else ". It is zero past the edges")
+
+
+def _sketch(chart: Chart, sketch: Part, invitation: str) -> None:
     low, high = chart.x.low, chart.x.high
     heights, rise = sketches.heights_of(sketch), (_TOP - _BOTTOM) / sketches.full_height(sketch)
     chart.band([low, high], _BOTTOM, _TOP, styles.PRIOR, 0.05)
@@ -98,7 +104,7 @@ def _sketch(chart: Chart, sketch: Part) -> None:
             x, y = np.repeat(np.linspace(low, high, len(heights) + 1), 2)[1:-1], np.repeat(y, 2)
         chart.band(x, _BOTTOM, y, styles.PRIOR, 0.2)
         chart.line("Prior", x, y, replace(styles.PRIOR, dash="solid"), 3)
-    chart.label(_INVITATION[sketch.family], (low + high) / 2, _TOP, styles.PRIOR)
+    chart.label(invitation, (low + high) / 2, _TOP, styles.PRIOR)
 
 
 def _posteriors(chart: Chart, model: Model, s: Settings) -> None:

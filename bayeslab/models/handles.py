@@ -37,10 +37,10 @@ def by_hand(view: View, model_of: Model | Callable[[Settings], Model]) -> View:
             scene = view(s)
         except InputError as error:  # The pad must stay, as it is where the prior is put right.
             scene = Scene(str(error), problem=True)
-        # Words that come and go would move the pad under the hand.
-        return replace(
-            scene, charts=[drawing_chart(model, s, scene.answer)], tables=(), notes=(), alerts=()
-        )
+        # The words above a pad have a fixed height, so an alert takes the key numbers' place.
+        facts = () if any(scene.alerts) else scene.facts
+        chart = drawing_chart(model, s, scene.answer)
+        return replace(scene, facts=facts, charts=[chart], tables=(), notes=())
 
     return shown
 
@@ -65,9 +65,19 @@ def _on_the_prior(chart: Chart, model: Model, s: Settings) -> None:
         at = line.y[line.x == x]
         return float(min(at.max() if len(at) else np.interp(x, line.x, line.y), chart.y.high))
 
+    def while_it_is_a_prior(handle: Handle) -> Handle:
+        """A corner stops at the next one, as the InputError leaves the last good place."""
+
+        def moved(x: float) -> Changes:
+            model.posterior(s.changed(changes := handle.moved(x)))
+            return changes
+
+        return handle._replace(moved=moved)
+
     if not form.recipe(s).by_hand:
         for control in form.shape.places(s):
-            chart.handles.append(handle_for(control, s, height(s[control]), styles.PRIOR))
+            handle = handle_for(control, s, height(s[control]), styles.PRIOR)
+            chart.handles.append(while_it_is_a_prior(handle))
     if (moved_to := form.moved_to) and form.on_the_sliders(s):
         prior = form.stated(s).marginal
         peak = prior.mean if prior.mode in (None, *prior.support) else prior.mode

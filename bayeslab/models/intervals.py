@@ -29,6 +29,8 @@ def held(belief: Distribution, span: Span, settings: Settings) -> str:
     """The chance inside. It passes the level where single values have a chance of their own."""
     if not len(belief.atoms[0]):
         return level(settings)
+    if len(span.pieces) == 1 and tuple(span) == belief.support:
+        return "100%"
     return chance(
         sum(1 - belief.prob_below(low) - belief.prob_above(high) for low, high in span.pieces)
     )

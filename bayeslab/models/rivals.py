@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayeslab.core.formats import chance
+from bayeslab.core.formats import chance, odds
 from bayeslab.core.model import Model
 from bayeslab.core.scene import Fact, Table
 from bayeslab.core.settings import Settings
@@ -13,7 +13,7 @@ from bayeslab.errors import InputError
 from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.inference.numerics.weights import log_shares, normalise
 
-_MOST_ROWS = 25
+_MOST_ROWS, _FEW = 25, 8
 
 
 def _part_chances(model: Model, s: Settings) -> tuple[Floats, Floats]:
@@ -42,23 +42,36 @@ def _part_names(model: Model, s: Settings) -> list[str]:
     return [shape.name_of(part) for part in parts] if shape and len(parts) > 1 else []
 
 
-def rivals(model: Model, s: Settings) -> list[Fact]:
-    """The chance of a mixture's first part, or a list's likeliest value."""
+def is_short_list(model: Model, s: Settings) -> bool:
+    """Of so few values that a range would only recite them."""
+    parts = model.prior_form.recipe(s).parts
+    return len(parts) == 1 and 0 < len(model.prior(s).marginal.atoms[0]) <= _FEW
+
+
+def likeliest(model: Model, s: Settings) -> tuple[str, str]:
+    """The single value with the most chance now, and that chance."""
+    values, chances = model.posterior(s).atoms
+    share = "100%" if len(values) == 1 and is_short_list(model, s) else chance(chances.max())
+    return model.unit(s).given(values[chances.argmax()]), share
+
+
+def rivals(model: Model, s: Settings, *, said: bool = False) -> list[Fact]:
+    """The chance of a mixture's first part, or a list's likeliest value.
+
+    For a short list, `said` tells that the sentence has the latter already.
+    """
     if names := _part_names(model, s):
         before, now = _part_chances(model, s)
         moved = f"{chance(before[0])} before, {chance(now[0])} now"
         return [Fact(f"Chance of part 1: {names[0]}", moved)]
-    values, chances = model.posterior(s).atoms
-    if not len(values):
+    if not len(model.posterior(s).atoms[0]) or (said and is_short_list(model, s)):
         return []
-    best = chances.argmax()
-    value = model.unit(s).given(values[best])
-    return [Fact("Likeliest value", f"{value}, with a chance of {chance(chances[best])}")]
+    return [Fact("Likeliest value", ", with a chance of ".join(likeliest(model, s)))]
 
 
 def rivals_table(model: Model, s: Settings) -> list[Table]:
-    """Each part or value, before and after the data. Of a long list, the likeliest."""
-    title, header = "Each part of the prior", ["Part", "Chance before", "Chance now"]
+    """Bayes' rule for each part or value. Of a long list, for the likeliest."""
+    title, first = "Each part of the prior", "Part"
     if names := _part_names(model, s):
         before, now = _part_chances(model, s)
     elif model.prior_form.recipe(s).parts and len((prior := model.prior(s).marginal).atoms[0]):
@@ -68,9 +81,18 @@ def rivals_table(model: Model, s: Settings) -> list[Table]:
         now[np.searchsorted(values, left)] = chances
         shown = np.sort(np.argsort(-now, kind="stable")[:_MOST_ROWS])
         title = "Each value" if len(shown) == len(values) else f"The {_MOST_ROWS} likeliest values"
-        names, header[0] = [model.unit(s).given(values[i]) for i in shown], "Value"
+        names, first = [model.unit(s).given(values[i]) for i in shown], "Value"
         before, now = before[shown], now[shown]
     else:
         return []
-    rows = [[name, chance(a), chance(b)] for name, a, b in zip(names, before, now, strict=True)]
-    return [Table(title, header, rows, given=2)]
+    evidence = model.seen(s).log_evidence(model.prior(s))
+
+    def row(name: str, prior: float, posterior: float) -> list[str]:
+        sums = ["0", "0"]
+        if posterior:
+            product = evidence + math.log(posterior)
+            sums = [odds(product - math.log(prior)), odds(product)]
+        return [name, chance(prior), *sums, chance(posterior)]
+
+    header = [first, "Prior", "Likelihood", "Their product", "Posterior"]
+    return [Table(title, header, list(map(row, names, before, now)), given=2)]

@@ -1,5 +1,6 @@
 """Does the prior matter? The same answer under several priors."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -56,7 +57,11 @@ def alternatives(model: Model, s: Settings) -> dict[str, Belief]:
     if own is VAGUE and doubter:
         mild = doubter(model.seen(s))
         return {"Yours": own, "Mild doubter": mild, "Firm doubter": mild.scaled(4)}
-    return {"Yours": own, "Vague": VAGUE, "Weaker": own.scaled(1 / 4), "Stronger": own.scaled(4)}
+    scaled = {"Weaker": own.scaled(1 / 4), "Stronger": own.scaled(4)}
+    # A uniform prior, or a list with equal weights, is the same however firmly it is held.
+    spreads = (model.seen(s).marginal(each).sd for each in scaled.values())
+    same = math.isclose(weaker := next(spreads), next(spreads)) and weaker < math.inf
+    return {"Yours": own, "Vague": VAGUE, **({} if same else scaled)}
 
 
 def decision_sentence(conclusions: dict[str, Conclusion]) -> str:
@@ -110,7 +115,8 @@ def prior_matters(
         else:
             answer = (
                 f"{strong(verdict)} Other reasonable priors move an end of the plausible range "
-                f"by up to {unit.gap(moved)}, and the range is {unit.gap(high - low)} wide."
+                f"by up to {unit.gap(moved)}"
+                + (f", and the range is {unit.gap(high - low)} wide." if high > low else ".")
             )
     drawn = [
         Curve(name, belief, styles.series(i + 1), lead=i == 0)

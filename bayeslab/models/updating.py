@@ -1,5 +1,6 @@
 """The view of one update, prior to posterior, and its working. Every model shares these."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -23,10 +24,13 @@ from bayeslab.inference.observations import VAGUE, Belief, Observations
 from bayeslab.models import allowance
 from bayeslab.models.handles import on_the_range
 from bayeslab.models.intervals import INTERVAL, LEVEL, held, level, plausible
-from bayeslab.models.rivals import rivals, rivals_table
+from bayeslab.models.rivals import is_short_list, likeliest, rivals, rivals_table
 from bayeslab.models.working import steps
 
 SURPRISING = 0.01
+_WHOLE_RANGES = {"rate": (0, 1), "category": (0, 1), "measurement": (-math.inf, math.inf)}
+# The share of the likelihood past a prior's end at which the data are said to point there.
+_MOSTLY = 0.8
 _RULE = (
     r"\posterior{\text{Posterior}} \propto \prior{\text{prior}}"
     r" \times \likelihood{\text{likelihood}}"
@@ -60,6 +64,10 @@ def after(model: Model, s: Settings) -> str:
 
 def range_sentence(model: Model, s: Settings, span: Span) -> str:
     unit, subject, inside = model.unit(s), model.words(s).subject, held(model.posterior(s), span, s)
+    if is_short_list(model, s):
+        value, share = likeliest(model, s)
+        likely = f"most likely {strong(value)}, with a chance of {strong(share)}"
+        return f"{after(model, s)}, {subject} is {likely}."
     between = strong(span.words(unit, "between {} and {}"))
     return f"{after(model, s)}, " + term(
         s,
@@ -75,9 +83,22 @@ def centre(belief: Distribution, unit: Unit, span: tuple[float, float]) -> str:
     return unit.show(belief.mean if finite else belief.median, width)
 
 
+def _points_beyond(prior: Distribution, seen: Observations) -> bool:
+    low, high = prior.support
+    whole = _WHOLE_RANGES.get(seen.kind, (0, math.inf))
+    if (low, high) == whole or not (likelihood := seen.likelihood()):
+        return False
+    return max(likelihood.prob_below(low), likelihood.prob_above(high)) > _MOSTLY
+
+
 def surprise_alert(prior: Belief, seen: Observations) -> str:
     if not seen.size or prior is VAGUE:
         return ""
+    if _points_beyond(seen.marginal(prior), seen):
+        return (
+            "The data point to values that this prior rules out, so the answer is held at its edge."
+            " Widen the prior, unless those are truly impossible."
+        )
     forecast, outcome = seen.forecast(prior, seen.size), seen.outcome
     if (tail := alarming(forecast, outcome, SURPRISING)) is None:
         return ""
@@ -118,7 +139,7 @@ def key_numbers(model: Model, s: Settings, span: tuple[float, float]) -> list[Fa
             centre(posterior, unit, span),
             styles.POSTERIOR,
         ),
-        *(rivals(model, s) or [Fact("Give or take", _spread(posterior, unit))]),
+        *(rivals(model, s, said=True) or [Fact("Give or take", _spread(posterior, unit))]),
     ]
     return [*facts, Fact("Posterior", notation(posterior))] if s[TEXTBOOK] else facts
 
@@ -185,7 +206,7 @@ def working_scene(model: Model, s: Settings, *more: tuple[str, str]) -> Scene:
     if not model.prior_form.is_vague(s):
         beliefs = {"Prior": model.seen(s).marginal(model.prior(s))} | beliefs
     return working(
-        formula(_RULE) + ": multiply the two curves, and rescale to an area of one.",
+        formula(_RULE) + ": multiply the two at each value, and rescale to a total of one.",
         [*steps(model.prior(s), model.seen(s), model.words(s)), *more],
         *rivals_table(model, s),
         beliefs_table("Before and after", beliefs, model.unit(s), s),

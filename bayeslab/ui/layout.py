@@ -7,7 +7,8 @@ import streamlit as st
 from bayeslab.core import markup
 from bayeslab.core.groups import flatten, lines
 from bayeslab.core.own_words import QUESTION
-from bayeslab.core.page import HIDE, PIN, TEXTBOOK, Action, Page, Panel, read_text
+from bayeslab.core.page import DRAWING, HIDE, PIN, TEXTBOOK, Action, Page, Panel, read_text
+from bayeslab.core.settings import Member
 from bayeslab.errors import InputError
 from bayeslab.topics.contents import LESSONS
 from bayeslab.ui import address, menus, shell, widgets
@@ -99,6 +100,17 @@ def _choice_of_panel(visit: Visit, shown: Panel) -> None:
         )
 
 
+def _beside(visit: Visit, panel: Panel) -> list[Member]:
+    """While a prior is drawn, the pad's edges come first, on a page that keeps them in a menu."""
+    page, settings = visit.page, visit.settings
+    members, model = list(page.beside(panel)), page.prior_model(settings)
+    if not (settings[DRAWING] and panel is page.main and model):
+        return members
+    form, there = model.prior_form, flatten(members, settings)
+    edges = flatten([form.sliders], settings) if form.recipe(settings).by_hand else []
+    return [*(edge for edge in edges if edge not in there), *members]
+
+
 def _view(visit: Visit, panel: Panel, extra: Extra | None) -> None:
     if projector.show(visit, panel, extra):
         return
@@ -120,7 +132,7 @@ def _view(visit: Visit, panel: Panel, extra: Extra | None) -> None:
             guess_controls(visit, panel)
         figures = st.container(key="controls")
         buttons = st.container(horizontal=True, gap="xsmall", key="buttons")
-    controls.draw(figures, visit.page.beside(panel))
+    controls.draw(figures, _beside(visit, panel))
     with figures:
         widgets.entries(visit, "table", boxes)
     with buttons:

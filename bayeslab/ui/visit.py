@@ -13,6 +13,7 @@ from bayeslab.core.frames import Frame
 from bayeslab.core.page import COMPACT, HIDE, KEPT_ACROSS_PAGES, PRESENT, Example, Page
 from bayeslab.core.recipes import Recipe
 from bayeslab.core.settings import Changes, Control, Settings
+from bayeslab.core.shape import Shape
 
 _MOST_UNDONE = 10
 
@@ -84,17 +85,22 @@ class Visit:
 
     def change(self, changes: Changes) -> None:
         before, self.settings = self.settings, editing.edited(self.page, self.settings, changes)
+        if any(isinstance(c, Shape) and c.loses_work(before[c], self.settings[c]) for c in changes):
+            self._remember("new prior", before)
         moved = {*changes, *self.settings.differences(before)}
         self.anchors = self.anchors.changed(self.settings.only(moved))
         self.drawn = False
         for control in moved:
             self.refused.pop(control.key, None)
 
+    def _remember(self, step: str, settings: Settings) -> None:
+        self.earlier = [*self.earlier[1 - _MOST_UNDONE :], (step, settings)]
+
     def begin(self, settings: Settings, step: str = "") -> None:
         """Start from other settings. With the name of the `step`, it can be undone."""
         # Looking through several examples must not push the user's own work out of reach.
         if step and (self.settings.origins or not self.earlier):
-            self.earlier = [*self.earlier[1 - _MOST_UNDONE :], (step, self.settings)]
+            self._remember(step, self.settings)
         self.later = None
         self.settings = self.anchors = settings.changed(self.page.consequences(settings, settings))
         self.refused, self.link_problems, self.figures = {}, [], {}

@@ -83,6 +83,15 @@ def test_a_number_within_a_recipe_has_a_slider_that_the_chart_follows(visit):
     assert tab.settle().query["prior"].startswith("triangle(0,0.7")
 
 
+def test_a_floor_counts_whichever_button_follows_it(visit):
+    tab = visit("conjugate_models").press("Your prior")
+    tab.app.get_by_text("Add a floor or a ceiling").click()
+    tab.settle().box("Prior worth, in visits").fill("20")
+    tab.box("Floor").fill("15%")
+    tab.press("Use this prior")
+    assert (tab.query["prior"], tab.query["alpha"]) == ("floor(0.15)", "4")
+
+
 def test_a_card_is_picked_by_click_or_key_and_can_be_kept(visit):
     tab = visit("prior_gallery").press("Two humps")
     expect(tab.words()).to_contain_text("With “Two humps”")

@@ -12,8 +12,12 @@ from bayeslab import ask
 from bayeslab.core import editing, hands, links
 from bayeslab.core.display import as_shown, scene_of
 from bayeslab.core.page import DRAWING, HIDE
+from bayeslab.errors import InputError
 from bayeslab.models.drawing import start_drawing
+from bayeslab.models.rate import GUESS, SHAPE
 from bayeslab.topics.prior_gallery import kept
+from bayeslab.ui.prior import forms
+from bayeslab.ui.visit import Visit
 from tests.catalogue import PAGES, random_settings, scene_at, scene_from, settings_at, text_of
 from tests.topics.test_every_view import ROUNDS, assert_sound
 
@@ -103,9 +107,15 @@ def test_a_list_gives_the_true_chance_of_its_range_and_of_each_value():
     first, second, third = 100 * weights / weights.sum()
     query = {"prior": "list(0.2:0.1,0.5:0.25,0.8:0.65)", "successes": 1, "trials": 6}
     shown = text_of(scene_at("conjugate_models", **query))
-    assert f"{first + second:.1f}% chance" in shown
-    assert f"20%, with a chance of {first:.1f}%" in shown
-    assert f"80% | 65.0% | {third:.1f}%" in text_of(
+    assert f"most likely 20%, with a chance of {first:.1f}%" in shown
+    longer = {
+        **query,
+        "prior": "list(0.2:0.1,0.5:0.25,0.8:0.65"
+        + ",0.9:1e-9,0.91:1e-9,0.92:1e-9,0.93:1e-9,0.94:1e-9,0.95:1e-9)",
+    }
+    assert f"{first + second:.1f}% chance" in text_of(scene_at("conjugate_models", **longer))
+    likelihood = stats.binom.pmf(1, 6, 0.8)
+    assert f"80% | 65.0% | {likelihood:.3g} | {0.65 * likelihood:.3g} | {third:.1f}%" in text_of(
         scene_at("conjugate_models", "working", **query)
     )
 
@@ -121,6 +131,43 @@ def test_the_densest_region_of_two_humps_is_named_in_two_pieces():
     query = {"prior": "uniform(0.1,0.2);uniform(0.8,0.9)", "successes": 5, "trials": 10}
     answer = text_of(scene_at("conjugate_models", interval="highest", **query))
     assert "and 20.0%, or between 80.0% and" in answer
+
+
+def test_opening_the_pad_leaves_a_flat_prior_flat_for_whatever_data_follow():
+    page = PAGES["quality_control"]
+    s = settings_at("quality_control", successes=36, trials=2400, limit=0.05, guess=0.5, worth=2)
+    s = editing.edited(page, s, start_drawing(page.model(s), s, "drawn"))
+    s = s.changed({page.controls["successes"]: 14, page.controls["trials"]: 200})
+    assert f"{100 * stats.beta.sf(0.05, 15, 187):.1f}%" in scene_from("quality_control", s).answer
+
+
+@pytest.mark.parametrize(("defects", "warning"), [(14, "data point to"), (2, "over the limit")])
+def test_a_prior_that_decides_a_lot_by_itself_is_pointed_out(defects, warning):
+    query = {"prior": "uniform(0,0.05)", "limit": 0.05, "successes": defects, "trials": 200}
+    assert warning in scene_at("quality_control", **query).alerts[0]
+
+
+def test_a_corner_cannot_be_dragged_past_the_peak():
+    s = settings_at("conjugate_models", prior="triangle(0.1,0.3,0.6)")
+    with pytest.raises(InputError, match="44%, must be below its peak, 30%"):
+        after("conjugate_models", s, "drag", 0, "Prior's lowest value", 44, 100)
+
+
+def test_a_drawing_that_is_cleared_or_replaced_can_be_brought_back_but_a_stroke_adds_no_step():
+    s = settings_at("conjugate_models", prior="chips(0,1,1,2)")
+    visit = Visit(PAGES["conjugate_models"], s, s)
+    visit.change({SHAPE: "chips(0,1,5,2)"})
+    assert not visit.earlier
+    for other in ("chips(0,1,0,0)", ""):
+        visit.change({SHAPE: other})
+        visit.undo()
+        assert visit.settings[SHAPE] == "chips(0,1,5,2)"
+
+
+def test_a_bare_fraction_in_the_priors_menu_is_not_taken_for_a_percentage():
+    with pytest.raises(InputError, match=r"55% or 0\.55%"):
+        forms.read(GUESS, "0.55")
+    assert [forms.read(GUESS, text) for text in ("55", "0.55%", "1/200")] == [0.55, 0.0055, 0.005]
 
 
 def test_data_that_the_prior_rules_out_get_a_message():

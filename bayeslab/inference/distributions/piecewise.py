@@ -226,7 +226,7 @@ class Bars(_Lines):
         return type(self)(self.edges, (_raised(self.weights / widths, factor) * widths).tolist())
 
     def notation(self, spell: Spelling = plainly) -> str:
-        return "a prior of bars"
+        return "a prior of chips"
 
 
 @dataclass(frozen=True)

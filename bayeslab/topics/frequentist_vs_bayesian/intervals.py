@@ -211,6 +211,8 @@ def p_value_and_bayes_factor(s: Settings) -> Scene:
         prior, successes=successes, trials=trials, null_rate=null
     )
     exactly, other = f"exactly {exact_percent(null)}", "some other rate"
+    if null in prior.atoms[0]:
+        other = "your prior, which includes that rate"
     favoured, against = (other, exactly) if log_factor > 0 else (exactly, other)
     p_text = number(p, digits=2) if p > 1e-300 else "next to 0"
     answer = (
@@ -233,7 +235,7 @@ def p_value_and_bayes_factor(s: Settings) -> Scene:
     even_odds = 1 / (1 + math.exp(min(log_factor, 700)))
     facts = [
         Fact(f"From even odds, the chance of {exactly}", chance(even_odds)),
-        Fact("“Some other rate”", notation(prior), styles.PRIOR),
+        Fact(f"“{other.capitalize()}”", notation(prior), styles.PRIOR),
     ]
     asked = a_chance("the p-value", p)
     return Scene(answer, facts, [chart], guessable=asked)

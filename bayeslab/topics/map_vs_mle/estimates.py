@@ -11,11 +11,12 @@ import numpy as np
 from bayeslab.core import icons, styles
 from bayeslab.core.charts import Axis, Chart, from_zero, snapped
 from bayeslab.core.densities import Curve, crest_of, rate_axis, shade
-from bayeslab.core.formats import PERCENT, PLAIN, counted, exact_percent, percent
+from bayeslab.core.formats import PERCENT, PLAIN, brief, counted, exact_percent, percent
 from bayeslab.core.formulas import formula
 from bayeslab.core.guesses import an_amount
 from bayeslab.core.scene import Fact, Scene, Table, strong
 from bayeslab.core.settings import Settings
+from bayeslab.core.textbook import term
 from bayeslab.core.wording import notation
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.beta import Beta
@@ -98,14 +99,15 @@ def three_guesses(s: Settings) -> Scene:
         if peak in posterior.atoms[0]:
             note = "The best guess with the prior is the single value with the most chance."
     elif min(prior.alpha, prior.beta) < 1:
-        note = "With α or β under 1, the prior pushes the peak of your belief towards an end."
+        note = "This prior favours an extreme, and pushes the peak of your belief towards it."
     elif prior.mode is None:
         note = "A flat prior weighs nothing, so the data have their way."
     else:
         weights.append(Weight("Prior", prior.mode, prior.worth - 2, styles.PRIOR))
+        weight = term(s, brief(prior.worth - 2), formula(_PULL, prior.worth - 2))
         note = (
             f"The data weigh {counted(pull, words.sizes)}, and the prior"
-            f" {formula(_PULL, prior.worth - 2)}. They balance on the peak of your belief."
+            f" {weight}. They balance on the peak of your belief."
         )
     if trials and successes in (0, trials):
         never = f"nothing but {words.events} can" if successes else f"{words.events} never"

@@ -220,7 +220,7 @@ def gallery(s: Settings) -> Scene:
     outcome = scene_of(result, s)
     said = outcome.answer[0].lower() + outcome.answer[1:]
     return Scene(
-        f"{strong('Pick a prior.')}" + f" With {whose}, {said}" * (not outcome.problem),
+        f"{strong('Pick one of eight priors.')}" + f" With {whose}, {said}" * (not outcome.problem),
         charts=[_picture(card, s) for card in _CARDS[s[KIND]](s)],
         notes=["Orange is the prior. Blue is what the data make of the one that you pick."],
         alerts=[outcome.answer] * outcome.problem,

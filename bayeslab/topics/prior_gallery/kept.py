@@ -88,10 +88,10 @@ def keep(s: Settings) -> Changes:
         raise InputError(f"This prior is already kept, as “{_name(twin, s)}”.")
     # Five that a link never named are no one's, and give way.
     if all(p.recipe.default and s[p.recipe] == p.recipe.default for p in places):
-        return only_these(s[KIND], {present_title(s) or "Mine": recipe})
+        return only_these(s[KIND], {present_title(s) or "Prior 1": recipe})
     for row, place in enumerate(places, 1):
         if not s[place.recipe]:
-            return place.filled(present_title(s) or f"Mine ({row})", recipe)
+            return place.filled(present_title(s) or f"Prior {row}", recipe)
     raise InputError(f"{MOST_KEPT} priors are kept. Empty the box of one under “Side by side”.")
 
 

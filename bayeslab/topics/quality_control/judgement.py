@@ -110,6 +110,17 @@ def _facts(lot: Lot, judged: Model, s: Settings) -> list[Fact]:
     return facts
 
 
+def _foregone(s: Settings) -> str:
+    """For a prior that has decided before any item is inspected."""
+    if model(s).prior_form.is_vague(s):
+        return ""
+    low, high = model(s).prior(s).support
+    if low <= limit(s) < high:
+        return ""
+    side = "over" if limit(s) >= high else "within"
+    return f"This prior rules out every rate {side} the limit, whatever is found. Widen it."
+
+
 def verdict(s: Settings) -> Scene:
     judged, lot = judged_model(s), judged_lot(s)
     decision = decide(lot, s)
@@ -119,7 +130,7 @@ def verdict(s: Settings) -> Scene:
         _facts(lot, judged, s),
         [pictures.against_the_limit(lot, judged, s, answer)],
         notes=[_second_line(s), _qualifications(s), model(s).data.provenance(s)],
-        alerts=[surprise_alert(model(s).prior(s), model(s).seen(s))],
+        alerts=[surprise_alert(model(s).prior(s), model(s).seen(s)) or _foregone(s)],
         verdict=decision.choice,
         guessable=a_chance("the chance of being over the limit", lot.bad),
     )

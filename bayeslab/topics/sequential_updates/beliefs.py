@@ -85,7 +85,7 @@ def scrub(s: Settings) -> Scene:
             percent(posterior.mean, span[1] - span[0]),
             styles.POSTERIOR,
         ),
-        *(rivals(MODEL, s) if s[SHAPE] else [Fact("Belief now", notation(posterior))]),
+        *(rivals(MODEL, s, said=True) if s[SHAPE] else [Fact("Belief now", notation(posterior))]),
     ]
     if now and not (past.single and MODEL.words(s).events == "heads"):  # Coins show those.
         shown = _RECENT if past.single else 3

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from bayeslab.core.controls import Number
 from bayeslab.core.settings import Changes
-from bayeslab.errors import InputError
+from bayeslab.data.typed import parse_number
+from bayeslab.errors import InputError, quoted
 from bayeslab.ui import widgets
 from bayeslab.ui.visit import Visit
 
@@ -18,6 +20,21 @@ class Box(NamedTuple):
     text: str
     hint: str = ""
     tall: bool = False
+
+
+def read(box: Number[float], text: str) -> float:
+    """A textbook writes a rate as 0.55, where the app's boxes would take that for 0.55%."""
+    try:
+        value = box.from_box(text)
+    except InputError as error:
+        raise InputError(
+            f"{box.label}: {error}" if isinstance(box.label, str) else str(error)
+        ) from None
+    if box.percent and not box.ppm and 0 < value <= 0.01 and (plain := parse_number(text)) != value:
+        raise InputError(
+            f"{quoted(text)} can be read in two ways. Type {box.show(plain)} or {box.show(value)}."
+        )
+    return value
 
 
 def attempt(visit: Visit, changes: Callable[[], Changes], name: str = REFUSED) -> bool:
@@ -43,7 +60,6 @@ def form(
     name: str,
     lines: Sequence[Sequence[Box]],
     changes: Callable[[list[str]], Changes],
-    button: str = "Use this prior",
 ) -> None:
     """`changes` takes the text of every box."""
     boxes = [box for line in lines for box in line]
@@ -61,7 +77,5 @@ def form(
                 for box in line:
                     widget = st.text_area if box.tall else st.text_input
                     widget(widgets.label(box.label), box.text, key=next(keys), placeholder=box.hint)
-        st.form_submit_button(
-            button, on_click=use, type="primary" if name != "cuts" else "secondary"
-        )
+        st.form_submit_button("Use this prior", on_click=use, type="primary")
     refusal(visit, name)

@@ -16,7 +16,7 @@ from bayeslab.models.drawing import start_drawing
 from bayeslab.ui import widgets
 from bayeslab.ui.keys import bound
 from bayeslab.ui.prior import shapes
-from bayeslab.ui.prior.forms import Box, attempt, form, refusal
+from bayeslab.ui.prior.forms import Box, attempt, form, read, refusal
 from bayeslab.ui.visit import Visit
 
 _FIRST = ("A guess", "A range", "Draw it")
@@ -146,7 +146,7 @@ def _stated(visit: Visit, model: Model, statement: Statement) -> None:
 
     def changes(texts: list[str]) -> Changes:
         numbers = (
-            value if text == before else box.from_box(text)
+            value if text == before else read(box, text)
             for box, text, before, value in zip(boxes, texts, shown, values, strict=True)
         )
         return prior_form.changes(statement.build(*numbers, settings), settings, statement)

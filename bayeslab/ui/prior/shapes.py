@@ -6,18 +6,19 @@ from dataclasses import replace
 
 import streamlit as st
 
+from bayeslab.core.charts import snapped
 from bayeslab.core.controls import Number, amount
 from bayeslab.core.families import FAMILIES, Parameter
 from bayeslab.core.formats import capital
 from bayeslab.core.model import Model
 from bayeslab.core.prior_form import SURE
-from bayeslab.core.recipes import MOST_PARTS, Part
+from bayeslab.core.recipes import MOST_PARTS, Part, Recipe
 from bayeslab.core.rounding import rounded_pair
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.core.shape import Shape
 from bayeslab.core.value_lists import read_list, written_list
 from bayeslab.errors import InputError
-from bayeslab.ui.prior.forms import Box, form
+from bayeslab.ui.prior.forms import Box, attempt, form, read, refusal
 from bayeslab.ui.visit import Visit
 
 _NOTHING = "nothing"
@@ -33,20 +34,16 @@ def _box(model: Model, s: Settings, parameter: Parameter) -> Number[float]:
     return _shape(model).box(capital(parameter.label), parameter).spelled(s)
 
 
-def _read(box: Number[float], text: str) -> float:
-    try:
-        return box.from_box(text)
-    except InputError as error:
-        raise InputError(f"{box.label}: {error}") from None
-
-
 def _with_parts(model: Model, s: Settings, *parts: Part) -> Changes:
     return model.prior_form.shaped(replace(model.prior_form.recipe(s), parts=parts))
 
 
-def _likely_span(model: Model, s: Settings) -> tuple[float, float]:
+def _likely_span(model: Model, s: Settings, family: str) -> tuple[float, float]:
     """Where the sliders' prior lies, from which a new shape takes its first numbers."""
-    return rounded_pair(*model.prior_form.stated(s).marginal.interval(SURE))
+    prior = model.prior_form.stated(s).marginal
+    if FAMILIES[family].has_ends:
+        return snapped(*prior.interval(0.998))
+    return rounded_pair(*prior.interval(SURE))
 
 
 def _starting(family: str, span: tuple[float, float], shape: Shape) -> Part:
@@ -97,7 +94,7 @@ def parts(visit: Visit, model: Model, *, mixed: bool) -> None:
     for family in families:
         if kept := next((part for part in unused if part.family == family), None):
             unused.remove(kept)
-        start = kept or _starting(family, _likely_span(model, s), shape)
+        start = kept or _starting(family, _likely_span(model, s, family), shape)
         starts.append(
             start
             if kept and len(present) > 1
@@ -118,8 +115,8 @@ def parts(visit: Visit, model: Model, *, mixed: bool) -> None:
     def changes(entered: list[str]) -> Changes:
         texts, made = iter(entered), []
         for line, start in zip(boxes, starts, strict=True):
-            weight = _read(_WEIGHT, next(texts)) if mixed else 1.0
-            numbers = [_read(box, next(texts)) for box in line]
+            weight = read(_WEIGHT, next(texts)) if mixed else 1.0
+            numbers = [read(box, next(texts)) for box in line]
             made.append(Part(start.family, (*numbers, *start.numbers[len(line) :]), weight))
         return _with_parts(model, s, *made)
 
@@ -144,21 +141,27 @@ def listed(visit: Visit, model: Model) -> None:
 
 
 def cuts(visit: Visit, model: Model) -> None:
-    s, recipe = visit.settings, model.prior_form.recipe(visit.settings)
-    ends = recipe.floor, recipe.ceiling
-    boxes = [_box(model, s, Parameter(label, "place")) for label in ("floor", "ceiling")]
+    """Each box counts as soon as it is left, so that no button can pass it over."""
+    s, prior_form = visit.settings, model.prior_form
+    ends = {"floor": prior_form.recipe(s).floor, "ceiling": prior_form.recipe(s).ceiling}
+    is_cut = any(map(math.isfinite, ends.values()))
+    if not (is_cut or st.toggle("Add a floor or a ceiling", key="prior-cut")):
+        return
 
-    def changes(texts: list[str]) -> Changes:
-        floor, ceiling = (
-            _read(box, text) if text.strip() else none
-            for box, text, none in zip(boxes, texts, (-math.inf, math.inf), strict=True)
-        )
-        return model.prior_form.shaped(replace(recipe, floor=floor, ceiling=ceiling))
+    def entered(end: str, box: Number[float], key: str) -> None:
+        def changes() -> Changes:
+            text, recipe = st.session_state[key], prior_form.recipe(visit.settings)
+            at = read(box, text) if text.strip() else getattr(Recipe(), end)
+            return prior_form.shaped(recipe.with_end(end, at))
 
-    is_cut = any(map(math.isfinite, ends))
-    if st.toggle("Add a floor or a ceiling", is_cut, key="prior-cut") or is_cut:
-        line = [
-            Box(box.title(s), box.in_box(end) if math.isfinite(end) else "", "None")
-            for box, end in zip(boxes, ends, strict=True)
-        ]
-        form(visit, "cuts", [line], changes, "Use these limits")
+        attempt(visit, changes, "cuts")
+
+    with st.container(horizontal=True, wrap=False, gap="xsmall", key="prior-cuts"):
+        for end, at in ends.items():
+            box = _box(model, s, Parameter(end, "place"))
+            text, key = box.in_box(at) if math.isfinite(at) else "", f"{box.key}{end}-{at}"
+            arguments = end, box, key
+            st.text_input(
+                box.title(s), text, key=key, placeholder="None", on_change=entered, args=arguments
+            )
+    refusal(visit, "cuts")
