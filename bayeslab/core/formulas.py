@@ -106,7 +106,8 @@ def _template(latex: str) -> tuple[str, ...]:
     for node in tree:
         rows[-1].append(node)
         if _is_sign(node):
-            node.attrib |= {"form": "infix", "lspace": "0.25em", "rspace": "0.25em"}
+            # Beside nothing but words, a sign would get no space from the browser.
+            node.attrib |= {"lspace": "0", "rspace": "0em", "class": "bl-sign"}
         if _is_sign(node) or node.text == ",":
             rows.append(Element("mrow"))
     whole = Element("math", displaystyle="true")

@@ -33,5 +33,5 @@ PERSON = _joined(_arc(0, 24, 21, -90, 270, 15), _arc(0, -36, 36, 90, -15, 6))
 PERSON += _joined(_arc(0, -36, 36, 195, 90, 6))
 # A run that goes the other way round cuts a hole: the edge of a flap, or the inside of a ring.
 ENVELOPE = (-42, 30, 42, 30, 42, -30, -42, -30, -42, 30, -42, 24, 0, -12, 42, 24, 42, 30, 0, -4)
-WEIGHT = _joined((-46, -50, 46, -50, 34, 20), _arc(0, 30, 20, -30, 210, 10), (-34, 20, -46, -50))
-WEIGHT += _joined(_arc(0, 30, 11, 240, -120, 12))
+WEIGHT = _joined((-34, 20, -46, -50, 46, -50, 34, 20), _arc(0, 30, 20, -30, 210, 10))
+WEIGHT += _joined(_arc(0, 30, 11, 210, -150, 12), _arc(0, 30, 20, 210, 210, 1))

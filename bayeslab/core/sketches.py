@@ -39,12 +39,17 @@ def traced(family: str, low: float, high: float, belief: Distribution | None) ->
     chances = np.diff(belief.cdf(np.clip(edges, low, high))) if belief else np.zeros(count)
     densities = chances / np.diff(np.clip(edges, low, high)) if chances.any() else np.ones(count)
     tallest = _TALLEST_AT_FIRST * FULL_HEIGHT[family]
-    heights = np.round(tallest * densities / densities.max())
-    return Part(family, (low, high, *np.maximum(heights, densities > 0).tolist()))
+    # A curve's tails are traced more finely than a hand could, or they would gain weight.
+    places = 0 if family == "chips" else 2
+    heights = np.round(tallest * densities / densities.max(), places)
+    heights = np.where(heights > 10, heights.round(), heights)
+    return Part(family, (low, high, *np.maximum(heights, (densities > 0) / 10**places).tolist()))
 
 
 def with_heights(sketch: Part, heights: Floats) -> Part:
+    """Those that have changed are rounded, to keep the link short."""
     whole = np.round(np.clip(heights, 0, full_height(sketch))) + 0.0
+    whole = np.where(heights == heights_of(sketch), heights, whole)
     return sketch._replace(numbers=(*sketch.numbers[:2], *whole.tolist()))
 
 
@@ -72,5 +77,5 @@ def nudged(sketch: Part, column: int, by: int) -> Part:
     if sketch.family == "chips":
         return with_heights(sketch, heights + by * (np.arange(len(heights)) == column))
     away = np.abs(np.linspace(0, KEY_COLUMNS, len(heights)) - column - 0.5)
-    hump = np.cos(np.pi / 2 * np.minimum(away, 1)) ** 2
+    hump = np.cos(np.pi / 2 * away) ** 2 * (away < 1)
     return with_heights(sketch, heights + by * _NUDGE * full_height(sketch) * hump)

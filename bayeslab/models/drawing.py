@@ -13,7 +13,6 @@ from bayeslab.core.gestures import Pad
 from bayeslab.core.model import Model
 from bayeslab.core.page import DRAWING
 from bayeslab.core.recipes import Part, Recipe
-from bayeslab.core.rounding import round_up
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.distribution import Distribution
@@ -52,7 +51,7 @@ def _stretch(model: Model, s: Settings, prior: Distribution | None) -> tuple[flo
     low, high = min(places), max(places)
     if model.data.kind == "measurement":
         return snapped(low - (high - low) / 4, high + (high - low) / 4)
-    top = round_up(1.5 * high or 1)
+    top = snapped(0, 1.3 * high or 1)[1]
     return 0, (1 if model.data.kind == "rate" and top >= 0.5 else top)
 
 

@@ -83,7 +83,8 @@ def class_menu(visit: Visit) -> None:
             st.button("Presenter mode", on_click=visit.change, args=(start,), type="primary")
             widgets.remark("One large chart and its controls, for a projector.")
             if not (visit.settings[HIDE] or visit.settings[PIN]):
-                class_buttons(visit, widgets.closing(visit, "teach"))
+                with st.container(horizontal=True, gap="xsmall"):
+                    class_buttons(visit, widgets.closing(visit, "teach"))
                 widgets.remark("Hide it so that the class guesses first. Pin a curve to compare.")
             teacher.menu_entries(visit, widgets.closing(visit, "teach"))
             words_button(visit, widgets.closing(visit, "teach"))

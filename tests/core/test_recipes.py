@@ -164,4 +164,4 @@ def test_chips_are_whole_and_stay_within_the_pad():
 def test_a_tracing_is_near_the_belief_and_rules_nothing_out():
     sketch = sketches.traced("drawn", 0, 1, Beta(3, 7))
     assert np.all(sketches.heights_of(sketch)[:-1] > 0)
-    assert SHAPE.belief(Recipe((sketch,))).mean == pytest.approx(0.3, abs=0.015)
+    assert SHAPE.belief(Recipe((sketch,))).mean == pytest.approx(0.3, abs=0.002)

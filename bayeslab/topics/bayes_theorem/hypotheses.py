@@ -143,10 +143,10 @@ def compare(s: Settings) -> Scene:
     return Scene(
         answer,
         [
-            *([Fact("Monty Hall", _MONTY_HALL, styles.DATA)] if monty else []),
             Fact("Before", "", styles.PRIOR),
             *([Fact("On the way", "", styles.DERIVED)] if several else []),
             Fact("After", "", styles.POSTERIOR),
+            *([Fact("Monty Hall", _MONTY_HALL, styles.DATA)] if monty else []),
         ],
         [_chart(names, stages, answer)],
         [

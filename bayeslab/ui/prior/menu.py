@@ -149,7 +149,7 @@ def _stated(visit: Visit, model: Model, statement: Statement) -> None:
             value if text == before else read(box, text)
             for box, text, before, value in zip(boxes, texts, shown, values, strict=True)
         )
-        return prior_form.changes(statement.build(*numbers, settings), settings, statement)
+        return prior_form.changes(statement.build(*numbers, settings), visit.settings, statement)
 
     each = [Box(box.title(settings), text) for box, text in zip(boxes, shown, strict=True)]
     lines = [each[:2], each[2:]] if len(each) > 2 else [[box] for box in each]

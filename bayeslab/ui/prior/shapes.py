@@ -118,7 +118,7 @@ def parts(visit: Visit, model: Model, *, mixed: bool) -> None:
             weight = read(_WEIGHT, next(texts)) if mixed else 1.0
             numbers = [read(box, next(texts)) for box in line]
             made.append(Part(start.family, (*numbers, *start.numbers[len(line) :]), weight))
-        return _with_parts(model, s, *made)
+        return _with_parts(model, visit.settings, *made)
 
     form(visit, "parts", lines, changes)
 
@@ -136,7 +136,7 @@ def listed(visit: Visit, model: Model) -> None:
         visit,
         "list",
         lines,
-        lambda texts: _with_parts(model, s, read_list(texts[0], texts[1], place)),
+        lambda texts: _with_parts(model, visit.settings, read_list(texts[0], texts[1], place)),
     )
 
 
