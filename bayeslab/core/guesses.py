@@ -48,6 +48,7 @@ class Guessable:
         return value
 
     def from_box(self, text: str) -> float:
+        text = text.strip().removesuffix(self.unit.suffix.strip()) or text
         value = parse_number(text, percent=self.unit.style == "percent", whole=self.whole)
         # Only a number that names no unit reads differently as a percentage.
         if self.unit.style == "ppm" and value != parse_number(text, percent=True):

@@ -64,8 +64,9 @@ def read(page: Page, query: Mapping[str, str]) -> tuple[Settings, list[str]]:
                     raise InputError("it was too long for a link, and must be entered again.")
                 changes[control] = control.from_link(text)
             except InputError as error:
-                instead = control.show(page.defaults[control]) or "nothing"
-                problems.append(f"In the link, {key}: {error} The page uses {instead} instead.")
+                usual = control.show(page.defaults[control])
+                instead = f"The page uses {usual} instead." if usual else "It is left out."
+                problems.append(f"In the link, {key}: {error} {instead}")
         elif key == "v" and text != VERSION:
             problems.append(
                 f"The link is in format {quoted(text)}, and this BayesLab knows format {VERSION}. "

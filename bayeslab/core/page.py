@@ -138,7 +138,7 @@ class Page:
     opening_tab: str = "main"
     # Tabs that stored links name and that are gone, each with the one that shows the same now.
     former_tabs: Mapping[str, str] = field(default_factory=dict)
-    # Rewrites the parameters of a stored link that names settings which are gone.
+    # Rewrites a link's parameters, as where a stored one names settings that are gone.
     upgraded: Callable[[Mapping[str, str]], Mapping[str, str]] = lambda query: query
     # Settings that examples, buttons and uploads change, and that have no widget.
     unseen: Sequence[Member] = ()

@@ -22,7 +22,10 @@ _PLAIN += "|houses|courses|nurses|relapses|valves|moves|saves|drives|positives|n
 _UNSURE = re.compile(
     r"(ss|[aiou]s|[svoxz]es|ales|ores|iones|dades|ics|series|species|news|diabetes|measles|rabies)$"
 )
-_AFTER_THE_NOUN = re.compile(r" (?:of|per|with|without|in|on|at|to|for|from|who|that) ")
+_AFTER_THE_NOUN = re.compile(
+    r" (?:of|per|with|without|in|on|at|to|for|from|who|that) "
+    r"| (?:[a-z]{3,}ed|sown|sold|sent|seen|made|won|lost|found|born)$"
+)
 
 
 def singular(plural: str) -> str:
@@ -79,7 +82,9 @@ def counted_by(header: str) -> str:
     if not said or reckoned or _SAYS_NOTHING.fullmatch(said[-1]):
         return ""
     phrase = " ".join(said)
-    return _COUNTS.get(phrase) or (phrase if singular(phrase) != phrase else "")
+    if singular(phrase) != phrase:
+        return _COUNTS.get(phrase, phrase)
+    return _COUNTS.get(phrase) or _COUNTS.get(said[-1], "") * said[-1].endswith("ed")
 
 
 def measured_by(header: str) -> Proposed:

@@ -224,3 +224,12 @@ def denies(name: str) -> bool:
     denied = bool(DENIALS & set(said[:-1])) or "free" in said[1:]
     # "No. of defects" is a number.
     return denied and not re.search(r"(?i)\bno(\.|[ _]of\b)", name)
+
+
+def is_unwanted(*names: str) -> bool:
+    """ "Errors" and "not converted" are, and "Pass/Fail" is not."""
+    name = " ".join(names)
+    if times_a_task(name):
+        return True
+    bad, good = fit(name, UNWANTED), fit(name, GOOD + CONVERSIONS)
+    return bool(good and not bad if denies(name) else bad and not fit(name, GOOD))

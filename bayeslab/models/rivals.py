@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayeslab.core.formats import chance, odds
+from bayeslab.core.guesses import Guessable, a_chance, an_amount
 from bayeslab.core.model import Model
 from bayeslab.core.scene import Fact, Table
 from bayeslab.core.settings import Settings
@@ -67,6 +68,17 @@ def rivals(model: Model, s: Settings, *, said: bool = False) -> list[Fact]:
     if not len(model.posterior(s).atoms[0]) or (said and is_short_list(model, s)):
         return []
     return [Fact("Likeliest value", ", with a chance of ".join(likeliest(model, s)))]
+
+
+def rival_to_guess(model: Model, s: Settings) -> Guessable | None:
+    """Among a few stories, a mean would be none of them."""
+    if names := _part_names(model, s):
+        return a_chance(f"the chance now of “{names[0]}”", float(_part_chances(model, s)[1][0]))
+    if not is_short_list(model, s) or model.data.kind == "measurement":
+        return None
+    words, (values, chances) = model.words(s), model.posterior(s).atoms
+    label = f"the likeliest value of {words.subject}"
+    return an_amount(label, float(values[chances.argmax()]), words.unit, axis=words.axis)
 
 
 def rivals_table(model: Model, s: Settings) -> list[Table]:

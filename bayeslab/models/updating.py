@@ -24,7 +24,7 @@ from bayeslab.inference.observations import VAGUE, Belief, Observations
 from bayeslab.models import allowance
 from bayeslab.models.handles import on_the_range
 from bayeslab.models.intervals import INTERVAL, LEVEL, held, level, plausible
-from bayeslab.models.rivals import is_short_list, likeliest, rivals, rivals_table
+from bayeslab.models.rivals import is_short_list, likeliest, rival_to_guess, rivals, rivals_table
 from bayeslab.models.working import steps
 
 SURPRISING = 0.01
@@ -149,6 +149,8 @@ def estimate_to_guess(model: Model, s: Settings) -> Guessable | None:
     seen, words, posterior = model.seen(s), model.words(s), model.posterior(s)
     if not seen.size:
         return None
+    if rival := rival_to_guess(model, s):
+        return rival
     finite = posterior.sd < float("inf")
     name = term(s, "best estimate", "posterior mean" if finite else "posterior median")
     label, truth = f"the {name} of {words.subject}", posterior.mean if finite else posterior.median

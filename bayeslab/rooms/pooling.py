@@ -162,7 +162,7 @@ class Pooling(Activity):
         words = question.words
         if question.seed is None:
             return f"Tap in each of your {words.sizes}: {words.events} or {words.others}?"
-        return f"Make your {FLIPS} {words.sizes}. {capital(words.subject)} is a secret."
+        return f"You have {FLIPS} {words.sizes}. {capital(words.subject)} is a secret."
 
     def form(self, question: Question, phone: str) -> dict[str, Any]:
         words, seed = question.words, question.seed

@@ -18,6 +18,7 @@ from bayeslab.ui.keys import bound
 from bayeslab.ui.my_lesson.adding import add_dialog
 from bayeslab.ui.own_words import proposed_words_button, words_dialog
 from bayeslab.ui.prior.menu import prior_menu, sketch_buttons
+from bayeslab.ui.room import controls as room_controls
 from bayeslab.ui.room import projector
 from bayeslab.ui.share import qr_dialog, share_menu
 from bayeslab.ui.stage import stage
@@ -232,6 +233,7 @@ def show(page: Page, extra: Extra | None = None) -> Visit:
     (_present if visit.bare else _read)(visit, page.open_tab(visit.settings), extra)
     qr_dialog(visit)
     data_dialog(visit)
+    room_controls.reminder(visit)
     words_dialog(visit)
     add_dialog(visit)
     visit.drawn = True

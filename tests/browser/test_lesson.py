@@ -74,6 +74,11 @@ def test_a_lesson_is_made_across_pages_and_reloads_edited_and_played_on_a_phone(
     download.value.save_as(tmp_path / "mine.json")
     link = tab.app.locator("[data-testid=stCode] code").text_content()
 
+    tab.open(f"{base}lesson").press("Edit a copy").open(f"{base}lesson").press("Bring back")
+    assert prompts(tab) == ["A problem", "Twelve <b>$x$</b>"]
+    # From then on, the server takes only the uploads that this dialog asked for.
+    tab.open(f"{base}ab_test").press("Your data")
+
     phone = new_tab(link, **PHONE)
     expect(phone.app.get_by_text("of your email is spam")).to_be_visible()
     expect(heading(phone.press("Next"))).to_have_text("Twelve <b>$x$</b>")
@@ -92,8 +97,17 @@ def test_a_step_asks_the_room_and_next_reveals_and_then_ends_the_round(visit, ne
     expect(phone.app.get_by_text("One in 1,000 is ill")).to_be_visible()
     expect(heading(tab.press("Next"))).to_contain_text("Only 1.9%")
     expect(phone.app.get_by_text("1.9%").first).to_be_visible()
+    expect(heading(tab.press("Room").press("Reopen"))).to_contain_text("One in 1,000")
+    expect(tab.press("Next").press("Next").words()).to_contain_text("After a positive test")
     expect(heading(tab.press("Next"))).to_contain_text("second positive")
     expect(phone.app.get_by_text("One in 1,000 is ill")).to_have_count(0)
+
+
+def test_a_round_gives_way_to_other_settings_and_a_reminder_leads_back(visit):
+    tab = visit("bayes_theorem").press("Teach").press("Guess the answer")
+    tab.press("Examples").press("Testing only people with symptoms")
+    expect(tab.app.locator(".bl-code")).to_have_count(0)
+    expect(tab.press("Back to it").press("Reveal").words()).to_contain_text("1.9%")
 
 
 def test_the_embedding_code_gives_a_view_that_fits_800_by_600(visit, new_tab):

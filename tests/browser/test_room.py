@@ -66,7 +66,7 @@ def test_a_class_guesses_on_plain_http_and_nothing_gives_the_room_or_the_result_
     link = teacher.page.locator("[data-testid=stPopoverBody] code").inner_text()
     assert key not in link
     expect(onlooker.open(link).words()).to_contain_text("68.825%")
-    teacher.press("Close the room")
+    teacher.press("Close the room").press("Yes, erase")
     expect(ann.page.locator(".bl-status")).to_contain_text("has closed")
     assert teacher.page.evaluate("localStorage['bayeslab-room']") is None
 

@@ -217,6 +217,8 @@ def test_a_note_is_signed_and_stays_out_of_the_result():
     ("header", "counts"),
     [
         ("n_visitors", "visitors"),
+        ("Seeds germinated", "seeds germinated"),
+        ("patient died", "deaths"),
         ("total_orders", "orders"),
         ("Number of Algal Blooms", "algal blooms"),
         ("died", "deaths"),
@@ -252,3 +254,8 @@ def test_typed_words_outlast_a_file_and_proposed_ones_go_with_it():
 def test_a_pin_speaks_in_the_present_words():
     page, s = PAGES["conjugate_models"], settings_at("conjugate_models", event_name="blooms")
     assert "blooms" not in links.pin(page, s)
+
+
+def test_more_deaths_are_not_better_unless_the_link_says_so():
+    link = "ab_test?a_successes=20&b_successes=90&event_name=deaths"
+    assert (ask(link).text[:8], ask(f"{link}&lower=false").text[:8]) == ("Keep A. ", "Choose B")

@@ -46,7 +46,8 @@ def test_a_round_ends_comes_back_and_is_cleared_under_one_code():
     assert "88.1 points too high" in shown(press(app, "Reveal"))
     assert "1.9%" in shown(press(app, "End the round")) and "too high" not in shown(app)
     assert "1 of 1" in shown(choose(app, "teach", "Guess the answer"))
-    assert "0 of 1" in shown(choose(app, "room", "Clear the answers"))
+    assert "1 of 1" in shown(choose(app, "room", "Clear the answers"))
+    assert "0 of 1" in shown(press(app, "Yes, erase 1 answer"))
     assert "Nobody answered" in shown(press(app, "Reveal"))
     assert STORE.room_of(key).code == code
     choose(app, "room", "Close the room")

@@ -86,7 +86,7 @@ def extract(
         sds=None if read.sds is None else read.sds[used],
         unit_of_time=known.unit_of_time((columns.value if kind == "wait" else columns.size) or ""),
         tallied=read.tallied,
-        unwanted=_is_unwanted(columns.value, counted),
+        unwanted=known.is_unwanted(columns.value, counted),
         currency=source.currency(columns.value),
     )
     if purpose == "lots" and columns.filter_column and columns.filter_values is None:
@@ -110,15 +110,6 @@ def _unless_they_differ(sample: Sample, sources: Labels, name: str) -> None:
             "filter_values",
             {**options, (): "All together"},
         )
-
-
-def _is_unwanted(*names: str) -> bool:
-    """ "Errors" and "not converted" are, and "Pass/Fail" is not."""
-    name = " ".join(names)
-    if known.times_a_task(name):
-        return True
-    bad, good = known.fit(name, known.UNWANTED), known.fit(name, known.GOOD + known.CONVERSIONS)
-    return bool(good and not bad if known.denies(name) else bad and not known.fit(name, known.GOOD))
 
 
 def _periods(

@@ -1,11 +1,13 @@
 """Is B better than A, and is it time to stop?"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from bayeslab.core.groups import is_, only
+from bayeslab.core.own_words import EVENT_NAME
 from bayeslab.core.page import Action, Example, Framing, Page, Panel, PriorChoice
 from bayeslab.core.scene import View
 from bayeslab.core.settings import Changes, Settings
+from bayeslab.data.vocabulary import is_unwanted
 from bayeslab.models.events import COUNT_PRIOR, RATE_GUESS
 from bayeslab.models.handles import by_hand
 from bayeslab.models.intervals import INTERVAL_SETTINGS, LEVEL
@@ -84,6 +86,19 @@ def either(with_a_verdict: View, without: View) -> View:
 
 def _adding(label: str, when: Callable[[Settings], bool]) -> Action:
     return Action(label, lambda s: {ARMS: s[ARMS] + 1}, lambda s: when(s) and s[ARMS] < ARMS.high)
+
+
+def _consequences(before: Settings, after: Settings) -> Changes:
+    """To name the events deaths is to say which way is better, unless the user has said so."""
+    renamed = after[EVENT_NAME] != before[EVENT_NAME] and LOWER not in before.whose("user")
+    direction: Changes = {LOWER: is_unwanted(after[EVENT_NAME])} if renamed else {}
+    return {**priors.start_from_the_shared(before, after), **direction}
+
+
+def _with_direction(query: Mapping[str, str]) -> Mapping[str, str]:
+    """The same, for a link that was typed. One that the app wrote always has the direction."""
+    unwanted = is_unwanted(query.get(EVENT_NAME.key, "")[: EVENT_NAME.longest])
+    return {LOWER.key: "true", **query} if unwanted else query
 
 
 PAGE = Page(
@@ -253,6 +268,7 @@ PAGE = Page(
     prior_choice=WHOSE_PRIOR,
     models=arms.MODELS,
     model_menu=METRIC,
-    consequences=priors.start_from_the_shared,
+    consequences=_consequences,
+    upgraded=_with_direction,
     reframed=lambda s: None if judges(s) else COMPARING,
 )

@@ -1,5 +1,6 @@
 """The lessons that come with the app, and the teacher's own, to edit and to share."""
 
+import base64
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -10,6 +11,7 @@ from bayeslab.core import links, markup
 from bayeslab.core.controls import Text
 from bayeslab.core.formats import counted
 from bayeslab.core.settings import Changes
+from bayeslab.errors import InputError
 from bayeslab.lessons import stored
 from bayeslab.lessons.page import NAME, PACKED, PAGE, STEP
 from bayeslab.lessons.stored import (
@@ -24,11 +26,13 @@ from bayeslab.lessons.stored import (
 )
 from bayeslab.rooms.rounds import ACTIVITIES
 from bayeslab.topics.contents import page_at
-from bayeslab.ui import shell, widgets
+from bayeslab.ui import browser, shell, widgets
 from bayeslab.ui.keys import bound
 from bayeslab.ui.my_lesson.draft import Draft, draft, keep_in_browser
 from bayeslab.ui.share import link_box
 from bayeslab.ui.visit import Visit
+
+_OPENER = "lesson-opener"
 
 
 def _play(visit: Visit, changes: Changes) -> None:
@@ -132,18 +136,32 @@ def _step(visit: Visit, mine: Draft, at: int, step: Step) -> None:
 
 
 def _opener(visit: Visit, mine: Draft) -> None:
+    def opened(read: Callable[[], Lesson]) -> None:
+        try:
+            mine.become(read())
+            widgets.closing(visit, "open")()
+        except InputError as error:
+            visit.refused[_OPENER] = "", str(error)
+
+    def picked() -> None:
+        match st.session_state.get(_OPENER, {}).get("file"):
+            case {"url": str(url)}:
+                opened(lambda: stored.read(base64.b64decode(url.partition(",")[2])))
+
     with (menu := widgets.menu(visit, "Open a lesson", "open")):
         if not menu.open:
             return
-        widgets.remark("It takes the place of your lesson, which Undo brings back.")
-        file = st.file_uploader("From a file", max_upload_size=1)
-        pasted = st.text_input("Or from its link")
-        if file or pasted:
-            opened = file.getvalue() if file else None
-            if mine.change(lambda _: stored.read(opened) if opened else _linked(pasted)):
-                widgets.closing(visit, "open")()
-                st.rerun()
-            mine.show_problem()
+        data = {"label": "Choose a lesson's file", "most": stored.MOST_BYTES}
+        browser.part("opener", _OPENER, data, on_file_change=picked)
+        key = f"lesson-link-{mine.edition}"
+        st.text_input(
+            "Or paste its link",
+            key=key,
+            on_change=opened,
+            args=(lambda: _linked(st.session_state[key]),),
+        )
+        if _OPENER in visit.refused:
+            widgets.message(visit.refused.pop(_OPENER)[1])
 
 
 def _linked(link: str) -> Lesson:
@@ -188,6 +206,10 @@ def _own(visit: Visit, mine: Draft) -> None:
             start = {PACKED: lesson.packed()}
             st.button("Play my lesson", on_click=_play, args=(visit, start), type="primary")
     mine.show_problem()
+    if aside := mine.replaced:
+        name = f"“{aside.title}”" if aside.title else "the lesson before"
+        label = widgets.label(f"Bring back {name} ({counted(len(aside.steps), 'steps')})")
+        st.button(label, on_click=mine.become, args=(aside,), type="tertiary")
     if not lesson.steps:
         widgets.remark(
             "Set up any view of the app, open Teach, and press “Add to my lesson”. This browser"

@@ -39,6 +39,8 @@ class _Run:
             page = page_at(step.address)
             settings, problems = links.read(page, step.query)
             visit = self.visits[at] = Visit(page, page.start, page.start, host=host)
+            if step.activity == "guess" and 0 < len(step.prompt) <= QUESTION.longest:
+                settings = settings.changed({QUESTION: step.prompt})  # For the phones.
             visit.begin(settings.changed({PRESENT: True}))
             visit.link_problems = [*host.link_problems, *problems]
             visit.top = partial(_top, self, visit, step)
@@ -54,12 +56,12 @@ class _Run:
         self.visit(host).drawn = False
 
     def pressed(self, host: Visit, presses: str) -> None:
-        """Next reveals a hidden result, or the room's answers, before it moves on."""
+        """Next shows the room's answers, then the view's own result, and only then moves on."""
         for key in presses:
             visit = self.visit(host)
             room = teacher.round_on(visit)
-            if key == _NEXT.key and room and room.state != "revealed":
-                teacher.set_state(visit, room, "revealed")
+            if key == _NEXT.key and room:
+                teacher.set_state(visit, room, "over" if room.state == "revealed" else "revealed")
             elif key == _NEXT.key and visit.settings[HIDE]:
                 visit.change({HIDE: False})
             else:
@@ -96,26 +98,26 @@ def leave(host: Visit) -> None:
     st.session_state.pop("lesson run", None)
 
 
-def _ask_the_room(visit: Visit, step: Step) -> None:
-    """The phones show the step's prompt, if it is short enough for a page's question."""
-    if step.prompt and len(step.prompt) <= QUESTION.longest:
-        visit.change({QUESTION: step.prompt})
-    teacher.start(visit, step.activity)
-
-
 def _top(run: _Run, visit: Visit, step: Step) -> None:
     host, page = visit.host, visit.page
     assert host
+    room = teacher.round_on(visit)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="lesson-bar"):
         pressed_buttons(host, [_BACK, _NEXT], partial(run.pressed, host))
         place = f"{run.place(host) + 1} of {len(run.lesson.steps)}"
-        widgets.remark(" · ".join(filter(None, [place, run.lesson.title])))
-        if page.main.view and not teacher.round_on(visit):
+        is_last = run.place(host) + 1 == len(run.lesson.steps)
+        widgets.remark(
+            " · ".join(filter(None, [place, "the last step" * is_last, run.lesson.title]))
+        )
+        if page.main.view and not room:
             if step.activity in teacher.activities_for(visit):
-                st.button("Ask the room", "ask-room", on_click=_ask_the_room, args=(visit, step))
+                st.button(
+                    "Ask the room", "ask-room", on_click=teacher.start, args=(visit, step.activity)
+                )
             menus.class_buttons(visit)
         _menu(run, visit, host)
-    revealed = step.query.get(HIDE.key) == "true" and not visit.settings[HIDE]
+    hidden = room.state != "revealed" if room else visit.settings[HIDE]
+    revealed = step.query.get(HIDE.key) == "true" and not hidden
     question = page.asks(visit.settings, page.open_tab(visit.settings))
     shell.heading(
         (revealed and step.point) or step.prompt or question, note=own_note(visit.settings)

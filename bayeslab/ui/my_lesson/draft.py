@@ -21,6 +21,8 @@ class Draft:
     # Counts the changes, in every tab of the browser. The higher count is the newer lesson.
     edition: int = 0
     earlier: list[Lesson] = field(default_factory=list)
+    # The last that gave way to another as a whole. The browser keeps that too.
+    replaced: Lesson | None = None
     problem: str = ""
     # Whether the browser has said what it holds. Until then a change could overwrite that.
     known: bool = False
@@ -37,6 +39,12 @@ class Draft:
         return True
 
     def become(self, lesson: Lesson) -> None:
+        """Copying one shipped lesson after another does not push the teacher's own out of reach."""
+        is_own = self.lesson not in map(stored.shipped, stored.SHIPPED)
+        if self.lesson.steps and is_own and lesson != self.lesson:
+            self.replaced = self.lesson
+        elif lesson == self.replaced:
+            self.replaced = None
         self.change(lambda _: lesson)
 
     def undo(self) -> None:
@@ -66,10 +74,12 @@ def keep_in_browser() -> None:
     def told() -> None:
         mine.known = True
         match st.session_state.get(_KEY, {}).get("kept"):
-            case {"edition": int(edition), "text": str(text)} if edition > mine.edition:
+            case {"edition": int(edition), "texts": [*texts]} if edition > mine.edition:
                 mine.edition = edition
                 with suppress(InputError):  # Whatever else is there is no lesson to lose.
-                    mine.lesson = stored.unpacked(text)
+                    mine.lesson, *replaced = (stored.unpacked(str(text)) for text in texts or [""])
+                    mine.replaced = next(iter(replaced), None)
 
-    data = {"edition": mine.edition, "text": mine.lesson.packed(), "known": mine.known}
+    texts = [lesson.packed() for lesson in (mine.lesson, mine.replaced) if lesson]
+    data = {"edition": mine.edition, "texts": texts, "known": mine.known}
     browser.part("keeper", _KEY, data, on_kept_change=told)

@@ -109,6 +109,8 @@ def _screen(linked: str) -> None:
     # So that a reload comes back to this room, and not to that of an earlier link.
     if phone.code and st.query_params.get("code") != phone.code:
         st.query_params["code"] = phone.code
+    elif phone.heard and not (phone.code or phone.problem) and "code" in st.query_params:
+        del st.query_params["code"]
     browser.part(_PART, _PART, data, on_said_change=lambda: None)
 
 

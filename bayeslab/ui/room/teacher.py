@@ -37,15 +37,17 @@ def own_room() -> Room | None:
 
 
 def round_on(visit: Visit) -> Room | None:
-    """The teacher's room, if it has a round about the view that is open."""
+    """The teacher's room, if its round is about just what the page now shows."""
     room, page, now = own_room(), visit.page, visit.settings
-    if not (
-        room and room.question and room.state != "over" and room.question.address == page.address
-    ):
+    question = room.question if room and room.state != "over" else None
+    if not (room and question and question.address == page.address):
         return None
-    asked = room.question.settings
-    same = page.open_tab(asked) is page.open_tab(now) and page.model(asked) is page.model(now)
-    return room if same else None
+    asked = question.settings
+    if page.open_tab(asked) is not page.open_tab(now) or page.model(asked) is not page.model(now):
+        return None
+    activity = rounds.ACTIVITIES[question.activity]
+    follows = room.state == "revealed" and activity.controls(page, now) is not None
+    return room if follows or now.differences(asked) <= {*page.viewing} else None
 
 
 def activities_for(visit: Visit) -> list[str]:
@@ -64,27 +66,36 @@ def start(visit: Visit, activity: str) -> None:
             raise InputError(f"“{ACTIVITIES[activity]}” does not suit this view. Open another.")
         if not (room := own_room()):
             room_key.hold(STORE.open())
-        if activity == "guess":  # After a reload, the page shows for a moment without its room.
-            visit.change({HIDE: True})
         question = rounds.ACTIVITIES[activity].ask(visit.page, visit.settings)
         last = room and room.question
         if not (room and last and replace(last, seed=question.seed) == question):
-            begin(question)
+            begin(visit, question)
         elif room.state == "over":
             set_state(visit, room, "open")
+        elif room.state != "revealed":
+            _hide_if_guessed(visit, question)
 
 
-def begin(question: Question) -> None:
+def begin(visit: Visit, question: Question) -> None:
     with saying_why_not():
         STORE.begin(room_key.held(), question)
+        _hide_if_guessed(visit, question)
+
+
+def _hide_if_guessed(visit: Visit, question: Question | None) -> None:
+    """The page's other views would give it away, as would the page itself just after a reload."""
+    if question and question.activity == "guess":
+        visit.change({HIDE: True})
 
 
 def set_state(visit: Visit, room: Room, state: State, question: Question | None = None) -> None:
     visit.drawn = False
     with saying_why_not():
         STORE.change(room_key.held(), room.round, state, question)
-    if state == "revealed":
+    if state == "revealed" or (state, room.state) == ("over", "revealed"):
         visit.change({HIDE: False})
+    elif state == "open":
+        _hide_if_guessed(visit, room.question)
 
 
 def finish(visit: Visit) -> None:

@@ -90,7 +90,8 @@ function priors(place, { axis, sizes, worths, heights, tallest }, own, { send, c
     const at = Math.round(within((clientX - box.left) / box.width, 0, 1) * (heights - 1));
     const height = tallest * within((box.bottom - clientY) / box.height, 0, 1);
     const [from, start] = last ?? [at, height];
-    drawing ??= curve(heights).map((each) => Math.max(Math.round(each), 1));
+    // Low all over, so that it holds only what the student draws, yet rules nothing out.
+    drawing ??= Array(heights).fill(1);
     for (let i = Math.min(from, at); i <= Math.max(from, at); i++) {
       drawing[i] = Math.round(i === at ? height : start + ((height - start) * (i - from)) / (at - from));
     }

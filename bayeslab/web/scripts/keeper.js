@@ -15,9 +15,9 @@ export class Keeper {
   }
 
   compare() {
-    const { data: { edition, text, known }, setStateValue } = this.component;
+    const { data: { edition, texts, known }, setStateValue } = this.component;
     const kept = JSON.parse(recalled("lesson")) ?? { edition: 0 };
-    if (edition > kept.edition) keep("lesson", JSON.stringify({ edition, text }));
+    if (edition > kept.edition) keep("lesson", JSON.stringify({ edition, texts }));
     if (kept.edition > edition || !known) setStateValue("kept", { ...kept, at: Date.now() });
   }
 

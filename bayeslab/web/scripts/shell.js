@@ -5,6 +5,7 @@ import { watchBoxes } from "./boxes.js";
 import { provideClipboard } from "./clipboard.js";
 import { PlayButtons, QuickButtons } from "./coin_buttons.js";
 import { watchConnection } from "./connection.js";
+import { FileOpener } from "./file_opener.js";
 import { Keeper } from "./keeper.js";
 import { watchSliders } from "./sliders.js";
 import { Stage, stages } from "./stage.js";
@@ -12,7 +13,7 @@ import { keepRoomKey } from "./storage.js";
 import { darkColours, themeAt } from "./theme.js";
 
 // What Python can put on a page, by the name of its component. Each has `update` and `remove`.
-const PARTS = { bayeslab_stage: Stage, bayeslab_presses: QuickButtons, bayeslab_player: PlayButtons, bayeslab_keeper: Keeper };
+const PARTS = { bayeslab_stage: Stage, bayeslab_presses: QuickButtons, bayeslab_player: PlayButtons, bayeslab_keeper: Keeper, bayeslab_opener: FileOpener };
 const mounted = new WeakMap();
 
 // For part.js, which Streamlit loads by itself and so cannot import this module.
