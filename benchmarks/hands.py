@@ -30,7 +30,7 @@ _WATCH = """() => {
 
 
 def _waits(tab: Page) -> list[float]:
-    """With the hand moving all the while, so that each wait includes that for the move before."""
+    """The hand rests after each move, so that every change is known to answer the last one."""
     drawing = tab.locator(".bl-pad").count()
     box = tab.locator(".bl-pad" if drawing else ".bl-handle[title*=peak]").bounding_box()
     assert box
@@ -39,10 +39,10 @@ def _waits(tab: Page) -> list[float]:
     tab.mouse.down()
     tab.wait_for_timeout(500)
     tab.evaluate(_WATCH)
-    for step in range(1, 3 * _MOVES):
+    for step in range(1, _MOVES):
         swing = abs(step % _MOVES - _MOVES / 2) - _MOVES / 4
         tab.mouse.move(x + (swing if drawing else 10 * swing), y + 6 * swing * drawing)
-        tab.wait_for_timeout(16)
+        tab.wait_for_timeout(250)
     tab.mouse.up()
     waits: list[float] = tab.evaluate("waits")
     return waits

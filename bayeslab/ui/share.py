@@ -89,15 +89,17 @@ def share_menu(visit: Visit, *further: Callable[[Visit, Callable[[], None]], Non
             button(visit, close)
         qr_button(visit, close)
         caveat = visit.page.link_caveat(visit.settings)
-        link_box(visit.link(), caveat or "This link opens the page as it is now.")
         if st.toggle("Embed it in a course site"):
-            widgets.remark("Paste this into the page's HTML. It fits 800 by 600, or a phone.")
+            about = "Paste this into the page's HTML. It fits 800 by 600, or a phone."
+            widgets.remark(f"{about} {caveat}")
             st.code(embedding(visit), language=None, wrap_lines=True)
+        else:
+            link_box(visit.link(), caveat or "This link opens the page as it is now.")
 
 
 def link_box(link: str, about: str) -> None:
     widgets.remark(about)
-    st.code(link, language=None, wrap_lines=True, height=130 if len(link) > 150 else "content")
+    st.code(link, language=None, wrap_lines=True)
     if only_this_computer(link):
         widgets.remark(UNREACHABLE)
 

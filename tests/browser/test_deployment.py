@@ -25,14 +25,14 @@ from websockets.sync.client import connect
 
 import run
 from bayeslab.cli import network_addresses
-from bayeslab.topics.contents import CONTENTS, HOME
+from bayeslab.topics.contents import CONTENTS, HOME, UNLISTED
 from benchmarks.serving import serve
 from tests.browser import rooms
 from tests.browser.driver import CURVES, PICTURE
 
 THEME = tomllib.loads((run.ROOT / ".streamlit/config.toml").read_text())["theme"]
 PAGES = sorted(file.stem for file in (run.ROOT / "pages").glob("*.py") if file.stem != "join")
-TITLES = {HOME: "BayesLab"} | {entry.address: entry.title for entry in CONTENTS}
+TITLES = {HOME: "BayesLab"} | {entry.address: entry.title for entry in CONTENTS} | UNLISTED
 CLOUD_PREFIX = "/~/+"
 
 # Stops and records whatever Python would send to another host, so a failure sends nothing either.

@@ -14,14 +14,15 @@ def give(tab, name, text):
     return tab.settle()
 
 
-def test_a_cards_picture_leads_to_its_page_and_teach_to_presenter_mode(visit):
+def test_a_cards_picture_leads_to_its_page_and_teach_to_a_lesson(visit):
     tab = visit("", **PHONE)
     tab.page.locator(".st-key-card-ab_test").tap(position={"x": 40, "y": 30})
     expect(tab.page.get_by_role("heading", name="A/B test")).to_be_visible()
     tab.settle().page.go_back()
-    tab.settle().page.get_by_role("link", name="Try presenter mode").tap()
+    tab.settle().page.get_by_role("link", name="Open the lessons").tap()
+    tab.settle().press("Play")
     expect(tab.page.get_by_role("button", name="Reveal")).to_be_visible()
-    assert tab.settle().query["present"] == "true"
+    assert tab.settle().query["name"] == "first"
 
 
 def test_a_file_leads_to_its_answer_after_a_wrong_one_and_again_after_back(visit):

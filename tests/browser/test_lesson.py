@@ -96,7 +96,7 @@ def test_a_step_asks_the_room_and_next_reveals_and_then_ends_the_round(visit, ne
     phone = new_tab(f"{tab.page.url.partition('lesson')[0]}join?code={code}", **PHONE)
     expect(phone.app.get_by_text("One in 1,000 is ill")).to_be_visible()
     expect(heading(tab.press("Next"))).to_contain_text("Only 1.9%")
-    expect(phone.app.get_by_text("1.9%").first).to_be_visible()
+    expect(phone.app.get_by_text("The result is on the screen")).to_be_visible()
     expect(heading(tab.press("Room").press("Reopen"))).to_contain_text("One in 1,000")
     expect(tab.press("Next").press("Next").words()).to_contain_text("After a positive test")
     expect(heading(tab.press("Next"))).to_contain_text("second positive")

@@ -69,6 +69,8 @@ class Walk:
         return self.tab.page.locator(f".st-key-beside [class*='-{figure} '] input[type=range]")
 
     def reads(self, figure):
+        if self.tab.page.get_by_role("tab", name="The gallery", selected=True).count():
+            self.tab.tab("Your prior")
         return float(self.slider(figure).get_attribute("aria-valuetext").replace(",", ""))
 
     def slide(self):
