@@ -65,6 +65,7 @@ def screens(visit):
     yield visit("lesson?name=first&step=1")
     yield (tab := visit("bayes_theorem?present=true&hide=true", dark=True).press("Menu"))
     yield tab.press("Guess the answer")
+    yield tab.open(tab.page.url.partition("bayes_theorem")[0])
     yield visit("conjugate_models?present=true")
 
 

@@ -107,7 +107,8 @@ def test_a_round_gives_way_to_other_settings_and_a_reminder_leads_back(visit):
     tab = visit("bayes_theorem").press("Teach").press("Guess the answer")
     tab.press("Examples").press("Testing only people with symptoms")
     expect(tab.app.locator(".bl-code")).to_have_count(0)
-    expect(tab.press("Back to it").press("Reveal").words()).to_contain_text("1.9%")
+    expect(tab.press("Back to it").app.locator(".bl-code")).to_be_visible()
+    expect(tab.press("Reveal").press("End the round").words()).to_contain_text("1.9%")
 
 
 def test_the_embedding_code_gives_a_view_that_fits_800_by_600(visit, new_tab):
