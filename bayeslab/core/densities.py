@@ -31,8 +31,7 @@ class Curve:
     # The axis always holds a lead curve. It holds another unless that would squash the lead.
     lead: bool = False
     fade: float = 1.0
-    labelled: bool = True
-    # What it is labelled with, where that is not its name.
+    # What it is labelled with, where that is not its name. An empty one leaves it unlabelled.
     label: str | None = None
 
     @cached_property
@@ -161,7 +160,7 @@ def density_chart(
     chart = Chart(title, about, axis, heights(top, below), size)
     for curve, crest in zip(curves, crests, strict=True):
         curve.draw(chart, np.minimum(curve.points[1], 3 * top))
-        if curve.labelled and (text := curve.name if curve.label is None else curve.label):
+        if text := curve.name if curve.label is None else curve.label:
             chart.label(with_direction(text, curve, axis), *crest, curve.style)
     # A spike has a chance, and no density to number.
     if any(len(curve.spikes[0]) for curve in curves):

@@ -63,11 +63,12 @@ def after(model: Model, s: Settings) -> str:
 
 
 def range_sentence(model: Model, s: Settings, span: Span) -> str:
-    unit, subject, inside = model.unit(s), model.words(s).subject, held(model.posterior(s), span, s)
+    unit, subject = model.unit(s), model.words(s).subject
     if is_short_list(model, s):
         value, share = likeliest(model, s)
         likely = f"most likely {strong(value)}, with a chance of {strong(share)}"
         return f"{after(model, s)}, {subject} is {likely}."
+    inside = held(model.posterior(s), span, s)
     between = strong(span.words(unit, "between {} and {}"))
     return f"{after(model, s)}, " + term(
         s,

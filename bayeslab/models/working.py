@@ -69,7 +69,7 @@ def _weighted_mean(prior: tuple[float, float], data: tuple[float, float], mean: 
 
 @singledispatch
 def _rule(posterior: object, prior: Belief, seen: Observations, words: Wording) -> Steps:
-    belief = seen.posterior(prior)
+    belief, evidence = seen.posterior(prior), odds(seen.log_evidence(prior))
     only_values = len(belief.atoms[0]) and not belief.curve()[1].any()
     total = r"\sum" if only_values else r"\int"
     over = "" if only_values else r" \, d\theta"
@@ -80,12 +80,12 @@ def _rule(posterior: object, prior: Belief, seen: Observations, words: Wording) 
     return [
         ("Prior", _named("prior", prior)),
         ("Data", words.evidence(seen)),
-        (how, formula(f"{total} {product}{over} = #1", odds(seen.log_evidence(prior)))),
+        (how, formula(f"{total} {product}{over} = #1", evidence)),
         (
             "Prior times likelihood, divided by that",
             formula(
                 rf"\posterior{{p(\theta \mid \text{{data}})}} = \frac{{{product}}}{{#1}}",
-                odds(seen.log_evidence(prior)),
+                evidence,
             ),
         ),
     ]

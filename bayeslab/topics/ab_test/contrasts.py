@@ -121,7 +121,14 @@ def gaps(s: Settings) -> Scene:
     ends = ends_of(gap, s)
     answer, many = _in_things(ends, names[rival], s)
     drawn = [
-        Curve(name, belief, styles.series(i), plausible(belief, s), True, labelled=i in (0, rival))
+        Curve(
+            name,
+            belief,
+            styles.series(i),
+            plausible(belief, s),
+            True,
+            label=None if i in (0, rival) else "",
+        )
         for i, (name, belief) in enumerate(zip(names, result.posteriors, strict=True))
     ]
     counted_in = f"More {words.events} for every {many:,}"

@@ -197,7 +197,7 @@ def _densities(s: Settings, about: str, spans: Sequence[tuple[float, float]]) ->
         Curve(name, posterior.marginal(i), styles.series(i), spans[i], True)
         for i, name in enumerate(names)
     ]
-    prior = Curve(f"Prior for {names[top]}", _prior(s).marginal(top), styles.PRIOR, labelled=False)
+    prior = Curve(f"Prior for {names[top]}", _prior(s).marginal(top), styles.PRIOR, label="")
     axis = Axis("Share", *window([*drawn, prior]), PERCENT)
     # A wide prior runs under every posterior, so its label goes in the widest gap between them.
     edges = sorted([axis.low, axis.high, *posterior.means])

@@ -30,7 +30,7 @@ def _from_zero(axis: Axis) -> Axis:
 
 
 def _rate_chart(lot: Lot, judged: Model, s: Settings, about: str) -> Chart:
-    drawn = [Curve("Posterior", lot.belief, styles.POSTERIOR, lead=True, labelled=False)]
+    drawn = [Curve("Posterior", lot.belief, styles.POSTERIOR, lead=True, label="")]
     if not judged.prior_form.is_vague(s):
         drawn.append(Curve("Prior", judged.prior(s), styles.PRIOR))
     seen = judged.seen(s)

@@ -64,7 +64,7 @@ def scrub(s: Settings) -> Scene:
         for i, fade in enumerate(_FADES)
     ]
     main = [
-        Curve("Now", posterior, styles.POSTERIOR, span, True, labelled=now > 0),
+        Curve("Now", posterior, styles.POSTERIOR, span, True, label=None if now else ""),
         Curve("Prior", MODEL.prior(s), styles.PRIOR),
     ]
     answer = range_sentence(MODEL, s, span)

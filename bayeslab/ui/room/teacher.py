@@ -88,10 +88,10 @@ def _hide_if_guessed(visit: Visit, question: Question | None) -> None:
         visit.change({HIDE: True})
 
 
-def set_state(visit: Visit, room: Room, state: State, question: Question | None = None) -> None:
+def set_state(visit: Visit, room: Room, state: State) -> None:
     visit.drawn = False
     with saying_why_not():
-        STORE.change(room_key.held(), room.round, state, question)
+        STORE.change(room_key.held(), room.round, state)
     if state == "revealed" or (state, room.state) == ("over", "revealed"):
         visit.change({HIDE: False})
     elif state == "open":
