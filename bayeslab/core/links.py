@@ -5,8 +5,18 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from bayeslab.core import editing
 from bayeslab.core.own_words import WORDS
-from bayeslab.core.page import GUESS_FOR, HIDE, LONGEST_IN_A_LINK, MY_GUESS, PIN, PRESENT, Page
+from bayeslab.core.page import (
+    GUESS_FOR,
+    HIDE,
+    LONGEST_IN_A_LINK,
+    MY_GUESS,
+    PIN,
+    PRESENT,
+    Lead,
+    Page,
+)
 from bayeslab.core.settings import Control, Origin, Settings
 from bayeslab.errors import InputError, quoted
 
@@ -93,6 +103,13 @@ def _departures(page: Page, settings: Settings) -> set[Control[Any]]:
     """For a link that names every value but no origin: what differs from the nearest example."""
     examples = [page.examples[0], *(example for example in page.examples if example.real)]
     return min((settings.differences(page.settings_for(each)) for each in examples), key=len)
+
+
+def followed(lead: Lead, settings: Settings, page: Page) -> tuple[Settings, list[str]]:
+    """The settings with which a lead opens its page, and a message for each that it cannot."""
+    there, problems = read(page, lead.query(settings))
+    rows = lead.rows(settings)
+    return editing.with_rows(page, there, rows) if rows else there, problems
 
 
 def address(base: str, query: Mapping[str, str]) -> str:

@@ -11,6 +11,7 @@ from bayeslab.core.controls import Choice, Number, Switch, Text
 from bayeslab.core.groups import flatten
 from bayeslab.core.model import Model
 from bayeslab.core.own_words import QUESTION, TITLE, WORDS, nouns_of
+from bayeslab.core.rows import Rows
 from bayeslab.core.scene import View
 from bayeslab.core.settings import Changes, Control, Member, Settings
 
@@ -49,6 +50,19 @@ class Action:
 
 
 @dataclass(frozen=True)
+class Lead:
+    """A button that carries the present problem over to another page."""
+
+    label: str
+    address: str
+    # The parameters of a link to that page.
+    query: Callable[[Settings], Mapping[str, str]]
+    when: Callable[[Settings], bool] = lambda _: True
+    # Rows for that page, which it takes as it would an upload.
+    rows: Callable[[Settings], Rows | None] = lambda _: None
+
+
+@dataclass(frozen=True)
 class Panel:
     """A view and its controls. A page shows one at a time, chosen in the row above the chart."""
 
@@ -63,6 +77,7 @@ class Panel:
     # Boxes that are always open, beside the chart.
     table: Sequence[Member] = ()
     actions: Sequence[Action] = ()
+    leads: Sequence[Lead] = ()
     when: Callable[[Settings], bool] = lambda _: True
     # The entry in the row that it shares with other panels, if it has none of its own.
     under: str = ""

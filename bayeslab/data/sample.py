@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from bayeslab.inference.kinds import Kind
 from bayeslab.inference.numerics.arrays import Floats, Indices, floats
 
-Purpose = Literal["estimate", "arms", "lots"]
-"""What a page does with rows: estimate one thing, compare arms, or judge lots by their defects."""
+Purpose = Literal["estimate", "arms", "lots", "groups", "line"]
+"""What a page does with rows: estimate one thing, compare arms, judge lots or measured parts, pool
+many groups, or fit a line."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +76,15 @@ class Sample:
     unwanted: bool = False
     # What the values' cells or header say that they are in: "€", say.
     currency: str = ""
+    # Where each value is an estimate, its standard error.
+    errors: Floats | None = None
+    # For a line, what the values are plotted against.
+    predictor: Floats | None = None
+    # What the values and the predictor are called, for the axes.
+    value_name: str = ""
+    predictor_name: str = ""
+    # The lower and the upper specification limit, where the table states them.
+    limits: tuple[float | None, float | None] = (None, None)
 
     def at(self, rows: Indices) -> "Sample":
         """These rows, which may repeat. Each id and label must keep one."""

@@ -45,6 +45,9 @@ CONTENTS = (
         "Quality control",
         "Accept the lot, reject it, or inspect more?",
     ),
+    Entry("many_groups", "Go further", "Many groups", "Which store or player is really best?"),
+    Entry("regression", "Go further", "A straight line", "How steep is it, and what comes next?"),
+    Entry("sampling", "Go further", "Sampling and MCMC", "Finding a posterior by wandering in it."),
     Entry("practice", "Review", "Practice", "Problems with hints and worked solutions."),
     Entry("summary", "Review", "Summary and glossary", "The key ideas on one screen."),
 )

@@ -15,6 +15,7 @@ from bayeslab.ui import address, menus, shell, widgets
 from bayeslab.ui.beside import Controls
 from bayeslab.ui.guess import guess_controls
 from bayeslab.ui.keys import bound
+from bayeslab.ui.leads import lead_buttons
 from bayeslab.ui.my_lesson.adding import add_dialog
 from bayeslab.ui.own_words import proposed_words_button, words_dialog
 from bayeslab.ui.prior.menu import prior_menu, sketch_buttons
@@ -65,6 +66,8 @@ def _buttons(visit: Visit, panel: Panel) -> None:
         menus.more_settings(visit, panel)
         if visit.settings[HIDE] or visit.settings[PIN]:
             menus.class_buttons(visit)
+    if not (visit.bare or visit.host):
+        lead_buttons(visit, panel)
 
 
 def _row_of_views(visit: Visit) -> None:

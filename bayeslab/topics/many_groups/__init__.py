@@ -1,0 +1,1 @@
+"""Rates or means of many groups, each pulled towards the rest."""

@@ -1,0 +1,1 @@
+"""A straight line through points, with unknown noise."""

@@ -1,0 +1,1 @@
+"""Draws from a posterior, beside the exact answer."""
