@@ -1,0 +1,178 @@
+"""A process against its specification limits, from a summary of its readings."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from bayeslab.errors import InputError
+from bayeslab.inference.capability.cpk import NO_LIMIT, Cpk
+from bayeslab.inference.capability.shapes import NORMAL, Shape
+from bayeslab.inference.distributions.noise import Noise
+from bayeslab.inference.distributions.student import StudentT
+from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.validation import finite, positive, whole, written
+
+Verdict = Literal["capable", "not capable", "measure more"]
+# Further readings to try, as multiples of those that there are.
+_FURTHER = 0.1 * 1.25 ** np.arange(32)
+
+
+@dataclass(frozen=True)
+class Process:
+    """What readings say of the process that made them."""
+
+    sample_mean: float
+    sample_sd: float
+    # How many independent readings the mean is worth, and the sd's degrees of freedom.
+    count: float
+    freedom: float
+    shapes: tuple[Shape, ...] = NORMAL
+
+    @cached_property
+    def weights(self) -> Floats:
+        weights = floats([shape.weight for shape in self.shapes])
+        return floats(weights / weights.sum())
+
+    @cached_property
+    def next_score(self) -> StudentT:
+        """The normal score of the next reading."""
+        return StudentT(self.freedom, 0, math.sqrt(1 + 1 / self.count))
+
+    def standard(self, x: ArrayLike) -> Floats:
+        return floats(np.clip((floats(x) - self.sample_mean) / self.sample_sd, -NO_LIMIT, NO_LIMIT))
+
+    def scores(self, x: ArrayLike) -> Floats:
+        """The normal scores of these values, with a row for each shape."""
+        u = self.standard(x)
+        scores = floats([shape.scores(u) for shape in self.shapes])
+        return floats(np.where(np.isinf(x), u, np.clip(scores, -NO_LIMIT, NO_LIMIT)))
+
+    def density(self, x: Floats) -> Floats:
+        """Of the next reading."""
+        scores, slopes = floats([shape.scored(self.standard(x)) for shape in self.shapes]).swapaxes(
+            0, 1
+        )
+        return floats(
+            self.weights @ np.exp(self.next_score.logpdf(scores) + slopes) / self.sample_sd
+        )
+
+
+@dataclass(frozen=True)
+class Capability:
+    """A process and its limits, of which one may be infinite."""
+
+    process: Process
+    lower: float
+    upper: float
+
+    def __post_init__(self) -> None:
+        if math.isinf(self.lower) and math.isinf(self.upper):
+            raise InputError("Give a lower limit, an upper limit or both.")
+        if self.lower >= self.upper:
+            raise InputError(
+                f"The lower limit, {written(self.lower)}, must be below the upper limit,"
+                f" {written(self.upper)}. Move one of them."
+            )
+
+    @cached_property
+    def margins(self) -> Floats:
+        """How many sds inside the lower and the upper limit the process lies, under each shape."""
+        return floats(self.process.scores([self.lower, self.upper]) * [-1, 1])
+
+    @cached_property
+    def sides(self) -> tuple[float, float]:
+        """The chances that the next item is below the lower limit, and above the upper."""
+        each = self.process.weights @ self.process.next_score.sf(self.margins)
+        below, above = np.where(np.isinf([self.lower, self.upper]), 0, each)
+        return float(below), float(above)
+
+    @property
+    def outside(self) -> float:
+        """The chance that the next item is outside the limits, which is the share to expect."""
+        return min(sum(self.sides), 1.0)
+
+    @cached_property
+    def cpk(self) -> Cpk:
+        near, far = np.sort(self.margins).T
+        return Cpk(near, far, self.process.weights, self.process.count, self.process.freedom)
+
+    @property
+    def sd(self) -> Noise:
+        """The posterior of the process's sd, if its readings are normal."""
+        half = self.process.freedom / 2
+        return Noise(half, half * self.process.sample_sd**2)
+
+    def verdict(self, target: float, sure: float = 0.95) -> Verdict:
+        return _verdict(self.cpk.prob_above(target), sure)
+
+    def readings_to_settle(self, target: float, sure: float = 0.95) -> float | None:
+        """The further readings that give a verdict if the figures hold, as a multiple of those so
+        far; `None` if a hundred times as many do not."""
+        cpk, usual = self.cpk, self.cpk.weights @ self.cpk.near
+
+        def settles(further: float) -> bool:
+            # The doubt about the shape shrinks as the rest does.
+            near = usual + (cpk.near - usual) / math.sqrt(1 + further)
+            count, freedom = (1 + further) * cpk.count, (1 + further) * (cpk.freedom + 1) - 1
+            then = Cpk(near, np.maximum(cpk.far, near), cpk.weights, count, freedom)
+            return _verdict(then.prob_above(target), sure) != "measure more"
+
+        at = bisect_left(_FURTHER, True, key=settles)
+        return float(_FURTHER[at]) if at < len(_FURTHER) else None
+
+    @cached_property
+    def centred(self) -> "Capability | None":
+        """The same process, moved to where both limits are as safe. That takes two limits that a
+        reading can pass."""
+        process = self.process
+        bounded = sum(shape.weight for shape in process.shapes if shape.family == "bounded")
+        if math.isinf(self.upper - self.lower) or bounded > 0.5:
+            return None
+        means = np.linspace(self.lower, self.upper, 41)
+        moved = process.sample_mean - means
+        lean = process.weights @ process.scores([self.lower + moved, self.upper + moved]).sum(
+            axis=1
+        )
+        mean = float(np.interp(0, -lean, means))
+        return replace(self, process=replace(process, sample_mean=mean))
+
+    def room_above(self, target: float) -> float:
+        """The chance that Cp, half the room between the limits over three sds, passes a target."""
+        needed = 6 * target / np.maximum(self.margins.sum(axis=1), 1e-100)
+        freedom = self.process.freedom
+        return float(self.process.weights @ special.chdtrc(freedom, freedom * needed**2))
+
+
+def _verdict(passes: float, sure: float) -> Verdict:
+    return "capable" if passes >= sure else "not capable" if passes <= 1 - sure else "measure more"
+
+
+def capability(
+    *,
+    count: int,
+    sample_mean: float,
+    sample_sd: float,
+    lower: float | None = None,
+    upper: float | None = None,
+) -> Capability:
+    """For independent normal readings, under the prior that is flat in the mean and the log sd.
+
+    >>> fill = capability(count=12, sample_mean=503.1, sample_sd=1.1, lower=500)
+    >>> round(fill.outside, 4), round(fill.cpk.prob_above(1), 3)
+    (0.0102, 0.347)
+    """
+    readings = whole("number of readings", count, least=2)
+    process = Process(
+        finite("mean", sample_mean), positive("sd", sample_sd), readings, readings - 1
+    )
+    return Capability(
+        process,
+        -math.inf if lower is None else finite("lower limit", lower),
+        math.inf if upper is None else finite("upper limit", upper),
+    )
