@@ -65,6 +65,7 @@ class Answer:
             lines += scene.notes
             for table in scene.tables:
                 lines += [table.title, *map(" | ".join, (table.header, *table.rows))]
+            lines.append(scene.code)
         return plain("\n".join(filter(None, lines)))
 
     def __repr__(self) -> str:

@@ -17,6 +17,7 @@ SOURCES = {
     "map_vs_mle": ("map_vs_mle", "main", 0, {}),
     "ab_test": ("ab_test", "main", 0, {}),
     "quality_control": ("quality_control", "main", 0, {}),
+    "sampling": ("sampling", "main", 0, {}),
     # These two have no charts, and borrow one of what they go over.
     "practice": ("bayes_theorem", "table", 0, {}),
     "summary": ("conjugate_models", "predict", 0, {}),

@@ -107,5 +107,13 @@ def above(scene: Scene) -> str:
     return f'<p class="bl-answer">{words(scene.answer)}</p>{facts}{alerts}{notes}{coins}'
 
 
+def _code(program: str) -> str:
+    """`clipboard.js` answers the button. A report has no script, and its styles hide it."""
+    return (
+        '<div class="bl-code"><button type="button">Copy</button>'
+        f'<pre tabindex="0" role="group" aria-label="The program">{escape(program)}</pre></div>'
+    )
+
+
 def below(scene: Scene) -> str:
-    return "".join(map(table, scene.tables))
+    return "".join(map(table, scene.tables)) + (_code(scene.code) if scene.code else "")

@@ -27,7 +27,7 @@ def _scenes(page: Page, s: Settings) -> list[tuple[Panel, Scene]]:
     return scenes[:1] + [
         (panel, scene)
         for panel, scene in scenes[1:]
-        if scene.facts or scene.charts or scene.tables or scene.problem
+        if scene.facts or scene.charts or scene.tables or scene.code or scene.problem
     ]
 
 
@@ -61,6 +61,7 @@ def _rows(page: Page, s: Settings) -> Iterator[Sequence[str]]:
         yield from (["Note", text] for text in (*scene.alerts, *scene.notes) if text)
         for table in scene.tables:
             yield from ([], [table.title], table.header, *table.rows)
+        yield from ([line] for line in scene.code.splitlines())
 
 
 def results_csv(page: Page, s: Settings) -> bytes:

@@ -64,6 +64,8 @@ class Scene:
     verdict: str | None = None
     # The data, where they are flips, in the letters of `coins`.
     coins: str = ""
+    # A program to copy.
+    code: str = ""
     # The one number to guess while the result is hidden. It is never sent to a browser.
     guessable: Guessable | None = None
 

@@ -12,7 +12,7 @@ from bayeslab.core.formats import Unit, chance
 from bayeslab.core.formulas import formula
 from bayeslab.core.guesses import Guessable, a_place, an_amount
 from bayeslab.core.model import Model
-from bayeslab.core.page import TEXTBOOK, Panel
+from bayeslab.core.page import TEXTBOOK, Lead, Panel
 from bayeslab.core.scene import Fact, Scene, Table, View, strong, working
 from bayeslab.core.settings import Settings
 from bayeslab.core.spans import Span
@@ -216,8 +216,8 @@ def working_scene(model: Model, s: Settings, *more: tuple[str, str]) -> Scene:
     )
 
 
-def working_tab(view: View) -> Panel:
-    return Panel("working", "The working", view, in_report=True)
+def working_tab(view: View, *leads: Lead) -> Panel:
+    return Panel("working", "The working", view, leads=leads, in_report=True)
 
 
 def mark(chart: Chart, text: str, belief: Distribution, x: float, style: styles.Style) -> None:

@@ -3,8 +3,7 @@
 from bayeslab.core.page import Panel
 from bayeslab.topics.home import coin
 from bayeslab.topics.sequential_updates import flips as sequence
-from bayeslab.ui import browser
-from bayeslab.ui.presses import quick_buttons
+from bayeslab.ui.presses import player, quick_buttons
 from bayeslab.ui.visit import Visit
 
 
@@ -16,5 +15,5 @@ def coin_buttons(visit: Visit, panel: Panel) -> None:
     """Heads and Tails for a real coin, and otherwise Play."""
     if sequence.takes_presses(visit.settings):
         quick_buttons(visit, sequence.pressed, {"H": "Heads", "T": "Tails"}, {"U": "Undo"})
-    elif sequence.STEP in visit.page.beside(panel):
-        browser.part("player", "player", {"slider": f"figure-{sequence.STEP.key}"})
+    else:
+        player(sequence.STEP)(visit, panel)

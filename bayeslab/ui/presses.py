@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from bayeslab.core.settings import Changes, Settings
+from bayeslab.core.page import Panel
+from bayeslab.core.settings import Changes, Control, Settings
 from bayeslab.errors import InputError
 from bayeslab.ui import browser, reports, widgets
 from bayeslab.ui.visit import Visit
@@ -53,3 +54,14 @@ def quick_buttons(
         for key, text in {**main, **others}.items()
     ]
     pressed_buttons(visit, buttons, lambda keys: visit.change(pressed(visit.settings, keys)))
+
+
+def player(*sliders: Control[int]) -> Callable[[Visit, Panel], None]:
+    """Back, Play and Step, for whichever of these sliders stands beside the chart."""
+
+    def buttons(visit: Visit, panel: Panel) -> None:
+        for slider in sliders:
+            if slider in visit.page.beside(panel):
+                browser.part("player", f"player-{slider.key}", {"slider": f"figure-{slider.key}"})
+
+    return buttons

@@ -5,7 +5,7 @@ import pytest
 from scipy import integrate, stats
 
 from bayeslab import InputError, ask
-from bayeslab.topics.conjugate_models.serials import read
+from bayeslab.models.serials import read
 from tests.catalogue import example_of, scene_at, scene_from, text_of
 
 PAGE = "conjugate_models"

@@ -12,11 +12,11 @@ from bayeslab.core.scene import Scene, View
 from bayeslab.core.settings import Changes, Member, Settings
 from bayeslab.inference.observations import Observations, Readings, Trials
 from bayeslab.inference.variation import model_variance
-from bayeslab.models.events import COUNTS, WAITING
-from bayeslab.models.mean import KNOWN_NOISE, NOISE, UNKNOWN_NOISE
+from bayeslab.models import serials
+from bayeslab.models.one_number import under
 from bayeslab.models.rate import BY_SHAPES, RATE_DATA, check_counts, trials_seen
 from bayeslab.models.stories import story, worded
-from bayeslab.topics.conjugate_models import categories, misreports, serials
+from bayeslab.topics.conjugate_models import categories
 from bayeslab.topics.conjugate_models.questions import bounds_near
 
 MODEL = Choice(
@@ -69,9 +69,7 @@ def _on_this_page(model: Model) -> Model:
     data = model.data
 
     def fresh(s: Settings) -> Changes:
-        # A user who has not said what the noise is does not know it.
-        in_doubt = data.kind == "measurement" and NOISE not in s.whose("user")
-        return {**data.fresh(s), SECOND: False, **({MODEL: "student"} if in_doubt else {})}
+        return {**data.fresh(s), SECOND: False}
 
     def suggested(s: Settings) -> Changes:
         return {**data.suggested(s), **near_the_result(model.seen(s.changed({SECOND: False})))}
@@ -81,13 +79,8 @@ def _on_this_page(model: Model) -> Model:
 
 _IN_BATCHES = replace(RATE_DATA, observations=lambda s: [_both_batches(s)])
 ABOUT_ONE_NUMBER = {
-    "beta": _on_this_page(replace(BY_SHAPES, data=_IN_BATCHES)),
-    "normal": _on_this_page(KNOWN_NOISE),
-    "student": _on_this_page(UNKNOWN_NOISE),
-    "poisson": _on_this_page(COUNTS),
-    "exponential": _on_this_page(WAITING),
-    "serials": serials.MODEL,
-    "misreported": _on_this_page(misreports.MODEL),
+    key: model if model is serials.MODEL else _on_this_page(model)
+    for key, model in (under(MODEL) | {"beta": replace(BY_SHAPES, data=_IN_BATCHES)}).items()
 }
 MODELS = {**ABOUT_ONE_NUMBER, "dirichlet": categories.MODEL}
 

@@ -4,7 +4,7 @@ from bayeslab.core.groups import is_, only
 from bayeslab.core.page import Example, Framing, Page, Panel
 from bayeslab.core.settings import Changes, Member, Settings
 from bayeslab.inference.observations import VAGUE, Events, Misreported, Readings
-from bayeslab.models import sensitivity
+from bayeslab.models import misreports, sensitivity, serials
 from bayeslab.models.allowance import EXTRA_VARIANCE
 from bayeslab.models.events import (
     COUNT_PRIOR,
@@ -32,16 +32,15 @@ from bayeslab.models.mean import (
 )
 from bayeslab.models.rate import ALPHA, BETA, BY_SHAPES, SUCCESSES, TRIALS
 from bayeslab.models.stories import ROWS, STORY
+from bayeslab.models.to_sampling import to_sampling
 from bayeslab.models.updating import working_tab
 from bayeslab.topics.conjugate_models import (
     categories,
     fit,
-    misreports,
     noise,
     predictions,
     questions,
     serial_views,
-    serials,
     update,
 )
 from bayeslab.topics.conjugate_models.choice import (
@@ -210,7 +209,10 @@ PAGE: Page = Page(
                 serials=serial_views.prior_matters,
             )
         ),
-        working_tab(either(update.working, dirichlet=categories.steps, serials=serial_views.steps)),
+        working_tab(
+            either(update.working, dirichlet=categories.steps, serials=serial_views.steps),
+            to_sampling(lambda s: MODELS[s[MODEL]]),
+        ),
     ],
     [
         Example("Click rate: 35 of 100", CLICKS),

@@ -23,8 +23,8 @@ from bayeslab.inference.observations import VAGUE, Forecast
 from bayeslab.models.forecasts import forecast_chart
 from bayeslab.models.intervals import LEVEL, level
 from bayeslab.models.mean import on_the_scale
+from bayeslab.models.serials import unknown_of
 from bayeslab.models.stories import worded
-from bayeslab.topics.conjugate_models.serials import unknown_of
 
 # For each kind of data, the size of sample to predict.
 FUTURE: Mapping[str, Number[Any]] = {

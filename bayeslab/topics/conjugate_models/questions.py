@@ -17,8 +17,8 @@ from bayeslab.core.settings import Changes, Label, Member, Settings
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.models.intervals import LEVEL, level
 from bayeslab.models.mean import on_the_scale
+from bayeslab.models.serials import unknown_of
 from bayeslab.models.updating import axis_for
-from bayeslab.topics.conjugate_models.serials import unknown_of
 
 Bounds = tuple[Number[Any], Number[Any]]
 SIDE = Choice(

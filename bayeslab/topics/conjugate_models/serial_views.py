@@ -22,8 +22,8 @@ from bayeslab.inference.distributions.points import MOST_POINTS, Points
 from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.models.intervals import level, plausible
 from bayeslab.models.sensitivity import NOTICEABLE
+from bayeslab.models.serials import MODEL
 from bayeslab.models.updating import after, beliefs_table, centre, update_scene
-from bayeslab.topics.conjugate_models.serials import MODEL
 
 _MOST_BARS = 8
 _MOST_ROWS = 20

@@ -18,10 +18,10 @@ from bayeslab.core.wording import notation
 from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.inference.observations import VAGUE, Readings
+from bayeslab.models import misreports
 from bayeslab.models.mean import NOISE
 from bayeslab.models.rate import BY_SHAPES, trials_seen
 from bayeslab.models.updating import axis_for, curves, update_scene, working_scene
-from bayeslab.topics.conjugate_models import misreports
 from bayeslab.topics.conjugate_models.addition import Row, as_data, in_rows, weighed
 from bayeslab.topics.conjugate_models.choice import MODEL, SECOND, SUCCESSES_2, TRIALS_2
 from bayeslab.topics.conjugate_models.fit import misfit_alert

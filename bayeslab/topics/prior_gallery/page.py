@@ -12,6 +12,7 @@ from bayeslab.models.rate import ALPHA, BETA, SHAPE, SUCCESSES, TRIALS
 from bayeslab.models.sensitivity import prior_matters, prior_tab
 from bayeslab.models.simulation import TRUE_RATE
 from bayeslab.models.stories import STORY
+from bayeslab.models.to_sampling import to_sampling
 from bayeslab.models.updating import working_scene, working_tab
 from bayeslab.topics.prior_gallery import cards, kept, lessons, old_links
 from bayeslab.topics.prior_gallery.choice import (
@@ -87,7 +88,7 @@ PAGE = Page(
             when=is_rate,
             question="Which rate fits the data best?",
         ),
-        working_tab(chosen(working_scene)),
+        working_tab(chosen(working_scene), to_sampling(model)),
     ],
     [
         Example("7 heads in 10, from a low prior", LOW),

@@ -11,6 +11,7 @@ from bayeslab.models.rate import GUESS, WORTH
 from bayeslab.models.sensitivity import prior_matters, prior_tab
 from bayeslab.models.simulation import SEED, TRUE_RATE, next_seed
 from bayeslab.models.stories import STORY
+from bayeslab.models.to_sampling import to_sampling
 from bayeslab.models.updating import working_tab
 from bayeslab.topics.sequential_updates import beliefs
 from bayeslab.topics.sequential_updates.flips import (
@@ -77,7 +78,7 @@ PAGE = Page(
             question="Can a grid match the formula?",
         ),
         prior_tab(partial(prior_matters, MODEL)),
-        working_tab(beliefs.table_of_steps),
+        working_tab(beliefs.table_of_steps, to_sampling(lambda _: MODEL)),
     ],
     [
         Example("Twenty flips of a 70% coin"),

@@ -15,6 +15,13 @@ function writeText(text) {
   return copied ? Promise.resolve() : Promise.reject(new Error("The browser refused to copy."));
 }
 
+async function copyProgram({ target }) {
+  if (!target.matches?.(".bl-code button")) return;
+  await navigator.clipboard.writeText(target.nextElementSibling.textContent);
+  target.textContent = "Copied";
+}
+
 export function provideClipboard() {
+  document.addEventListener("click", copyProgram);
   if (!navigator.clipboard) Object.defineProperty(navigator, "clipboard", { value: { writeText } });
 }
