@@ -45,7 +45,7 @@ class Panels:
 
     @staticmethod
     def _flat(values: Floats) -> Floats:
-        return values.reshape(*values.shape[:-2], -1)
+        return values.reshape(*values.shape[:-2], values.shape[-2] * _ORDER)
 
 
 def rounded_together(edges: Floats) -> Floats:
