@@ -13,9 +13,10 @@ from bayeslab.core.model import Model
 from bayeslab.core.page import Page
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Settings
-from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.mapping.columns import PARTICULAR, Columns
 from bayeslab.data.mapping.extract import extract
 from bayeslab.data.mapping.proposal import Survey
+from bayeslab.data.mapping.purposes import roles_of, survey_for
 from bayeslab.data.mapping.roles import Sign
 from bayeslab.data.nouns import Proposed, counted_by, measured_by, outcome_of
 from bayeslab.data.reading.files import read_table
@@ -106,7 +107,7 @@ def survey(page: Page, tables: Tables) -> Survey:
     purpose = purpose_of(page)
     if len(tables) > 1 and purpose != "arms":
         raise InputError("This page takes one table. To compare several, use the A/B test page.")
-    return Survey(next(iter(tables.values())), purpose, one_arm=len(tables) > 1)
+    return survey_for(next(iter(tables.values())), purpose, one_arm=len(tables) > 1)
 
 
 def reading(
@@ -139,6 +140,11 @@ def reading(
         option, model = next(pair for pair in page.models.items() if pair[1].data.kind == kind)
         settings = settings.set_by("example", {page.model_menu: option})
     columns = looked_over.columns(kind, chosen)
+    for role in PARTICULAR:
+        if getattr(columns, role) and role not in roles_of(looked_over.purpose, kind):
+            raise InputError(
+                f"This page has no use for {role} with {KIND_NAMES[kind]}. Leave that keyword out."
+            )
     # Columns that the user picked are not second-guessed.
     doubt = looked_over.doubt(columns, kind, choices) or (None if "value" in chosen else doubt)
     return Reading(tables, model, columns, settings, doubt, looked_over.pooled(columns))
@@ -186,15 +192,10 @@ def _words_offered(columns: Columns, kind: Kind, purpose: Purpose) -> Proposed:
 
 def in_words(columns: Columns, kind: Kind, purpose: Purpose) -> str:
     value = columns.result + " (the good ones)" * (columns.counts == "good")
-    phrases = [
-        (columns.size, " over {}" if kind in ("rate", "count") else ", counted in {}"),
-        (columns.others, " against {}"),
-        *((name, " and {}") for name in columns.besides),
-        (columns.frequency, ", as often as {} says"),
-        (columns.group, ", by {}"),
-        (columns.date, ", dated by {}"),
-        (columns.unit, ", each {} being one " + ("lot" if purpose == "lots" else "unit")),
-    ]
+    phrases = []
+    for role, said in roles_of(purpose, kind).items():
+        phrases.append((getattr(columns, role), said.phrase))
+        phrases += [(name, " and {}") for name in columns.besides if role == "others"]
     kept = " or ".join(map(quoted, (columns.filter_values or ())[:5]))
     where = f", where {quoted(columns.filter_column)} is {kept}" if kept else ""
     return value + "".join(phrase.format(quoted(name)) for name, phrase in phrases if name) + where

@@ -18,6 +18,7 @@ _QUESTIONS: dict[tuple[Purpose, Kind], str] = {
     ("arms", "count"): "Does it happen more often in one group?",
     ("lots", "rate"): "Is the defect rate over a limit?",
     ("lots", "count"): "Are the defects per unit over a limit?",
+    ("lots", "measurement"): "Are the parts within their limits?",
     ("estimate", "rate"): "What is the rate?",
     ("estimate", "measurement"): "What is the average?",
     ("estimate", "count"): "How often does it happen?",

@@ -95,6 +95,14 @@ def measured_by(header: str) -> Proposed:
     return Proposed(quantity=quantity, unit=unit[1] if unit and quantity else "")
 
 
+def shared_name(headers: tuple[str, ...]) -> str:
+    """ "Weight (g)" for "Weight 1 (g)" to "Weight 5 (g)". "x1" to "x5" are just readings."""
+    stems = {" ".join(re.sub(r"[_#]?\d+", " ", header).split()) for header in headers}
+    stem = stems.pop()
+    unnamed = stems or len(stem) < 2 or set(known.words(stem)) <= {*known.IDENTIFIERS, "column"}
+    return "Reading" if unnamed else stem
+
+
 def outcome_of(header: str, label: str | None) -> str:
     """What is counted, where `label` is the one that counts in a column of outcomes."""
     affirmative = [pair[0] for pair in known.YES_NO if pair[0] not in ("h", "heads")]

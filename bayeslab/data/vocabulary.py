@@ -54,7 +54,7 @@ TRIALS = (
     *_listed(
         "sample size n attempt visitor user session visit participant patient customer recipient "
         "delivered sent flip toss total item unit produced quantity qty click impression impr view "
-        "reach shown visited besucher visiteur"
+        "reach shown visited besucher visiteur operations surgeries procedures bats atbats"
     ),
 )
 #: Plural where the singular is a time of day or a date.
@@ -66,7 +66,7 @@ EXPOSURES = _listed(
 TALLIES = _listed("count frequency freq n")
 #: So do these, when they are the whole name.
 HEADCOUNTS = _listed("users visitors people respondents customers votes responses qty")
-PERCENTS = _listed("% percent pct")
+PERCENTS = _listed("% percent pct percentage")
 SHARES = ("rate", *PERCENTS, *_listed("share ctr cr cvr ppm yield"))
 FREQUENCIES = (*TALLIES, *_listed("vote number total anzahl"))
 GAPS = _listed("wait waiting gap interval between lifetime")
@@ -130,6 +130,56 @@ IDENTIFIERS = frozenset(
 )
 #: Nor do these say anything to be counted.
 CONTACTS = frozenset(_listed("name surname email phone mobile address postcode"))
+
+#: What there can be many groups of.
+MEMBERS = _listed(
+    "group grp name store shop branch outlet school hospital ward clinic surgeon doctor player "
+    "batter team machine supplier vendor operator agent rep site centre center lab study county "
+    "district city state country region class teacher product campaign ad plant line farm litter "
+    "experiment treatment variant department dept category brand batch lot subject"
+)
+#: An id of one of these numbers the rows, and seldom names what is to be compared.
+RECORDS = frozenset(_listed("record invoice transaction ticket entry column"))
+CALENDAR = frozenset(
+    _listed("date datum fecha timestamp year yr jahr quarter month week day weekday period season")
+)
+ESTIMATES = (*_listed("estimate est effect coefficient coef y yi"), *MEANS, "difference")
+MARGINS = _listed("moe margin")
+ERRORS = (*_listed("sei error err uncertainty vi"), *MARGINS)
+LOWER_ENDS = _listed("lower low lo lcl lci lb lwr ll l")
+UPPER_ENDS = _listed("upper high hi ucl uci ub upr ul u")
+#: Beside a row's readings, these are worked out from them.
+SUMMARIES = (*MEANS, *_listed("bar median range r sd stdev std s sum total min max n count"))
+
+#: What is usually plotted across, and what up. A name in both leans to where it stands earlier.
+CAUSES = _listed(
+    "x predictor independent input dose dosage concentration conc spend spent budget advertising "
+    "ad ads marketing hours experience age years temperature temp speed size area sqft mileage "
+    "rainfall fertilizer fertiliser load force voltage engine carat height time price length "
+    "weight"
+)
+EFFECTS = _listed(
+    "y response dependent output outcome result target sales sold revenue profit score grade "
+    "salary yield absorbance signal mpg demand price cost distance dist weight"
+)
+
+DIMENSIONS = _listed(
+    "measurement measured reading actual value diameter dia od length width height thickness depth "
+    "weight mass volume fill bore radius torque hardness strength resistance viscosity mm g"
+)
+SUBGROUPS = _listed("subgroup sample batch lot group sg set hour time shift")
+#: A column so named says what each row measures.
+FEATURES = _listed("feature characteristic dimension parameter property attribute measure variable")
+CONTROL_LIMITS = _listed("ucl lcl cl control")
+LOWER_LIMITS = _listed("lower low lo min minimum minus")
+UPPER_LIMITS = _listed("upper high hi max maximum plus")
+TOLERANCES = _listed("tolerance tol deviation dev")
+SPECIFICATION = frozenset(
+    LOWER_LIMITS
+    + UPPER_LIMITS
+    + TOLERANCES
+    + _listed("lsl usl ltl utl spec specification limit nominal nom target")
+)
 
 #: Pairs of outcome labels, the good or affirmative one first.
 YES_NO = _paired(

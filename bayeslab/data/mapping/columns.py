@@ -35,6 +35,17 @@ class Columns:
     besides: tuple[str, ...] = ()
     # How many times each row's value came up.
     frequency: str | None = None
+    # Further columns of readings. A row is then a subgroup or a `group`, or else a column is one.
+    across: tuple[str, ...] = ()
+    # The standard error of each estimate.
+    error: str | None = None
+    # The ends of each estimate's interval; for measured parts, the specification limits.
+    lower: str | None = None
+    upper: str | None = None
+    nominal: str | None = None
+    tolerance: str | None = None
+    # For a line, x.
+    predictor: str | None = None
 
     # Left at None, each of these is asked about where it would change the answer.
     day_first: bool | None = None
@@ -60,7 +71,7 @@ class Columns:
                 raise InputError(f"{quoted(answer)} is no answer for {keyword}: give {wanted}.")
         if self.total is not None:
             whole("total", self.total, least=1)
-        for keyword in ("plus", "besides", "filter_values"):
+        for keyword in ("plus", "besides", "across", "filter_values"):
             if (names := getattr(self, keyword)) is not None:
                 listed = [names] if isinstance(names, str) else names
                 store(self, **{keyword: tuple(map(str, listed))})
@@ -74,22 +85,17 @@ class Columns:
     @property
     def result(self) -> str:
         """What is measured or counted, in words."""
+        if self.across:
+            return f"{quoted(self.value)} to {quoted(self.across[-1])}"
         summed = " + ".join(map(quoted, (self.value, *self.plus)))
         return summed + (f" = {quoted(self.positive)}" if self.positive else "")
 
 
-#: The keywords that name a column, and what the preview calls each.
-ROLES = {
-    "value": "Result",
-    "size": "Out of",
-    "others": "The others",
-    "sd": "Spread",
-    "frequency": "How often",
-    "group": "Arm",
-    "unit": "Unit",
-    "date": "Date",
-    "segment": "Segment",
-}
+#: The keywords that only some pages, or some kinds of data, have a use for.
+PARTICULAR = ("across", "error", "lower", "upper", "nominal", "tolerance", "predictor")
+_GENERAL = ("value", "size", "others", "sd", "frequency", "group", "unit", "date", "segment")
+#: The keywords that name columns.
+ROLES = _GENERAL + PARTICULAR
 _ABOUT_THE_VALUE = (
     "positive",
     "missing",
@@ -102,8 +108,10 @@ _ABOUT_THE_VALUE = (
 )
 #: What was chosen about a column lapses when another takes its place.
 LAPSE_WITH = {
-    "kind": (*_ABOUT_THE_VALUE, "size", "others", "sd"),
-    "value": (*_ABOUT_THE_VALUE, "size", "others"),
+    "kind": (*_ABOUT_THE_VALUE, "size", "others", "sd", *PARTICULAR),
+    "value": (*_ABOUT_THE_VALUE, "size", "others", "across"),
+    "predictor": ("day_first",),
+    "error": ("size", "sd", "lower", "upper"),
     "frequency": ("kind", "value", "size", "others"),
     "positive": ("counts", "third"),
     "size": ("others", "positive", "total", "running_totals", "same_items"),

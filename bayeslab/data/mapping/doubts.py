@@ -47,12 +47,12 @@ def doubt(
     if "value" not in chosen:
         question = _which_defects(value, numbers, columns) if purpose == "lots" else None
         question = question or _which_result(value, numbers, columns, purpose)
-    if not {"size", "kind"} & chosen.keys() and ("value" in chosen or not _is_telling(value)):
+    if not {"size", "kind"} & chosen.keys() and ("value" in chosen or not is_telling(value)):
         question = question or _which_total(value, numbers, columns)
     if purpose == "lots" and "same_items" not in chosen:
         question = question or _whether_same_items(everything, columns)
     if purpose == "lots" and "date" not in chosen:
-        question = question or _which_date(list(everything.values()), columns)
+        question = question or which_date(list(everything.values()), columns)
     return question
 
 
@@ -93,7 +93,7 @@ def whether_frequencies(values: Profile, times: Profile) -> Question:
     )
 
 
-def _asking(
+def asking(
     message: str, keyword: str, columns: Sequence[Profile], more: Mapping[object, str] | None = None
 ) -> Question:
     options: dict[object, str] = {c.name: c.name for c in columns[:_MOST_OPTIONS]}
@@ -115,7 +115,7 @@ def _stacked(columns: list[Profile]) -> dict[object, str]:
     return {tuple(column.name for column in columns): "They are all one list"}
 
 
-def _is_telling(value: Profile) -> bool:
+def is_telling(value: Profile) -> bool:
     # "count" can be the result or the number of rows behind a "sum", and "x" can be anything.
     vague = value.name.casefold() in known.TALLIES or len(value.name) == 1
     return not vague and value.fit((*_RESULTS, *known.MEASUREMENTS)) > 0
@@ -132,23 +132,18 @@ def _which_defects(value: Profile, numbers: list[Profile], columns: Columns) -> 
     if not rivals or (value.is_share and columns.size):
         return None
     offered = [c for c in numbers if c is value or c in rivals]
-    return _asking("Which column counts the defects?", "value", offered, _summed(offered))
+    return asking("Which column counts the defects?", "value", offered, _summed(offered))
 
 
 def _which_result(
     value: Profile, numbers: list[Profile], columns: Columns, purpose: Purpose
 ) -> Question | None:
-    if (
-        columns.others
-        or (columns.positive and columns.size)
-        or value.is_share
-        or _is_telling(value)
-    ):
+    if columns.others or (columns.positive and columns.size) or value.is_share or is_telling(value):
         return None
     is_sample_size = purpose == "lots" and value.fit(known.TRIALS) and not columns.size
     is_arm = purpose == "arms" and value.fit(known.GROUPS) and not value.is_numeric
     if value.identifies or is_sample_size or (is_arm and not columns.group):
-        return _asking(
+        return asking(
             f"{quoted(value.name)} does not look like a result, and no other column does."
             " Add the column of results to the file, or say which it is.",
             "value",
@@ -157,7 +152,7 @@ def _which_result(
     rivals = [c for c in numbers if not c.fit(known.TRIALS + known.EXPOSURES) or c is value]
     if len(rivals) > 1 and value in rivals:
         together = {"lots": _summed(numbers), "estimate": _stacked(rivals), "arms": {}}[purpose]
-        return _asking("Which column holds the result?", "value", numbers, together)
+        return asking("Which column holds the result?", "value", numbers, together)
     return None
 
 
@@ -179,9 +174,9 @@ def _whether_same_items(everything: Mapping[str, Profile], columns: Columns) -> 
     )
 
 
-def _which_date(everything: list[Profile], columns: Columns) -> Question | None:
+def which_date(everything: list[Profile], columns: Columns) -> Question | None:
     dates = [c for c in everything if c.holds_dates and c.name != columns.unit]
-    return _asking("Which date puts the lots in order?", "date", dates) if len(dates) > 1 else None
+    return asking("Which date puts the lots in order?", "date", dates) if len(dates) > 1 else None
 
 
 def _which_total(value: Profile, numbers: list[Profile], columns: Columns) -> Question | None:

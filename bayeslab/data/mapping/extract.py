@@ -1,18 +1,22 @@
 """From tables and the user's choice of columns to checked observations."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import special
 
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping import groups as grouping
 from bayeslab.data.mapping import recount
 from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.outcomes import are_usual
+from bayeslab.data.mapping.predictor import read_predictor
 from bayeslab.data.mapping.readers import READERS
 from bayeslab.data.mapping.source import Source
+from bayeslab.data.mapping.specification import limits_of, stated_in_rows
 from bayeslab.data.reading.dates import AmbiguousDate, are_dates
 from bayeslab.data.sample import Labels, Purpose, Sample
 from bayeslab.errors import InputError, Question, quoted
@@ -22,6 +26,7 @@ from bayeslab.inference.variation import Units, groups_differ
 
 # Under this share, a count with no telling name is taken to be of defects.
 _SURELY_DEFECTS = 0.3
+_MOST_OPTIONS = 30
 
 
 def extract(
@@ -38,6 +43,8 @@ def extract(
     account = source.account
     source.leave_out_totals(statistics_too=kind != "category")
     source.apply_filter()
+    of_parts = (purpose, kind) == ("lots", "measurement")
+    stated = stated_in_rows(source, columns) if of_parts else {}
 
     groups = None
     if kind == "category":
@@ -47,12 +54,16 @@ def extract(
     elif len(tables) > 1:
         groups = Labels(account.tables, tuple(tables))
     arms = groups if purpose == "arms" else None
-    read = READERS[kind](source, columns)
+    # For measured parts, these two are the specification's limits and no interval.
+    read = READERS[kind](source, replace(columns, lower=None, upper=None) if of_parts else columns)
     values, sizes = read.values, np.ones(len(read.values)) if read.sizes is None else read.sizes
     times = source.counts(columns.frequency, "frequency") if columns.frequency else None
     if times is not None:
         account.leave_out(times == 0, "never came up", "never came up")
     periods, days = _periods(source, columns, purpose) if columns.date else (None, None)
+    predictor = None
+    if purpose == "line":
+        predictor, days = read_predictor(source, columns)
     if arms and account.used.any():
         grouping.set_strays_aside(account, arms, sizes if times is None else times)
     ids = None
@@ -69,7 +80,8 @@ def extract(
         values = sizes - values
     if groups:
         groups = grouping.in_use(groups, used)
-        groups = groups if kind == "category" else grouping.control_first(groups, columns.control)
+        if kind != "category" and purpose != "groups":
+            groups = grouping.control_first(groups, columns.control)
     segments = grouping.in_use(source.segments(columns.segment), used) if columns.segment else None
     counted = columns.positive if columns.positive and not are_usual([columns.positive]) else ""
     sample = Sample(
@@ -88,16 +100,61 @@ def extract(
         tallied=read.tallied,
         unwanted=known.is_unwanted(columns.value, counted),
         currency=source.currency(columns.value),
+        errors=None if read.errors is None else read.errors[used],
+        predictor=None if predictor is None else predictor[used],
+        value_name=source.title(columns.value),
+        predictor_name=source.title(columns.predictor) if columns.predictor else "",
     )
-    if purpose == "lots" and columns.filter_column and columns.filter_values is None:
+    if read.block is not None:
+        as_groups = purpose == "groups"
+        sample = recount.side_by_side(sample, read.block[used], columns, as_groups=as_groups)
+    if of_parts:
+        sample = _one_characteristic(sample, source, columns)
+        sample = replace(sample, limits=limits_of(source, columns, stated))
+    elif purpose == "lots" and columns.filter_column and columns.filter_values is None:
         name = columns.filter_column
         _unless_they_differ(sample, grouping.in_use(source.segments(name), used), name)
     if columns.frequency and times is not None:
-        return recount.repeated(sample, times[used], columns.frequency)
-    if columns.same_items:
-        return recount.classes_together(sample)
-    sample = recount.whole_conversions(recount.each_rows_own(sample, columns))
-    return recount.any_row(sample, columns)
+        sample = recount.repeated(sample, times[used], columns.frequency)
+    elif columns.same_items:
+        sample = recount.classes_together(sample)
+    else:
+        sample = recount.whole_conversions(recount.each_rows_own(sample, columns))
+        sample = recount.any_row(sample, columns)
+    return grouping.many_groups(sample, columns) if purpose == "groups" else sample
+
+
+def _one_characteristic(sample: Sample, source: Source, columns: Columns) -> Sample:
+    """A length and a width are never judged together, nor two machines unasked if they differ."""
+    if name := columns.filter_column:
+        labels = grouping.in_use(source.segments(name), source.account.used)
+        options: dict[object, str] = {label: label for label in labels.names[:_MOST_OPTIONS]}
+        if len(options) > 1 and known.fit(name, known.FEATURES):
+            message = f"{quoted(name)} names several things that were measured. Which one?"
+            raise Question(message, "filter_values", options)
+        places = np.searchsorted(source.account.rows[source.account.used], sample.rows)
+        if columns.filter_values is None and _lie_apart(sample.values, labels.codes[places]):
+            raise Question(
+                f"The readings differ by {quoted(name)}. Which one do you want to judge?",
+                "filter_values",
+                {**options, (): "All together"},
+            )
+    ids = sample.ids
+    return replace(sample, ids=grouping.subgroups_in_runs(ids)) if ids else sample
+
+
+def _lie_apart(values: Floats, codes: Indices) -> bool:
+    """By more than chance (the F test), and by enough to matter beside their own scatter."""
+    counts = np.bincount(codes)
+    if not 1 < len(counts) < len(values):
+        return False
+    values = values - values.mean()
+    means = np.bincount(codes, values) / np.maximum(counts, 1)
+    between, within = counts @ means**2, np.sum((values - means[codes]) ** 2)
+    chance = special.betainc(
+        (len(values) - len(counts)) / 2, (len(counts) - 1) / 2, within / (between + within or 1)
+    )
+    return bool(between > 0.1 * within and chance < 0.01)
 
 
 def _unless_they_differ(sample: Sample, sources: Labels, name: str) -> None:

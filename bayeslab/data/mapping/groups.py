@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -11,18 +12,65 @@ from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.account import Account
 from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.reading.cells import keys_of
-from bayeslab.data.sample import Ids, Labels
+from bayeslab.data.sample import Ids, Labels, Sample
 from bayeslab.errors import InputError, Question, quoted
 from bayeslab.inference.arms.verdict import MIN_VISITORS
 from bayeslab.inference.numerics.arrays import Floats, Indices, Mask
 
 # An arm is a stray label under the first share of the largest, or the second if it is also tiny.
 _STRAY_SHARE, _SMALL_SHARE = 0.001, 0.02
+FEWEST_GROUPS, MOST_GROUPS = 3, 1000
 
 
 def in_use(labels: Labels, used: Mask | Indices) -> Labels:
     codes, kept = pd.factorize(labels.codes[used])
     return Labels(codes, tuple(labels.names[at] for at in kept))
+
+
+def many_groups(sample: Sample, columns: Columns) -> Sample:
+    """With no column of names, each row of totals is a group."""
+    is_summed = sample.errors is not None or bool(columns.size or columns.others)
+    count = len(sample.groups.names if sample.groups else sample.rows)
+    if not is_summed and count == len(sample.rows):
+        raise InputError(_nothing_to_weigh(sample, columns))
+    if not FEWEST_GROUPS <= count <= MOST_GROUPS:
+        where = f"{quoted(columns.group)} names" if columns.group else "The table has"
+        remedy = "Choose another column for the groups, or keep only some of the rows."
+        if count < FEWEST_GROUPS:
+            remedy = "Choose another column for the groups, or compare two on the A/B test page."
+        raise InputError(
+            f"{where} {count:,} {'group' if count == 1 else 'groups'} with data, and this page"
+            f" takes {FEWEST_GROUPS} to {MOST_GROUPS:,}. {remedy}"
+        )
+    if sample.groups:
+        return sample
+    rows = Labels(np.arange(count), tuple(f"Row {row}" for row in sample.rows))
+    return replace(sample, groups=rows, account=f"{sample.account} Each row is a group.")
+
+
+def _nothing_to_weigh(sample: Sample, columns: Columns) -> str:
+    value = quoted(columns.value)
+    if not sample.groups:
+        return (
+            f"No column says which group each {value} belongs to. Add one; or, if each row is a"
+            " group, add its total (for a rate) or its standard error (for an average)."
+        )
+    return (
+        f"Each group has a single {value}, with nothing to say how sure it is. For a rate, add a"
+        " column of how many it is out of. For an average, add its standard error, or its count"
+        " and standard deviation. Or give a row for each observation."
+    )
+
+
+def subgroups_in_runs(ids: Ids) -> Ids:
+    """Subgroups 1 to 4 of Monday are not those of Tuesday, so each run of a label is one."""
+    starts = np.flatnonzero(np.diff(ids.codes, prepend=-1))
+    lengths = np.diff(starts, append=len(ids.codes))
+    if len(starts) < 1.5 * len(ids.names) or np.quantile(lengths, 0.2) < 2:
+        return ids
+    names = np.asarray(ids.names, dtype=object)[ids.codes[starts]]
+    codes = np.repeat(np.arange(len(starts)), lengths)
+    return Ids(codes, cast(Sequence[object], names), "subgroups")
 
 
 def set_strays_aside(account: Account, arms: Labels, sizes: Floats) -> None:

@@ -96,6 +96,18 @@ class Profile:
             return False
         return len(self.numbers) >= 4 and self._rises(by_one=len(self.numbers) < 30)
 
+    @cached_property
+    def counts_off(self) -> bool:
+        """Whether it only numbers the rows. A sample of a long table skips with them."""
+        if len(self.numbers) != len(self.cells) or len(self.numbers) < 3:
+            return False
+        steps, rows = np.diff(self.numbers), np.diff(self.cells.index)
+        return self.numbers[0] in (0, 1) and bool(((steps == rows) | (steps == 1)).all())
+
+    @cached_property
+    def repeats(self) -> bool:
+        return bool(len(self.labels.names) < self.cells.count())
+
     def fit(self, vocabulary: Sequence[str]) -> float:
         return fit(self.name, vocabulary)
 
@@ -140,6 +152,10 @@ def named(columns: Iterable[Profile], vocabulary: Sequence[str]) -> Profile | No
     """The first of the columns whose names are most surely in the vocabulary."""
     fitting = (column for column in columns if column.fit(vocabulary))
     return max(fitting, key=lambda column: column.fit(vocabulary), default=None)
+
+
+def name_of(column: Profile | None) -> str | None:
+    return column.name if column else None
 
 
 def missing_code(cells: pd.Series) -> str:

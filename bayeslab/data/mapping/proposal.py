@@ -19,7 +19,7 @@ from bayeslab.data.mapping.outcomes import (
     names_the_good,
     without_placeholders,
 )
-from bayeslab.data.mapping.profile import Profile, missing_code, named, profiles
+from bayeslab.data.mapping.profile import Profile, missing_code, name_of, named, profiles
 from bayeslab.data.mapping.roles import Candidates, Measured, Sign
 from bayeslab.data.mapping.shorthand import IN_CELLS
 from bayeslab.data.mapping.wide import ACROSS, PAIR, into_one_list
@@ -57,22 +57,29 @@ class Survey:
 
         usable = [c for c in self._filled if not (c.is_id or (self.grouped and c is self.arms))]
         self._usable = [c for c in usable if not c.holds_dates] or usable or self._filled
+        self._look_over()
+
+    def _look_over(self) -> None:
+        """For a survey with a purpose of its own to sort the columns further."""
+
+    def _frequencies(self) -> tuple[Profile, Profile] | None:
+        return frequency_table(self._filled, self.arms)
 
     def profile(self, name: str) -> Profile:
-        return self._all[name]
+        return self._all[str(column_of(self.table, name).name)]
 
     def as_chosen(self, chosen: Mapping[str, Any]) -> tuple["Survey", dict[str, Any]]:
         """The survey and the choices, once several columns of values or frequencies are settled."""
         survey, chosen = self, dict(chosen)
         if isinstance(several := chosen.get("value"), tuple | list) and several:
-            if self.purpose == "lots":
-                chosen |= {"value": several[0], "plus": several[1:]}
+            if self.purpose in ("lots", "groups", "line"):
+                chosen |= {"value": several[0], "across": tuple(several[1:])}
             else:
                 survey = Survey(into_one_list(self.table, several), self.purpose)
                 chosen["value"] = survey.table.columns[-1]
         if isinstance(both := chosen.get("size"), tuple):
             chosen |= {"value": both[0], "others": both[-1], "size": None, "kind": "rate"}
-        found = frequency_table(survey._filled, survey.arms)
+        found = survey._frequencies()
         if found and found[1].fit(("frequency", "freq")) and not chosen.keys() & {"value", "size"}:
             chosen = {
                 "frequency": None if chosen.get("kind") == "category" else found[1].name
@@ -99,7 +106,7 @@ class Survey:
                 " Add a row “OK” with their count, or type the totals under “Summary figures”."
             )
         is_open = kind != "category" and not {"frequency", "value", "size"} & chosen.keys()
-        if is_open and (found := frequency_table(self._filled, self.arms)):
+        if is_open and (found := self._frequencies()):
             return whether_frequencies(*found)
         return doubt(self._all, self._usable, columns, kind, self.purpose, chosen)
 
@@ -122,9 +129,9 @@ class Survey:
         value, size, others, sd = found.value, found.size, found.others, found.sd
         guess = Columns(
             value.name,
-            size=None if chosen.get("others") else _name(size),
-            others=None if chosen.get("size") else _name(others),
-            sd=_name(sd),
+            size=None if chosen.get("others") else name_of(size),
+            others=None if chosen.get("size") else name_of(others),
+            sd=name_of(sd),
             positive=found.positive,
             missing="" if kind == "category" else missing_code(self.table[value.name]),
         )
@@ -143,9 +150,13 @@ class Survey:
             segment = next((column for column in rest if _marks_phases(column)), None)
             few = [c for c in rest if c is not segment and 1 < len(c.labels.names) <= 20]
             sources = [c for c in few if not c.is_numeric or len(known.words(c.name)) == 1]
-            guess = replace(guess, filter_column=_name(named(sources, known.SOURCES)))
+            guess = replace(guess, filter_column=name_of(named(sources, known.SOURCES)))
         guess = replace(
-            guess, date=_name(date), group=_name(group), unit=_name(unit), segment=_name(segment)
+            guess,
+            date=name_of(date),
+            group=name_of(group),
+            unit=name_of(unit),
+            segment=name_of(segment),
         )
         if PAIR in self._all:
             guess = replace(guess, unit=PAIR, shared_ids="paired")
@@ -163,7 +174,7 @@ class Survey:
         usable, arms = self._usable, len(self.arms.labels.names) if self.arms else 1
         arms = max(arms, 2) if self.purpose == "arms" else 1
         if value is not None:
-            values = [self._all[str(column_of(self.table, value).name)]]
+            values = [self.profile(value)]
             return roles.measured(Candidates(values, usable, self._wanted, arms), kind)
         found = roles.measured(Candidates(usable, usable, self._wanted, arms), kind)
         # The column that was meant to hold the answer is the one to speak of, even if it is empty.
@@ -226,10 +237,6 @@ class Survey:
             return -len(column.labels.names), column.fit(known.PEOPLE)
 
         return max(filter(is_unit, ids), key=coarseness, default=None)
-
-
-def _name(column: Profile | None) -> str | None:
-    return column.name if column else None
 
 
 def _has_control(column: Profile) -> bool:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.mapping.estimates import standard_errors
 from bayeslab.data.mapping.outcomes import (
     are_usual,
     counted_label,
@@ -32,6 +33,9 @@ class Read:
     sizes: Floats | None = None
     sds: Floats | None = None
     tallied: bool = False
+    errors: Floats | None = None
+    # Where a row has several readings, a column for each.
+    block: Floats | None = None
 
 
 def _zeros(source: Source, columns: Columns, likely_from: float | None = 0) -> Mask:
@@ -183,9 +187,15 @@ def _waits(source: Source, columns: Columns) -> Read:
 
 
 def _measurements(source: Source, columns: Columns) -> Read:
+    if columns.across:
+        block = source.block((columns.value, *columns.across))
+        return Read(block[:, 0], block=block)
     money = known.fit(columns.value, known.MONEY_WORDS)
     zeros = _zeros(source, columns, 0 if money else _MANY_GAPS)
-    values = source.numbers(columns.value, "value", optional=zeros)
+    what = quoted(columns.value) if columns.predictor else "value"
+    values = source.numbers(columns.value, what, optional=zeros)
+    if (errors := standard_errors(source, columns, values)) is not None:
+        return Read(values, errors=errors)
     if not columns.size and not columns.sd:
         return Read(values)
     if not columns.size or not columns.sd:

@@ -9,8 +9,9 @@ from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.groups import in_use
 from bayeslab.data.mapping.outcomes import are_usual
+from bayeslab.data.nouns import shared_name
 from bayeslab.data.reading.limits import MAX_ROWS
-from bayeslab.data.sample import Sample
+from bayeslab.data.sample import Ids, Labels, Sample
 from bayeslab.errors import InputError, Question, quoted
 from bayeslab.inference.numerics.arrays import Floats, floats
 
@@ -89,6 +90,23 @@ def repeated(sample: Sample, times: Floats, column: str) -> Sample:
     rows = np.repeat(np.arange(len(times)), times.astype(np.intp))
     account = f"{sample.account} They stand for {total:,.0f} observations."
     return replace(sample.at(rows), account=account, in_order=False)
+
+
+def side_by_side(sample: Sample, block: Floats, columns: Columns, *, as_groups: bool) -> Sample:
+    """A row for each cell. With none named, its row is its subgroup, or its column its group."""
+    rows, places = np.nonzero(~np.isnan(block))
+    if len(rows) > MAX_ROWS:
+        raise InputError(f"That is {len(rows):,} readings, and the limit is {MAX_ROWS:,}.")
+    if not (as_groups or sample.ids):
+        count = len(block)
+        sample = replace(sample, ids=Ids(np.arange(count), range(1, count + 1), "subgroups"))
+    account = f"{sample.account} They hold {len(rows):,} readings."
+    sample = replace(sample.at(rows), values=block[rows, places], account=account)
+    if as_groups and not sample.groups:
+        labels = Labels(places, (columns.value, *columns.across))
+        order = np.argsort(places, kind="stable")
+        return replace(sample.at(order), groups=in_use(labels, order), value_name="Value")
+    return replace(sample, value_name=shared_name((columns.value, *columns.across)))
 
 
 def classes_together(sample: Sample) -> Sample:

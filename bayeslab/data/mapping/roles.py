@@ -27,6 +27,8 @@ class Sign(IntEnum):
     ONE_OF_TWO_NAMED = 6
     NAMED = 7
     UNMISTAKABLE = 8
+    # The table says so itself, as by giving the limits of a measurement.
+    STATED = 9
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.outcomes import are_usual, names_the_bad
-from bayeslab.data.mapping.profile import Profile
 from bayeslab.data.mapping.proposal import Survey
 from bayeslab.data.mapping.roles import Sign
 from bayeslab.inference.kinds import Kind
@@ -39,10 +38,6 @@ def names_a_test(survey: Survey, columns: Columns) -> bool:
     return bool(survey.arms or known.fit(columns.group or "", known.GROUPS))
 
 
-def _repeats(column: Profile) -> bool:
-    return len(column.labels.names) < column.cells.count()
-
-
 def _measures(survey: Survey, kind: Kind, columns: Columns) -> bool:
     """Whether the value is a result, and not something that tells the rows apart."""
     value = survey.profile(columns.value)
@@ -52,10 +47,8 @@ def _measures(survey: Survey, kind: Kind, columns: Columns) -> bool:
         return False
     if kind == "category":
         is_label = not value.is_numeric and value is not survey.arms
-        return is_label and bool(columns.size or _repeats(value))
-    return (
-        value.is_numeric or are_usual(value.outcomes) or _repeats(value) or not value.cells.count()
-    )
+        return is_label and bool(columns.size or value.repeats)
+    return value.is_numeric or are_usual(value.outcomes) or value.repeats or not value.cells.count()
 
 
 def _is_the_rest_of_a_success(survey: Survey, columns: Columns) -> bool:
@@ -75,9 +68,9 @@ def _suits_the_purpose(survey: Survey, kind: Kind, columns: Columns) -> bool:
             return False
         if kind == "rate":
             return columns.counts == "defects" or (columns.counts == "good" and not survey.arms)
-        return names_the_bad(columns.value)
+        return kind == "count" and names_the_bad(columns.value)
     if survey.purpose == "arms" and survey.grouped:
         # One number for each label is a tally, with nothing to say how much it could vary.
         group = columns.group and survey.profile(columns.group)
-        return bool(group and (columns.size or columns.others or _repeats(group)))
+        return bool(group and (columns.size or columns.others or group.repeats))
     return True

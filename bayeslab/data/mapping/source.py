@@ -1,6 +1,6 @@
 """The chosen columns of one or more tables, read and checked cell by cell."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -18,7 +18,7 @@ from bayeslab.data.reading.cells import (
     text_of,
 )
 from bayeslab.data.reading.dates import days_of
-from bayeslab.data.reading.numerals import says_no_number
+from bayeslab.data.reading.numerals import currency_in, says_no_number, usual_unit
 from bayeslab.data.reading.table import MONEY_COLUMNS
 from bayeslab.data.reading.totals import closing_rows, total_rows
 from bayeslab.data.sample import Labels
@@ -50,6 +50,16 @@ class Source:
             parts = [pd.Series(pd.array(text_of(part), dtype="str")) for part in parts]
         return pd.concat(parts, ignore_index=True).rename(name)
 
+    def first_column(self) -> pd.Series:
+        return next(iter(self._tables.values())).iloc[:, 0]
+
+    def title(self, name: str) -> str:
+        """A column's name for an axis, with the unit that only its cells give."""
+        cells = self.cells(name, typed=True).iloc[:100]
+        unit = self.currency(name) or usual_unit(text_of(cells).drop_null())
+        said = not unit or unit in name or name.endswith((")", "]")) or currency_in(name)
+        return name if said else f"{name} ({unit})"
+
     def currency(self, name: str) -> str:
         """That of a column, unless the tables disagree."""
         found = {
@@ -74,8 +84,25 @@ class Source:
     def numbers(self, name: str, what: str, *, optional: Mask | None = None) -> Floats:
         """A column's numbers. Rows marked `optional` read an empty cell as zero."""
         cells = self.cells(name)
-        values, words = numbers_of(cells)
         self._leave_out_coded(cells)
+        values = self._numbers(cells, name)
+        if optional is not None:
+            values = np.where(optional & np.isnan(values), 0, values)
+        self.account.leave_out_empty(np.isnan(values), what)
+        return values
+
+    def block(self, names: Sequence[str]) -> Floats:
+        """Several columns side by side. A missing reading is NaN, and costs its row nothing."""
+        columns = [self.cells(name) for name in names]
+        columns = [cells.mask(self._coded(cells)) for cells in columns]
+        block = np.column_stack([*map(self._numbers, columns, names)])
+        self.account.leave_out_empty(np.asarray(np.isnan(block).all(axis=1)), "value")
+        if gaps := np.isnan(block[self.account.used]).sum():
+            self.account.remark(f"{gaps:,} {'cell has' if gaps == 1 else 'cells have'} no reading")
+        return block
+
+    def _numbers(self, cells: pd.Series, name: str) -> Floats:
+        values, words = numbers_of(cells)
         self.account.refuse(
             words,
             lambda at: (
@@ -83,9 +110,6 @@ class Source:
                 "Correct it, empty the cell, or enter it as the code for a missing value."
             ),
         )
-        if optional is not None:
-            values = np.where(optional & np.isnan(values), 0, values)
-        self.account.leave_out_empty(np.isnan(values), what)
         self.refuse(np.abs(values) > _LARGEST_VALUE, values, name, "which is too large")
         return values
 
@@ -181,16 +205,16 @@ class Source:
                 return pd.Series(key, table.index, "str", name)
             raise InputError(f"{quoted(key)}: {error}" if several else str(error)) from None
 
-    def _leave_out_coded(self, cells: pd.Series) -> None:
-        code = self._columns.missing.strip()
-        if not code:
-            return
+    def _coded(self, cells: pd.Series) -> Mask:
         coded = np.zeros(len(cells), dtype=np.bool_)
-        if not pd.api.types.is_numeric_dtype(cells):
-            coded |= rows_labelled(labels_of(cells), (code,))
-        with suppress(InputError):
-            number = parse_number(code)
-            coded |= numbers_of(cells)[0] == number
-        self.account.leave_out(
-            coded, f"has the missing code {quoted(code)}", f"have the missing code {quoted(code)}"
-        )
+        if code := self._columns.missing.strip():
+            if not pd.api.types.is_numeric_dtype(cells):
+                coded |= rows_labelled(labels_of(cells), (code,))
+            with suppress(InputError):
+                number = parse_number(code)
+                coded |= numbers_of(cells)[0] == number
+        return coded
+
+    def _leave_out_coded(self, cells: pd.Series) -> None:
+        code = f"the missing code {quoted(self._columns.missing)}"
+        self.account.leave_out(self._coded(cells), f"has {code}", f"have {code}")

@@ -15,6 +15,7 @@ from bayeslab.data.mapping.outcomes import are_usual
 from bayeslab.data.mapping.profile import Profile
 from bayeslab.data.mapping.roles import are_opposite
 from bayeslab.data.reading.cells import column_of
+from bayeslab.data.reading.layout import is_value
 from bayeslab.data.reading.table import MONEY_COLUMNS, REMARKS
 from bayeslab.data.reading.totals import closing_rows, total_rows
 from bayeslab.data.sample import Purpose
@@ -22,8 +23,10 @@ from bayeslab.data.sample import Purpose
 _ARM_WORDS = frozenset((*known.CONTROLS, *known.GROUPS, "new", "after", "post", *"abcdefghij"))
 _RESULTS = (*known.SUCCESSES, *known.UNWANTED, *known.EVENTS, *known.MEANS)
 _MOST_FIGURES = 8
+_COLUMNS_ARE = {"lots": "Lot", "groups": "Group"}
 #: The column that is added to tie a row's "before" to its "after".
 PAIR = "Pair id"
+_ALONG_A_LINE = "the values run along a line, and are numbered from its left"
 _PARTS = re.compile(r"[A-Z]?[a-z]+|[^\W\d_]+|\d+|%")
 
 
@@ -42,7 +45,7 @@ def _row_into_column(
     if not names.is_unique:
         return None
     turned = pd.DataFrame(cells.to_numpy().T, np.arange(cells.shape[1]) + 1, list(names))
-    turned.attrs[REMARKS] = ("the values run along a line, and are numbered from its left",)
+    turned.attrs[REMARKS] = (_ALONG_A_LINE,)
     return turned.infer_objects()
 
 
@@ -53,6 +56,46 @@ def into_one_list(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     title = f"{columns[0].name} to {columns[-1].name}"
     parts = [rest.assign(**{title: column})[column.notna()] for column in columns]
     return pd.concat(parts).sort_index(kind="stable")
+
+
+def stem_of(name: str) -> str:
+    """ "Reading" for "Reading 3 (mm)"."""
+    return " ".join(known.words(name))
+
+
+def like_columns(columns: Sequence[Profile]) -> list[Profile]:
+    """Numbered columns, such as x1 to x5, whose readings are near enough to be of one thing."""
+    by_stem: dict[str, list[Profile]] = defaultdict(list)
+    for column in columns:
+        if re.search(r"\d", column.name):
+            by_stem[stem_of(column.name)].append(column)
+    block = max(by_stem.values(), key=len, default=[])
+    return block if len(block) > 1 else []
+
+
+def lie_together(columns: Sequence[Profile]) -> bool:
+    """Whether they could be readings of one thing, unlike a length and a width."""
+    middles = [np.median(column.numbers) for column in columns]
+    spread = np.median([np.std(column.numbers) for column in columns])
+    return bool(np.ptp(middles) <= 5 * spread or len(columns[0].numbers) < 3)
+
+
+def _two_lines(
+    table: pd.DataFrame, columns: list[Profile], purpose: Purpose
+) -> pd.DataFrame | None:
+    """x along one line and y along the next. The first may have been taken for a header."""
+    lines = table.to_numpy().tolist()
+    if not all(column.name.startswith("Column ") for column in columns):
+        lines.insert(0, ["" if c.name.startswith("Column ") else c.name for c in columns])
+    if purpose != "line" or len(lines) != 2 or len(columns) < 3:
+        return None
+    titled = not is_value(str(lines[1][0]))
+    names = [str(line[0]) if titled else "" for line in lines]
+    names = [name or axis for name, axis in zip(names, "xy", strict=True)]
+    cells = {name: line[titled:] for name, line in zip(names, lines, strict=True)}
+    turned = pd.DataFrame(cells, np.arange(len(columns) - titled) + 1)
+    turned.attrs[REMARKS] = (_ALONG_A_LINE,)
+    return turned
 
 
 def _figures_into_columns(
@@ -75,7 +118,7 @@ def _figures_into_columns(
         return None
     cells = table[[column.name for column in rest]].to_numpy().T
     turned = pd.DataFrame(cells, np.arange(len(rest)) + 1, list(names))
-    turned.insert(0, "Lot" if purpose == "lots" else "Arm", [column.name for column in rest], True)
+    turned.insert(0, _COLUMNS_ARE.get(purpose, "Arm"), [column.name for column in rest], True)
     return turned.infer_objects() if turned.columns.is_unique else None
 
 
@@ -165,4 +208,4 @@ def _figures_by_arm(columns: list[Profile], words: Set[str]) -> dict[str, dict[s
     return whole if _are_names(arms) else {}
 
 
-ACROSS = (_row_into_column, _figures_into_columns, _arms_into_rows)
+ACROSS = (_two_lines, _row_into_column, _figures_into_columns, _arms_into_rows)

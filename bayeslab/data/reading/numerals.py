@@ -77,7 +77,7 @@ def to_numbers(text: Text, mark: str = ".") -> tuple[Floats, Mask]:
     """Each cell's number or else NaN, and which cells hold a word in place of a number."""
     values = _quickly(text, mark)
     if values is None:
-        unit = _usual_unit(sampled(text))
+        unit = usual_unit(sampled(text))
         values = _strictly(text, mark, unit)
         odd = np.isnan(values) & filled(text)
         if odd.any():
@@ -132,10 +132,10 @@ def currency_in(words: str) -> str:
 
 def currency_of(text: Text) -> str:
     """The currency that a column's cells are written in, if any."""
-    return currency_in(_usual_unit(sampled(text)))
+    return currency_in(usual_unit(sampled(text)))
 
 
-def _usual_unit(sample: Text) -> str:
+def usual_unit(sample: Text) -> str:
     found = (_AROUND.fullmatch(cell) for cell in sample[:100].to_pylist() if is_number(cell))
     units = Counter(match[1] or match[2] for match in found if match)
     return units.most_common(1)[0][0] if units else ""

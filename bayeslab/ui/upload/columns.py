@@ -10,19 +10,12 @@ from bayeslab.core import markup
 from bayeslab.core.formats import capital
 from bayeslab.core.intake import KIND_NAMES, Reading
 from bayeslab.core.scene import Table, strong
-from bayeslab.data.mapping.columns import ROLES
 from bayeslab.data.mapping.proposal import labels, outcome_labels
+from bayeslab.data.mapping.purposes import roles_of
 from bayeslab.data.reading.cells import as_typed
 from bayeslab.inference.kinds import Kind
 from bayeslab.ui.upload.store import UploadStore
 
-_LABELS = {
-    "rate": ("Outcome, or count of successes", "Out of how many (for rows of totals)"),
-    "count": ("Count of events", "Exposure (if it varies)"),
-    "wait": ("Waiting time", ""),
-    "measurement": ("Measurement, or mean", "How many (for rows of means)"),
-    "category": ("Category", "Count (for rows of totals)"),
-}
 _SEPARATORS = {
     None: "Find it",
     ",": "Comma",
@@ -39,9 +32,7 @@ _WIDTH = 235
 
 def preview(reading: Reading) -> None:
     name, table = next(iter(reading.tables.items()))
-    marks = {getattr(reading.columns, role): word for role, word in _role_words(reading).items()}
-    marks |= dict.fromkeys(reading.columns.plus, marks[reading.columns.value])
-    marks |= dict.fromkeys(reading.columns.besides, ROLES["others"])
+    marks = _marks(reading)
     # In a wide table, the columns in use must not fall off the end.
     names = [c for at, c in enumerate(table.columns) if at < _PREVIEW_COLUMNS or c in marks]
     names.sort(key=lambda column: len(names) > 8 and column not in marks)
@@ -54,13 +45,19 @@ def preview(reading: Reading) -> None:
     st.html(f'<div class="bl-preview">{markup.table(shown)}</div>')
 
 
-def _role_words(reading: Reading) -> Mapping[str, str]:
-    data = reading.model.data
-    words = ROLES | {"size": {"count": "Exposure", "rate": "Out of"}.get(data.kind, "How many")}
-    if data.purpose == "lots":
-        counted = "Good items" if reading.columns.counts == "good" else "Defects"
-        words |= {"value": counted, "unit": "Lot", "segment": "Phase"}
-    return words
+def _marks(reading: Reading) -> Mapping[str, str]:
+    """What each column in use is used as."""
+    data, columns = reading.model.data, reading.columns
+    words = {role: said.mark for role, said in roles_of(data.purpose, data.kind).items()}
+    if columns.counts == "good":
+        words["value"] = "Good items"
+    words |= {"plus": words["value"], "besides": words.get("others", "")}
+    named = {role: getattr(columns, role) for role in words}
+    return {
+        name: words[role]
+        for role, names in named.items()
+        for name in (names if isinstance(names, tuple) else [names])
+    }
 
 
 def _shown(cell: Any) -> str:
@@ -107,59 +104,58 @@ def reading_menus(store: UploadStore) -> None:
     choose(store, "header", st.selectbox, "Header", header, list(rows), names=rows)
 
 
+def column_menu(store: UploadStore, reading: Reading, role: str) -> None:
+    data, now = reading.model.data, getattr(reading.columns, role)
+    label = roles_of(data.purpose, data.kind)[role].menu
+    names = list(next(iter(reading.tables.values())).columns)
+    if isinstance(now, tuple):
+        names.remove(reading.columns.value)
+        choose(store, role, st.multiselect, label, list(now), names, placeholder="None")
+    else:
+        options = names if role == "value" else [None, *names]
+        choose(store, role, st.selectbox, label, now, options, names={None: "None"})
+
+
 def menus(store: UploadStore, reading: Reading, kinds: list[Kind]) -> None:
     table, columns, data = next(iter(reading.tables.values())), reading.columns, reading.model.data
-
-    def column(role: str, label: str, wanted: object = True) -> None:
-        if wanted:
-            options = [*([] if role == "value" else [None]), *table.columns]
-            choose(
-                store,
-                role,
-                st.selectbox,
-                label,
-                getattr(columns, role),
-                options,
-                names={None: "None"},
-            )
 
     def labels_in(name: str, find: Callable[[pd.DataFrame, str], list[str]]) -> list[str]:
         return store.once(f"{find.__name__} {name}", store.parses, lambda: find(table, name))
 
+    def what_counts() -> None:
+        lots = data.purpose == "lots"
+        if columns.positive and "positive" not in store.questions:
+            found = labels_in(columns.value, outcome_labels) or labels_in(columns.value, labels)
+            options = list(dict.fromkeys([*found, columns.positive]))
+            label = "Which label is a defect?" if lots else "Which label counts?"
+            choose(store, "positive", st.selectbox, label, columns.positive, options)
+        elif lots and not columns.positive and "counts" not in store.questions:
+            sorts = {"defects": "Defective items", "good": "Good items"}
+            now, label = columns.counts or "defects", "That column counts"
+            choose(store, "counts", st.selectbox, label, now, list(sorts), names=sorts)
+
     if len(kinds) > 1:
         names = {kind: capital(KIND_NAMES[kind]) for kind in kinds}
         choose(store, "kind", st.selectbox, "Kind of data", data.kind, kinds, names=names)
-    lots, (value_label, size_label) = data.purpose == "lots", _LABELS[data.kind]
-    if lots:
-        value_label = value_label.replace("successes", "defects").replace("events", "defects")
-    column("value", value_label)
-    column("size", size_label, size_label)
-    column("others", "Or the count of the others", data.kind == "rate")
-    if columns.positive and "positive" not in store.questions:
-        options = list(
-            dict.fromkeys(
-                [
-                    *(labels_in(columns.value, outcome_labels) or labels_in(columns.value, labels)),
-                    columns.positive,
-                ]
-            )
-        )
-        label = "Which label is a defect?" if lots else "Which label counts?"
-        choose(store, "positive", st.selectbox, label, columns.positive, options)
-    elif lots and not columns.positive and data.kind == "rate" and "counts" not in store.questions:
-        sorts = {"defects": "Defective items", "good": "Good items"}
-        now = columns.counts or "defects"
-        choose(store, "counts", st.selectbox, "That column counts", now, list(sorts), names=sorts)
-    column("sd", "Their sd, or standard error", data.kind == "measurement" and columns.size)
-    column("frequency", "How often each came up", not columns.size and data.kind != "category")
-    column("group", "Arm", data.purpose == "arms")
-    column("unit", "Lot" if lots else "Unit (user, store, batch)")
-    column("date", "Date")
-    column("segment", "Phase (before, after)" if lots else "Segment", data.purpose != "estimate")
+    idle = "frequency" if columns.size else "sd"
+    for role in roles_of(data.purpose, data.kind):
+        if role != idle:
+            column_menu(store, reading, role)
+        if role == "others":
+            what_counts()
     label = "Code that means missing"
     choose(store, "missing", st.text_input, label, columns.missing, placeholder="such as -999")
-    column("filter_column", "Keep only rows where")
+    label, options = "Keep only rows where", [None, *table.columns]
+    choose(
+        store,
+        "filter_column",
+        st.selectbox,
+        label,
+        columns.filter_column,
+        options,
+        names={None: "None"},
+    )
     if columns.filter_column:
-        options = labels_in(columns.filter_column, labels)
+        found = labels_in(columns.filter_column, labels)
         kept = list(columns.filter_values or ())
-        choose(store, "filter_values", st.multiselect, "is one of", kept, options)
+        choose(store, "filter_values", st.multiselect, "is one of", kept, found)

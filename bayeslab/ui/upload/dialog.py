@@ -140,7 +140,9 @@ def _reading(visit: Visit, store: UploadStore, tables: intake.Tables) -> intake.
     )
     # Another sheet, header or separator may lack a column that was chosen.
     chosen = [store.choices.get(role) for role in ROLES]
-    named = {name for each in chosen for name in (each if isinstance(each, tuple) else [each])}
+    named = {
+        name for each in chosen for name in (each if isinstance(each, tuple | list) else [each])
+    }
     if not named <= {None, *looked_over.table.columns}:
         store.choices = {key: value for key, value in store.choices.items() if key not in ROLES}
     choices = {key: value for key, value in store.choices.items() if key in intake.KEYWORDS}

@@ -1,0 +1,84 @@
+"""A first reading of a table of points: which column is x, and which is y."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from bayeslab.data import vocabulary as known
+from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.mapping.predictor import gives_places
+from bayeslab.data.mapping.profile import Profile, missing_code
+from bayeslab.data.mapping.proposal import Survey
+from bayeslab.data.mapping.roles import Sign
+from bayeslab.errors import InputError
+from bayeslab.inference.kinds import Kind
+
+
+class Use(IntEnum):
+    """What a column is good for on an axis, from the last resort to the first choice."""
+
+    CONSTANT = 0
+    ID = 1
+    YES_OR_NO = 2
+    TIME = 3
+    FIGURE = 4
+
+
+class LineSurvey(Survey):
+    """Two columns of figures if there are two; or else one, against the time."""
+
+    def _look_over(self) -> None:
+        placed = (c for c in self._filled if c.is_numeric or c.holds_dates or gives_places(c.cells))
+        self.uses = {column: _use(column) for column in placed}
+
+    def sign(self, kind: Kind, value: str | None = None) -> Sign:
+        return Sign.SHAPE if kind == "measurement" and len(self.uses) > 1 else Sign.NONE
+
+    def columns(self, kind: Kind, chosen: Mapping[str, Any]) -> Columns:
+        y, x = (chosen.get(role) and self.profile(chosen[role]) for role in ("value", "predictor"))
+        uses = self.uses
+        # Of columns that are otherwise alike, x is the first and y the last.
+        numbers = [c for c in reversed(uses) if c.is_numeric and c is not x]
+        y = y or max(numbers, key=lambda c: (uses[c], -leaning(c)), default=self._filled[-1])
+
+        def merit(column: Profile) -> tuple[float, float, bool]:
+            # Sales and profit by year are two results, and neither explains the other.
+            is_result = uses[column] == Use.FIGURE and max(leaning(column), leaning(y)) < 0
+            return uses[column] - 1.5 * is_result, leaning(column), column.holds_dates
+
+        x = x or max((c for c in uses if c is not y), key=merit, default=None)
+        codes = (missing_code(self.table[c.name]) for c in (y, x) if c and c.is_numeric)
+        guess = Columns(y.name, missing=next(filter(None, codes), ""), empty="skip")
+        return replace(guess, **{**chosen, "value": y.name, "predictor": x.name if x else None})
+
+    def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> InputError | None:
+        return None
+
+    def pooled(self, columns: Columns) -> str:
+        return ""
+
+    def _frequencies(self) -> None:
+        return None
+
+
+def leaning(column: Profile) -> float:
+    """Above zero for a name that is usually x, and below for one that is usually y."""
+    return column.fit(known.CAUSES) - column.fit(known.EFFECTS)
+
+
+def _use(column: Profile) -> Use:
+    said = set(known.words(column.name))
+    if len(column.labels.names) < 2:
+        return Use.CONSTANT
+    stem = said - known.ID_WORDS
+    if not column.is_numeric:
+        return Use.TIME if column.holds_dates or not (column.identifies or column.is_id) else Use.ID
+    if column.holds_dates or (stem and stem <= known.CALENDAR):
+        return Use.TIME
+    is_label = column.identifies or (said and said <= known.IDENTIFIERS | known.CONTACTS)
+    if (is_label and column.is_id) or (column.counts_off and leaning(column) <= 0):
+        return Use.ID
+    return Use.YES_OR_NO if np.isin(column.numbers, (0, 1)).all() else Use.FIGURE

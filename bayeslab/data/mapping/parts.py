@@ -1,0 +1,218 @@
+"""A first reading of an inspection sheet, which may hold measurements as well as counts."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayeslab.data import vocabulary as known
+from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.mapping.doubts import asking, which_date
+from bayeslab.data.mapping.outcomes import are_usual
+from bayeslab.data.mapping.profile import Profile, missing_code, name_of, named
+from bayeslab.data.mapping.proposal import Survey
+from bayeslab.data.mapping.roles import Sign
+from bayeslab.data.mapping.specification import part_of_specification
+from bayeslab.data.mapping.wide import lie_together, like_columns
+from bayeslab.errors import InputError
+from bayeslab.inference.kinds import Kind
+
+_FIRST_ROWS = 2000
+_MOST_CHARACTERISTICS = 200
+# Whole numbers that vary less than this, as a share of their size, are readings and not counts.
+_STEADY = 0.12
+
+
+class InspectionSurvey(Survey):
+    """Counts and verdicts are read as on any page. What is added here is about measurements."""
+
+    def _look_over(self) -> None:
+        self._stated = {c: part for c in self._filled if (part := _states(c))}
+        numbers = [c for c in self._filled if c.is_numeric and c not in self._stated]
+        numbers = [c for c in numbers if not (_is_a_label(c) or are_usual(c.outcomes))]
+        self._numbers = [c for c in numbers if not c.fit(known.CONTROL_LIMITS)]
+
+    def sign(self, kind: Kind, value: str | None = None) -> Sign:
+        if kind != "measurement":
+            return super().sign(kind, value)
+        columns = self._measurements({"value": value} if value else {})
+        first = self.profile(columns.value)
+        if not (first.is_numeric and (value or first in self._numbers)):
+            return Sign.NONE
+        rate, count = self._measured("rate", value), self._measured("count", value)
+        if columns.sd or columns.lower or columns.upper or columns.tolerance:
+            return Sign.STATED if columns.sd or not (rate.size or rate.others) else Sign.NAMED
+        if not _is_measured(first) or first.fit(known.SHARES + known.EXPOSURES[:-3]):
+            return min(super().sign(kind, value), Sign.FAR_FETCHED) or Sign.FAR_FETCHED
+        if rate.sign > Sign.POSSIBLE and not (rate.size or rate.others):
+            return rate.sign  # Beside a pass or a fail, the page's own setting decides.
+        if max(rate.sign, count.sign) >= Sign.COUNT_NAMED and first not in (
+            rate.value,
+            count.value,
+        ):
+            return Sign.POSSIBLE
+        return Sign.NAMED
+
+    def columns(self, kind: Kind, chosen: Mapping[str, Any]) -> Columns:
+        if kind == "measurement":
+            return self._measurements(chosen)
+        chosen = dict(chosen)
+        if several := chosen.pop("across", ()):
+            chosen["plus"] = several
+        return super().columns(kind, chosen)
+
+    def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> InputError | None:
+        if kind != "measurement":
+            return super().doubt(columns, kind, chosen)
+        if "value" not in chosen and not columns.sd:
+            taken = columns.value, *columns.across
+            rivals = [c for c in self._characteristics() if c.name not in taken]
+            value = self.profile(columns.value)
+            if columns.across or _is_named(value):
+                rivals = [c for c in rivals if _is_named(c)]
+            if rivals:
+                offered = [c for c in self._numbers if c in rivals or c is value]
+                question = asking("Which measurement do you want to judge?", "value", offered)
+                if columns.across:
+                    del question.options[value.name]
+                    question.options[taken] = f"{taken[0]} to {taken[-1]}"
+                return question
+        return None if "date" in chosen else which_date(self._filled, columns)
+
+    def _characteristics(self) -> list[Profile]:
+        """The columns of readings, without what is worked out from them or counted beside them."""
+        varied = [c for c in self._numbers if len(c.labels.names) > 1] or self._numbers
+        own = [c for c in varied if not c.fit(known.SUMMARIES)] or varied
+        return [c for c in own if _is_measured(c)] or own
+
+    def _measurements(self, chosen: Mapping[str, Any]) -> Columns:
+        found = self._characteristics() or self._usable
+        block = like_columns([c for c in self._numbers if not c.fit(known.SUMMARIES)])
+        block = block if block and lie_together(block) else []
+        summary = self._measured("measurement", chosen.get("value"))
+        if summary.sd and not block:
+            guess = Columns(summary.value.name, name_of(summary.size), sd=summary.sd.name)
+        elif chosen.get("value"):
+            guess = Columns(self.profile(chosen["value"]).name)
+        elif block:
+            guess = Columns(block[0].name, across=tuple(c.name for c in block[1:]))
+        else:
+            guess = Columns(max(found, key=_is_named).name)
+        value = self.profile(guess.value)
+        rest = [c for c in self._filled if c.name not in (value.name, *guess.across, guess.size)]
+        rest = [c for c in rest if c not in self._stated]
+        date, divider = self._date(rest), _divider(rest, value)
+        rest = [c for c in rest if c not in (date, divider)]
+        a_row_each = bool(guess.sd or chosen.get("across", guess.across))
+        guess = replace(
+            guess,
+            unit=name_of(self._subgroup(rest, a_row_each)),
+            date=name_of(date),
+            filter_column=name_of(divider),
+            missing=missing_code(self.table[value.name]),
+            empty="skip",
+            **self._specification(value),
+        )
+        return replace(guess, **{**chosen, "value": value.name})
+
+    def _subgroup(self, columns: list[Profile], a_row_each: bool) -> Profile | None:
+        labels = [c for c in columns if c.fit(known.SUBGROUPS) and _is_a_label(c)]
+        if a_row_each:
+            return named(labels, known.SUBGROUPS) or self._unit(columns, None)
+
+        def holds_several(column: Profile) -> bool:
+            codes = pd.factorize(self.table[column.name].iloc[:_FIRST_ROWS])[0]
+            distinct, runs = codes.max() + 1, np.count_nonzero(np.diff(codes)) + 1
+            # 1, 2, 3, 1, 2, 3 under "Sample" numbers the parts within each subgroup.
+            within = runs == len(codes) and distinct**2 < len(codes)
+            named_so = column.fit(("subgroup", "lot", "batch")) > 0
+            return bool(1 < distinct <= len(codes) / 1.5 and (named_so or not within))
+
+        return named(filter(holds_several, labels), known.SUBGROUPS)
+
+    def _specification(self, value: Profile) -> dict[str, Any]:
+        """The columns that state this measurement's limits, and not another's."""
+        own = set(known.words(value.name))
+        others = {word for c in self._numbers for word in known.words(c.name)} - own
+        others -= {word for c in self._numbers for word in known.words(c.name) if len(word) < 3}
+        found: dict[str, Profile] = {}
+        for column, part in self._stated.items():
+            if not others & set(known.words(column.name)) - known.SPECIFICATION:
+                found.setdefault(part, column)
+        ends = [found[end] for end in ("lower", "upper") if end in found]
+        middle = np.median(value.numbers) if value.is_numeric else 0
+        levels = [np.median(end.numbers) for end in ends if end.is_numeric]
+        are_offsets = all(abs(level) < abs(level - middle) for level in levels)
+        are_offsets &= all(end.fit(known.TOLERANCES) for end in ends)
+        if ends:
+            found.pop("tolerance", None)
+        if not ("nominal" in found and are_offsets and (ends or "tolerance" in found)):
+            found.pop("nominal", None)
+            found.pop("tolerance", None)
+            if are_offsets and middle:
+                return {}
+            # One pair of limits beside several measurements belongs to the one that lies near it.
+            far = len(levels) == 2 and abs(middle - np.mean(levels)) > 2 * np.ptp(levels)
+            if far and len(self._characteristics()) > 1:
+                return {}
+        return {part: column.name for part, column in found.items()}
+
+
+def _states(column: Profile) -> str:
+    """The part of the specification that a column holds. "Max" can also be a row's largest."""
+    part = part_of_specification(column.name)
+    is_bare = not set(known.words(column.name)) - {
+        "min",
+        "max",
+        "minimum",
+        "maximum",
+        "low",
+        "high",
+    }
+    varies = column.is_numeric and len(column.labels.names) > max(1, len(column.cells) / 3)
+    has_digits = column.is_numeric or column.cells.astype("str").str.contains(r"\d").any()
+    return "" if (is_bare and varies) or not has_digits else part
+
+
+def _is_a_label(column: Profile) -> bool:
+    if not column.is_numeric:
+        return True
+    stem = set(known.words(column.name)) - known.ID_WORDS
+    labels = {*known.SUBGROUPS, *known.SOURCES, *known.CALENDAR, "piece", "cavity", "operator"}
+    whole = not (column.numbers % 1).any() and not any(map(str.isdigit, column.name))
+    if column.holds_dates or (whole and stem and stem <= labels):
+        return True
+    # Readings such as 10.02 under "Sample 1" or "Part" identify nothing.
+    return column.is_id and not (column.numbers % 1).any() and (whole or column.counts_off)
+
+
+def _is_named(column: Profile) -> bool:
+    return column.fit(known.DIMENSIONS) > 0 and not known.counts_things(column.name)
+
+
+def _is_measured(column: Profile) -> bool:
+    if known.counts_things(column.name) and column.is_count:
+        return False
+    if _is_named(column) or (column.numbers % 1).any() or column.numbers.min() < 0:
+        return True
+    sized = column.fit(known.TRIALS + known.EXPOSURES + known.DEFECTS)
+    return not sized and bool(0 < np.std(column.numbers) < _STEADY * np.mean(column.numbers))
+
+
+def _divider(columns: list[Profile], value: Profile) -> Profile | None:
+    """A column that says which characteristic a row measures, or else which machine made it."""
+    few = [c for c in columns if c.repeats and 1 < len(c.labels.names) <= _MOST_CHARACTERISTICS]
+    few = [c for c in few if _is_a_label(c) or c.fit(known.FEATURES)]
+    few = [c for c in few if not (are_usual(c.outcomes) or c.holds_dates)]
+
+    def lies_apart(column: Profile) -> bool:
+        by_label = pd.Series(value.values).groupby(column.labels.codes)
+        return not column.fit(known.SUBGROUPS) and by_label.mean().std() > 5 * by_label.std().mean()
+
+    return (
+        named(few, known.FEATURES)
+        or next(filter(lies_apart, few), None)
+        or named([c for c in few if len(c.labels.names) <= 20], known.SOURCES)
+    )
