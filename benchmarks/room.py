@@ -18,7 +18,7 @@ import numpy as np
 from bayeslab.rooms import rounds
 from bayeslab.rooms.beliefs import HEIGHTS
 from bayeslab.rooms.database import PLACE, Database
-from bayeslab.rooms.priors import WORTHS
+from bayeslab.rooms.outlines import WORTHS
 from bayeslab.rooms.store import Store
 from bayeslab.topics.contents import page_at
 from benchmarks.common import table

@@ -24,9 +24,9 @@ from bayeslab.inference.observations import Trials
 from bayeslab.models.intervals import level, plausible
 from bayeslab.rooms.activity import UNREADABLE, Activity, Answers, cell, one_rate
 from bayeslab.rooms.beliefs import HEIGHTS, Beliefs
+from bayeslab.rooms.outlines import WORTHS, outlines
 from bayeslab.rooms.question import Answer, Question
 
-WORTHS = (2, 3, 4, 6, 8, 10, 15, 20, 30, 50, 75, 100, 150, 200)
 TALLEST = 100
 # More would be a blur. Those drawn are spread evenly over the class, and everyone gets a dot.
 _MOST_CURVES = 40
@@ -102,7 +102,7 @@ class Priors(Activity):
 
     def form(self, question: Question, phone: str) -> dict[str, Any]:
         words = question.words
-        about = {"axis": words.axis, "sizes": words.sizes}
+        about = {"axis": words.axis, "sizes": words.sizes, "outlines": outlines()}
         return about | {"worths": WORTHS, "heights": HEIGHTS, "tallest": TALLEST}
 
     def checked(self, question: Question, phone: str, numbers: Answer) -> Answer:

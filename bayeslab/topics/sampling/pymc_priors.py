@@ -31,6 +31,16 @@ def _listed(numbers: Iterable[float]) -> str:
     return f"[{', '.join(map(spelled, numbers))}]"
 
 
+def _picked(name: str, options: str, weights: str) -> list[str]:
+    """By a continuous number, as `sample_smc` takes a `Categorical` past its last option."""
+    return [
+        f"weights = {weights}",
+        f'pick = pm.Uniform("{name}_pick", 0, weights.sum())',
+        "which = pm.math.sum(pick > weights.cumsum()[:-1])",
+        f'{name} = pm.Deterministic("{name}", {options}[which])',
+    ]
+
+
 def _one_of(name: str, belief: Distribution) -> list[str]:
     values, chances = belief.atoms
     if len(values) == 1:
@@ -42,9 +52,7 @@ def _one_of(name: str, belief: Distribution) -> list[str]:
         weights = f"np.ones({len(values)})"
     return [
         f"values = {listed}",
-        f"weights = {weights}",
-        f'which = pm.Categorical("{name}_index", p=weights / weights.sum())',
-        f'{name} = pm.Deterministic("{name}", pm.math.constant(values)[which])',
+        *_picked(name, "pm.math.constant(values)", weights),
     ]
 
 
@@ -89,8 +97,7 @@ def prior_lines(name: str, recipe: Recipe, low: float, high: float) -> list[str]
     weights = np.exp(logs - np.logaddexp.reduce(logs))
     return [
         *(line for at, each in zip(names, live, strict=True) for line in _part(at, *each[:3])),
-        f'part = pm.Categorical("part", p={_listed(weights)})',
-        f'{name} = pm.Deterministic("{name}", pm.math.stack([{", ".join(names)}])[part])',
+        *_picked(name, f"pm.math.stack([{', '.join(names)}])", f"np.array({_listed(weights)})"),
     ]
 
 

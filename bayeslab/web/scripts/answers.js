@@ -45,17 +45,14 @@ function guess(place, { low, high, step, scale: times, unit, ends }, own, { send
   sendButton(place, submit);
 }
 
-// A Beta's outline, for the student to see what the sliders say. The server works from the numbers.
-function outline(mean, worth, count, tallest) {
-  const logs = Array.from({ length: count }, (_, i) => {
-    const x = within(i / (count - 1), 0.005, 0.995);
-    return (mean * worth - 1) * Math.log(x) + ((1 - mean) * worth - 1) * Math.log(1 - x);
-  });
-  const [top, bottom] = [Math.max(...logs), Math.min(...logs)];
-  return logs.map((log) => tallest * (top - bottom < 1e-9 ? 0.3 : 0.85) * Math.exp(log - top));
+// One of the curves of rooms/outlines.py, as points from 0 to 100 across.
+function outline([low, high, text]) {
+  const heights = [...text].map((each) => each.charCodeAt(0) - "#".charCodeAt(0));
+  const points = heights.map((height, i) => [low + ((high - low) * i) / (heights.length - 1), height]);
+  return [[0, heights[0]], ...points, [100, heights.at(-1)]];
 }
 
-function priors(place, { axis, sizes, worths, heights, tallest }, own, { send, changed }) {
+function priors(place, { axis, sizes, worths, outlines, heights, tallest }, own, { send, changed }) {
   let drawing = own?.length === heights ? [...own] : null;
   const [mean, worth] = own && !drawing ? own : [0.5, 10];
   const pad = element("div", "bl-sketch", place);
@@ -75,11 +72,11 @@ function priors(place, { axis, sizes, worths, heights, tallest }, own, { send, c
     return { words: element("span", "", label), input: slider(label, settings, moved) };
   });
   const stated = () => [centre.input.valueAsNumber / 100, worths[firmness.input.valueAsNumber]];
-  const curve = (count) => outline(stated()[0], stated()[1], count, tallest);
   function show() {
-    const shape = drawing ?? curve(201);
-    const points = shape.map((height, i) => `${(100 * i) / (shape.length - 1)} ${tallest - height}`);
-    pad.querySelector("path").setAttribute("d", `M-5 ${tallest + 5}V${tallest - shape[0]}L${points.join(" ")}H105V${tallest + 5}`);
+    const shape = drawing?.map((height, i) => [(100 * i) / (heights - 1), height]) ??
+      outline(outlines[firmness.input.valueAsNumber][centre.input.valueAsNumber - 1]);
+    const points = shape.map(([x, height]) => `${x} ${tallest - height}`);
+    pad.querySelector("path").setAttribute("d", `M-5 ${tallest + 5}V${tallest - shape[0][1]}L${points.join(" ")}H105V${tallest + 5}`);
     place.dataset.drawn = Boolean(drawing);
     centre.words.textContent = `My best guess: ${(centre.input.ariaValueText = `${centre.input.value}%`)}`;
     firmness.words.textContent = `As sure as after ${(firmness.input.ariaValueText = `${stated()[1]} ${sizes}`)}`;
