@@ -1,0 +1,105 @@
+"""What a pooled model can answer, written once for rates and for means."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+import numpy as np
+
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.memory import remembered
+from bayeslab.inference.numerics.validation import chance, tail_of
+from bayeslab.inference.pooling import nodes
+from bayeslab.inference.pooling.mixtures import GroupPosterior, Mixtures
+from bayeslab.inference.pooling.ranking import Ranking, ranking
+
+
+class Pooled(ABC):
+    """The joint posterior of some groups. Each array has an entry for each, in the order given."""
+
+    raw: Floats
+    """Each group's own figure."""
+    precisions: Floats
+    """How much each figure weighs, in any unit."""
+    means: Floats
+    """Each group's posterior mean."""
+    # The nodes for the spread between groups, and their posterior chances.
+    _places: Floats
+    _weights: Floats
+
+    @property
+    @abstractmethod
+    def centre(self) -> Distribution:
+        """The mean of the population that the groups come from."""
+
+    @property
+    @abstractmethod
+    def new_group(self) -> Distribution:
+        """The true value of a group not yet seen. Quote its median: a far tail can set its mean."""
+
+    @abstractmethod
+    def _worths(self, places: Floats) -> Floats:
+        """What the population weighs against a group, in the unit of `precisions`."""
+
+    @abstractmethod
+    def _each(self) -> Mixtures:
+        """Every group's posterior."""
+
+    @abstractmethod
+    def _given(self, places: Floats, weights: Floats, count: int) -> Mixtures:
+        """At these spreads, with `count` nodes for each other unknown that the groups share."""
+
+    @cached_property
+    def _mixtures(self) -> Mixtures:
+        return self._each()
+
+    @cached_property
+    def posteriors(self) -> list[Distribution]:
+        return [GroupPosterior(self._mixtures, row) for row in range(len(self.raw))]
+
+    @cached_property
+    def average(self) -> float:
+        """The median of `centre`."""
+        return self.centre.median
+
+    @remembered
+    def intervals(self, level: float = 0.95) -> tuple[Floats, Floats]:
+        """The low and the high ends, with equal tails."""
+        tail, each = tail_of(level), self._mixtures
+        return each.quantiles(tail, upper=False), each.quantiles(tail, upper=True)
+
+    @remembered
+    def chances_above(self, value: float) -> Floats:
+        each = self._mixtures
+        return each.tails(each.place(floats([value])), upper=True)
+
+    @remembered
+    def ranking(self, *, lowest_first: bool = False) -> Ranking:
+        spreads, others = (7, 3) if len(self.raw) <= 100 else (4, 1)
+        places, weights = nodes.gauss_rule(self._places, self._weights, spreads)
+        return ranking(self._given(places, weights, others), lowest_first=lowest_first)
+
+    @cached_property
+    def pooling(self) -> float:
+        """The share of the way to the average that a group of the median size is pulled."""
+        return float(self._pooling_at(self._places) @ self._weights)
+
+    def pooling_interval(self, level: float = 0.95) -> tuple[float, float]:
+        tails = floats([1 - tail_of(level), tail_of(level)])
+        low, high = self._pooling_at(nodes.quantiles(self._places, self._weights, tails))
+        return float(low), float(high)
+
+    def pulled(self, pooling: float) -> tuple[Floats, float]:
+        """The estimates, and the mean that they are pulled to, if `pooling` were fixed at this."""
+        pull = chance("pooling", pooling) * self._usual_precision
+        own = (1 - pooling) * self.precisions
+        weights = self.precisions / np.maximum(own + pull, 1e-300)
+        centre = float(weights @ self.raw / weights.sum())
+        return centre + weights * (1 - pooling) * (self.raw - centre), centre
+
+    @cached_property
+    def _usual_precision(self) -> float:
+        return float(np.median(self.precisions[self.precisions > 0]))
+
+    def _pooling_at(self, places: Floats) -> Floats:
+        return 1 / (1 + self._usual_precision / self._worths(np.maximum(places, 1e-9)))
