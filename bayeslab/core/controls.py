@@ -1,5 +1,6 @@
 """A control is declared once. Its widget, link parameter and drag frames all come from that."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,7 @@ from bayeslab.errors import InputError, quoted
 N = TypeVar("N", int, float)
 MOST_TRIALS = 2 * 10**9
 _BOX_WIDTH = 13
+_NONE = "none"
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +115,35 @@ class Number(Control[N]):
         return sorted(usable if len(usable) > 1 else {value, kind(self.low), kind(self.low + 1)})
 
 
+@dataclass(frozen=True, eq=False)
+class Bound(Number[float]):
+    """A limit that can be left out. It is then `absent`, an infinity, and its box is empty."""
+
+    absent: float = field(default=math.inf, kw_only=True)
+
+    def from_link(self, text: str) -> float:
+        return self.absent if _is_blank(text) else super().from_link(text)
+
+    def to_link(self, value: float) -> str:
+        return _NONE if value == self.absent else super().to_link(value)
+
+    def from_box(self, text: str) -> float:
+        return self.absent if _is_blank(text) else super().from_box(text)
+
+    def to_box(self, value: float) -> str:
+        return "" if value == self.absent else super().to_box(value)
+
+    def in_box(self, value: float) -> str:
+        return "" if value == self.absent else super().in_box(value)
+
+
+def _is_blank(text: str) -> bool:
+    return text.strip().lower() in ("", _NONE)
+
+
 def _spelled(value: float, percent: bool, ppm: bool, digits: int) -> str:
+    if math.isinf(value):
+        return _NONE
     if ppm:
         return f"{formats.exact(value * 1e6, digits)} ppm"
     return (formats.exact_percent if percent else formats.exact)(value, digits)

@@ -55,6 +55,9 @@ class DataForm:
     digest: Callable[[Settings], str] | None = None
     # Settings that an example has filled in, and that new data make it worth asking for.
     asks: Sequence[Member] = ()
+    # Where those describe the thing measured, and so must not outlast its data: their values for
+    # new data, given the settings before and with them.
+    answers: Callable[[Settings, Settings], Changes] | None = None
     # For flips whose order is known, their coins.
     flips: Callable[[Settings], str] = lambda _: ""
     in_a_link: str = (

@@ -119,6 +119,8 @@ def _with_data(page: Page, before: Settings, totals: Changes, rows: Rows | None)
     suggested, stated = was.data.suggested(after), after.whose("user")
     after = after.changed({c: value for c, value in suggested.items() if c not in stated})
     after = after.set_by("example", was.data.fresh(after))
+    if was.data.answers:
+        after = after.set_by(origin, was.data.answers(before, after))
     form = (model := _model(page, after)).prior_form
     if stated.isdisjoint(form.controls) or form.is_vague(after):
         plain: Changes = {form.shape: form.shape.default} if form.shape else {}
@@ -136,6 +138,8 @@ def without_data(page: Page, before: Settings) -> Settings:
         if not stated.isdisjoint(model.prior_form.controls):
             kept.update(model.prior_form.controls)
         stated -= set(flatten([*model.data.summary, *model.data.findings.controls]))
+        if model.data.answers:
+            stated -= set(flatten(model.data.asks))
     return page.defaults.changed(before.only(kept)).set_by("user", before.only(stated))
 
 

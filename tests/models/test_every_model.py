@@ -29,8 +29,10 @@ QUERIES = [
 ]
 every_model = pytest.mark.parametrize(("address", "query"), QUERIES, ids=str)
 # N is a whole number with a listed prior, and its rows have no findings. See test_more_data.py.
+# Measured parts have no prior to state. See test_measured_parts.py.
+_APART = [{"model": "serials"}, {"measure": "readings"}]
 every_smooth_model = pytest.mark.parametrize(
-    ("address", "query"), [q for q in QUERIES if q[1] != {"model": "serials"}], ids=str
+    ("address", "query"), [q for q in QUERIES if q[1] not in _APART], ids=str
 )
 _draws = np.random.default_rng(0)
 COLUMNS = {

@@ -20,6 +20,7 @@ from tests.catalogue import EXAMPLES, PAGES, settings_at, text_of
 GIVEN = re.compile(
     r"Prior( for .*|: .*)?|Seen|Readings|Rate|Baseline|No difference|True rate.*|Draws"
     r"|Promised: .*|.*log prior|.*enalty / .*"
+    r"|(Lower|Upper) limit \([LU]SL\)|Target"
     r"|Limit|Your limit|Risk you allow|Accept below|Reject above"
     r"|(Before|Your belief) \(prior\)|(← )?(Defects found|Good items)( →)?"
     r"|[\d.,]+( an?)? ?\S*|Bush|Dukakis|Other or no opinion"

@@ -7,6 +7,7 @@ tails, which is averaged over w.
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -72,6 +73,12 @@ class Cpk:
     @property
     def median(self) -> float:
         return self.quantile(0.5)
+
+    @cached_property
+    def curve(self) -> tuple[Floats, Floats]:
+        """Points to draw the density through, closest where it is highest."""
+        x = self._rough(special.ndtr(np.linspace(-4, 4, 61)))
+        return x, self.pdf(x)
 
     def _rough(self, below: Floats) -> Floats:
         """Quantiles by Bissell's normal approximation for each shape."""

@@ -12,7 +12,7 @@ from scipy import special
 
 from bayeslab.errors import InputError
 from bayeslab.inference.capability.cpk import NO_LIMIT, Cpk
-from bayeslab.inference.capability.shapes import NORMAL, Shape
+from bayeslab.inference.capability.shapes import FROM_ZERO, NORMAL, Shape
 from bayeslab.inference.distributions.noise import Noise
 from bayeslab.inference.distributions.student import StudentT
 from bayeslab.inference.numerics.arrays import Floats, floats
@@ -33,6 +33,8 @@ class Process:
     count: float
     freedom: float
     shapes: tuple[Shape, ...] = NORMAL
+    # The long-run spread over the sample's.
+    widening: float = 1.0
 
     @cached_property
     def weights(self) -> Floats:
@@ -44,23 +46,30 @@ class Process:
         """The normal score of the next reading."""
         return StudentT(self.freedom, 0, math.sqrt(1 + 1 / self.count))
 
+    @property
+    def sd(self) -> Noise:
+        half = self.freedom / 2
+        return Noise(half, half * (self.sample_sd * self.widening) ** 2)
+
+    @property
+    def has_a_zero(self) -> bool:
+        """Whether the readings start from a natural zero, and so cannot simply be moved."""
+        return sum(shape.weight for shape in self.shapes if shape.family in FROM_ZERO) > 0.5
+
     def standard(self, x: ArrayLike) -> Floats:
         return floats(np.clip((floats(x) - self.sample_mean) / self.sample_sd, -NO_LIMIT, NO_LIMIT))
 
     def scores(self, x: ArrayLike) -> Floats:
         """The normal scores of these values, with a row for each shape."""
         u = self.standard(x)
-        scores = floats([shape.scores(u) for shape in self.shapes])
+        scores = floats([shape.scores(u) for shape in self.shapes]) / self.widening
         return floats(np.where(np.isinf(x), u, np.clip(scores, -NO_LIMIT, NO_LIMIT)))
 
     def density(self, x: Floats) -> Floats:
         """Of the next reading."""
-        scores, slopes = floats([shape.scored(self.standard(x)) for shape in self.shapes]).swapaxes(
-            0, 1
-        )
-        return floats(
-            self.weights @ np.exp(self.next_score.logpdf(scores) + slopes) / self.sample_sd
-        )
+        each = floats([shape.scored(self.standard(x)) for shape in self.shapes])
+        heights = np.exp(self.next_score.logpdf(each[:, 0] / self.widening) + each[:, 1])
+        return floats(self.weights @ heights / (self.sample_sd * self.widening))
 
 
 @dataclass(frozen=True)
@@ -105,8 +114,7 @@ class Capability:
     @property
     def sd(self) -> Noise:
         """The posterior of the process's sd, if its readings are normal."""
-        half = self.process.freedom / 2
-        return Noise(half, half * self.process.sample_sd**2)
+        return self.process.sd
 
     def verdict(self, target: float, sure: float = 0.95) -> Verdict:
         return _verdict(self.cpk.prob_above(target), sure)
@@ -131,8 +139,7 @@ class Capability:
         """The same process, moved to where both limits are as safe. That takes two limits that a
         reading can pass."""
         process = self.process
-        bounded = sum(shape.weight for shape in process.shapes if shape.family == "bounded")
-        if math.isinf(self.upper - self.lower) or bounded > 0.5:
+        if math.isinf(self.upper - self.lower) or process.has_a_zero:
             return None
         means = np.linspace(self.lower, self.upper, 41)
         moved = process.sample_mean - means
@@ -141,6 +148,16 @@ class Capability:
         )
         mean = float(np.interp(0, -lean, means))
         return replace(self, process=replace(process, sample_mean=mean))
+
+    def mean_for(self, target: float) -> float | None:
+        """With one limit, the mean at which the estimate of Cpk reaches a target."""
+        process, side = self.process, 1 if math.isfinite(self.upper) else -1
+        if process.has_a_zero:
+            return None
+        gaps = process.sample_sd * np.geomspace(1e-2, 1e4, 300)
+        margins = side * process.weights @ process.scores(process.sample_mean + side * gaps)
+        limit = self.upper if side > 0 else self.lower
+        return limit - side * float(np.interp(3 * target, margins, gaps))
 
     def room_above(self, target: float) -> float:
         """The chance that Cp, half the room between the limits over three sds, passes a target."""

@@ -14,7 +14,9 @@ from scipy import special
 
 from bayeslab.inference.numerics.arrays import Floats, floats
 
-Family = Literal["normal", "tailed", "bounded", "humps"]
+Family = Literal["normal", "tailed", "bounded", "radial", "humps", "wild", "student"]
+FROM_ZERO: tuple[Family, ...] = ("bounded", "radial")
+"""The families of readings that have a natural zero."""
 Curve = Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
 """From readings and two parameters to the curve's values, and the logs of its slopes."""
 
@@ -38,25 +40,60 @@ def _bounded(u: Floats, floor: Floats, power: Floats) -> tuple[Floats, Floats]:
     return values, np.where(above, (power - 1) * np.log(height), -np.inf)
 
 
+def _radial(u: Floats, floor: Floats, directions: Floats) -> tuple[Floats, Floats]:
+    """The length of a normal error in so many directions: a runout in 1, a position in 2."""
+    half = directions / 2
+    scale = special.poch(half, 0.5) / -floor
+    above, radius = u > floor, np.clip((u - floor) * scale, 1e-40, 25)
+    below, beyond = special.gammainc(half, radius**2), special.gammaincc(half, radius**2)
+    scores = np.where(below < beyond, 1, -1) * special.ndtri(np.minimum(below, beyond))
+    density = (directions - 1) * np.log(radius) - ((u - floor) * scale) ** 2 - special.gammaln(half)
+    slopes = density + np.log(2 * scale * math.sqrt(2 * math.pi)) + scores**2 / 2
+    return np.where(above, scores, -np.inf), np.where(above, slopes, -np.inf)
+
+
 def _humps(u: Floats, gap: Floats, share: Floats) -> tuple[Floats, Floats]:
     """Two normals with one sd, `gap` of those apart. The upper has this share of the readings."""
     stretch = np.sqrt(1 + share * (1 - share) * gap**2)
-    lower = np.clip(u * stretch + share * gap, -1e4, 1e4)
+    lower = u * stretch + share * gap
+    return _mixture(share, (lower, stretch), (lower - gap, stretch))
 
-    def mixed(log_of: Callable[[Floats], Floats]) -> Floats:
-        parts = np.log1p(-share) + log_of(lower), np.log(share) + log_of(lower - gap)
-        return floats(np.logaddexp(*parts))
 
-    below, above = mixed(special.log_ndtr), mixed(lambda z: special.log_ndtr(-z))
+def _wild(u: Floats, times: Floats, share: Floats) -> tuple[Floats, Floats]:
+    """A normal, of whose readings this share have so many times the sd."""
+    stretch = np.sqrt(1 - share + share * times**2)
+    return _mixture(share, (u * stretch, stretch), (u * stretch / times, stretch / times))
+
+
+def _mixture(share: Floats, *parts: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
+    """Of two normals, each given by its scores and their slope. The second has this share."""
+    (one, slope_one), (two, slope_two) = ((np.clip(z, -1e4, 1e4), slope) for z, slope in parts)
+
+    def mixed(first: Floats, second: Floats) -> Floats:
+        return floats(np.logaddexp(np.log1p(-share) + first, np.log(share) + second))
+
+    below, above = (mixed(special.log_ndtr(k * one), special.log_ndtr(k * two)) for k in (1, -1))
     scores = np.where(below < above, 1, -1) * special.ndtri_exp(np.minimum(below, above))
-    return scores, mixed(lambda z: -(z**2) / 2) + scores**2 / 2 + np.log(stretch)
+    density = mixed(np.log(slope_one) - one**2 / 2, np.log(slope_two) - two**2 / 2)
+    return scores, density + scores**2 / 2
+
+
+def _student(u: Floats, scale: Floats, freedom: Floats) -> tuple[Floats, Floats]:
+    """Student's t, whose tails fall as a power."""
+    t = np.clip(u / scale, -1e8, 1e8)
+    scores = -np.sign(t) * special.ndtri(special.stdtr(freedom, -np.abs(t)))
+    peak = special.poch(freedom / 2, 0.5) / np.sqrt(freedom / 2) / scale
+    return scores, np.log(peak) - (freedom + 1) / 2 * np.log1p(t**2 / freedom) + scores**2 / 2
 
 
 CURVES: Mapping[Family, Curve] = {
     "normal": _normal,
     "tailed": _tailed,
     "bounded": _bounded,
+    "radial": _radial,
     "humps": _humps,
+    "wild": _wild,
+    "student": _student,
 }
 
 
@@ -69,6 +106,16 @@ class Shape(NamedTuple):
     first: float = 0.0
     second: float = 0.0
 
+    @property
+    def is_sound(self) -> bool:
+        """Whether its numbers, which a link may have garbled, make a rising curve."""
+        if self.family not in CURVES or not all(abs(x) < 1e12 for x in self[1:]):
+            return False
+        with np.errstate(all="ignore"):
+            scores = self.scores([-1e40, -1, 0, 0.1, 1, 1e40]) if self.spread > 1e-12 else None
+            rises = scores is not None and (np.diff(scores) >= 0).all() and scores[3] > scores[2]
+        return bool(rises and self.weight > 0)
+
     def scores(self, u: ArrayLike) -> Floats:
         """The normal scores of standard readings."""
         return self.scored(u)[0]
@@ -77,7 +124,7 @@ class Shape(NamedTuple):
         """The scores, and the logs of their slopes."""
         values, slopes = CURVES[self.family](floats(u), floats(self.first), floats(self.second))
         scores = (values - self.centre) / self.spread
-        if self.family == "bounded":
+        if self.family in FROM_ZERO:
             scores = np.maximum(scores, -UNREACHABLE)
         return scores, slopes - math.log(self.spread)
 

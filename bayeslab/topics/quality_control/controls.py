@@ -11,9 +11,9 @@ from bayeslab.models.priors import guess_of
 
 MEASURE = Choice(
     "measure",
-    "What is counted?",
+    "What is recorded?",
     "items",
-    {"items": "Defective items", "units": "Defects per unit"},
+    {"items": "Defective items", "units": "Defects per unit", "readings": "Measurements"},
 )
 SHOWN_AS = Choice(
     "unit", "Show rates in", "percent", {"percent": "Percent", "ppm": "Parts per million"}

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayeslab.core import styles
-from bayeslab.core.charts import Axis, Chart, from_zero
+from bayeslab.core.charts import Chart, from_zero
 from bayeslab.core.formats import brief, capital, counted, number
 from bayeslab.core.groups import flatten
 from bayeslab.core.scene import Fact, Scene, Table, strong
@@ -21,21 +21,10 @@ from bayeslab.topics.quality_control.rule import model
 
 _MOST_DRAWN = 600
 _MOST_LISTED = 50
-# The letters that the labels of an axis have room for on a phone.
-_AXIS_LETTERS = 36
 # On this chart the lots are given, and the limits are worked out from them.
 _LOTS = replace(styles.POSTERIOR, role="given")
 _LIMITS = replace(styles.LIMIT, role="other")
 _CENTRE = replace(styles.GUIDE, role="other")
-
-
-def _axis(past: History) -> Axis:
-    order, count = past.order, len(past.firsts)
-    room = max(_AXIS_LETTERS // (len(order.name(count - 1)) + 2), 2)
-    marked = range(count - 1, -1, -count // room)[::-1]
-    title = capital(order.noun if past.has_lots else "rows")
-    names, places = [order.name(at) for at in marked], [at + 1 for at in marked]
-    return Axis(f"{title}, oldest first", 0, count + 1, names=names, places=places)
 
 
 def _baseline(past: History, s: Settings) -> tuple[int, int]:
@@ -78,7 +67,9 @@ def _chart(past: History, phases: Sequence[Phase], odd: Indices, s: Settings) ->
         chosen.words(s).axis, 1.1 * max(rates.max(), np.median(highs), highs[-1]), chosen.unit(s)
     )
     y = replace(y, low=-0.03 * y.high, high=min(y.high, 1.15) if counts.bounded else y.high)
-    chart = Chart("", "", _axis(past), y)
+    chart = Chart(
+        "", "", past.order.axis(len(rates), past.order.noun if past.has_lots else "rows"), y
+    )
     start, stop = _baseline(past, s)
     chart.band([start + 0.5, stop + 0.5], 0, y.high, styles.DATA, 0.1)
     chart.label("Baseline", (start + stop + 1) / 2, y.high, styles.DATA)

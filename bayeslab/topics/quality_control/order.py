@@ -7,13 +7,16 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
+from bayeslab.core.charts import Axis
 from bayeslab.core.controls import fitted
-from bayeslab.core.formats import counted, listed
+from bayeslab.core.formats import capital, counted, listed
 from bayeslab.data.sample import Ids, Sample
 from bayeslab.inference.numerics.arrays import Floats, Indices, floats
 
 LONGEST_NAME = 30
 _RUNS = 30
+# The letters that the labels of an axis have room for on a phone.
+_AXIS_LETTERS = 36
 # The share of steps that must go one way for a file to be in order.
 _IN_ORDER = 0.75
 # The most by which serial numbers step on average.
@@ -36,6 +39,12 @@ class Order:
         names = [self.name(int(place)) for place in places[-most:]]
         names += [f"{len(places) - most:,} earlier"] * (len(places) > most)
         return (self.one if len(places) == 1 else self.many) + listed(names) if names else ""
+
+    def axis(self, count: int, title: str) -> Axis:
+        room = max(_AXIS_LETTERS // (len(self.name(count - 1)) + 2), 2)
+        marked = range(count - 1, -1, -count // room)[::-1]
+        names, places = [self.name(at) for at in marked], [at + 1 for at in marked]
+        return Axis(f"{capital(title)}, oldest first", 0, count + 1, names=names, places=places)
 
     def span(self, start: int, stop: int) -> str:
         """ "lots 26 to 40"."""

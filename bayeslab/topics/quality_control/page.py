@@ -1,13 +1,14 @@
-"""Accept the lot, reject it, or inspect more."""
+"""Accept the lot, reject it, or inspect more; or, from measurements, is the process capable?"""
 
 from dataclasses import replace
 
 from bayeslab.core.groups import is_, only
-from bayeslab.core.page import Action, Example, Page, Panel
-from bayeslab.core.settings import Changes
+from bayeslab.core.page import Action, Example, Framing, Page, Panel
+from bayeslab.core.scene import View
+from bayeslab.core.settings import Changes, Settings
 from bayeslab.models.events import COUNT_PRIOR, EVENTS, EXPOSURE, RATE_GUESS, RATE_WORTH
 from bayeslab.models.handles import by_hand
-from bayeslab.models.intervals import INTERVAL_SETTINGS
+from bayeslab.models.intervals import INTERVAL_SETTINGS, LEVEL
 from bayeslab.models.money import CURRENCY
 from bayeslab.models.rate import SUCCESSES, TRIALS, WORTH
 from bayeslab.models.sensitivity import prior_tab
@@ -30,6 +31,19 @@ from bayeslab.topics.quality_control.controls import (
     suit_unit,
 )
 from bayeslab.topics.quality_control.lots import BASE_FROM, BASE_TO
+from bayeslab.topics.quality_control.parts.controls import (
+    COUNT,
+    FIGURES,
+    LIMITS,
+    PART,
+    SURE,
+    TARGET,
+    measured,
+)
+from bayeslab.topics.quality_control.parts.judgement import how_sure, verdict
+from bayeslab.topics.quality_control.parts.model import READINGS, example, first_example
+from bayeslab.topics.quality_control.parts.over_time import has_order, over_time
+from bayeslab.topics.quality_control.parts.working import working
 from bayeslab.topics.quality_control.sampling import (
     ACCEPT_UP_TO,
     BAD_RATE,
@@ -40,7 +54,19 @@ from bayeslab.topics.quality_control.sampling import (
     SAMPLE_SIZE,
 )
 
-items, units = (is_(MEASURE, measure) for measure in MEASURE.options)
+items, units = is_(MEASURE, "items"), is_(MEASURE, "units")
+counted = is_(MEASURE, "items", "units")
+CAPABLE = Framing("Can the process keep its parts within their limits?", "parts", "parts_try")
+
+
+def _either(of_counts: View, of_readings: View) -> View:
+    return lambda s: (of_readings if measured(s) else of_counts)(s)
+
+
+def _consequences(before: Settings, after: Settings) -> Changes:
+    return {**suit_unit(before, after), **first_example(before, after)}
+
+
 THRESHOLDS = [
     only(is_(BASIS, "risks"), ALARM, SCRAP_RISK),
     only(is_(BASIS, "costs"), COST_PASSED, COST_SCRAPPED, COST_ITEM),
@@ -49,8 +75,8 @@ SLIDERS = [
     MEASURE,
     only(items, SUCCESSES, TRIALS, LIMIT),
     only(units, EVENTS, EXPOSURE, UNIT_LIMIT),
-    LOT_SIZE,
-    *THRESHOLDS,
+    only(counted, LOT_SIZE, *THRESHOLDS),
+    only(measured, *FIGURES, *LIMITS),
 ]
 PRIOR = [
     only(items, rule.ITEMS.prior_form.sliders),
@@ -81,9 +107,12 @@ PAGE = Page(
     Panel(
         "main",
         "The verdict",
-        by_hand(judgement.verdict, rule.model),
+        _either(by_hand(judgement.verdict, rule.model), verdict),
         SLIDERS,
-        [ALARM, *RULE, *PRIOR, only(items, SHOWN_AS), *INTERVAL_SETTINGS],
+        [
+            only(counted, ALARM, *RULE, *PRIOR, only(items, SHOWN_AS), *INTERVAL_SETTINGS),
+            only(measured, TARGET, SURE, LEVEL),
+        ],
     ),
     [
         Panel(
@@ -93,6 +122,7 @@ PAGE = Page(
             [*RULE, LOT_SIZE],
             in_report=True,
             question="How much more inspection would settle it?",
+            when=counted,
             under="What next?",
         ),
         Panel(
@@ -101,6 +131,7 @@ PAGE = Page(
             further.any_limit,
             [ALARM],
             question="Which limits does the lot meet?",
+            when=counted,
             under="What next?",
         ),
         Panel(
@@ -109,6 +140,7 @@ PAGE = Page(
             further.rest_of_the_lot,
             [LOT_SIZE],
             question="What is in the uninspected rest?",
+            when=counted,
             under="What next?",
         ),
         Panel(
@@ -123,7 +155,7 @@ PAGE = Page(
                     done="The prior is set. Enter the new lot's counts under The verdict.",
                 )
             ],
-            when=history.has_history,
+            when=lambda s: counted(s) and history.has_history(s),
             in_report=True,
             question="Has the process changed?",
         ),
@@ -138,8 +170,27 @@ PAGE = Page(
             standalone=True,
             uses_data=False,
         ),
-        replace(prior_tab(judgement.prior_matters), controls=PRIOR),
-        working_tab(judgement.working),
+        Panel(
+            "cpk",
+            "How sure is Cpk?",
+            how_sure,
+            [TARGET, SURE, COUNT, *LIMITS],
+            [LEVEL],
+            when=measured,
+            in_report=True,
+            question="How sure can you be of Cpk?",
+        ),
+        Panel(
+            "readings",
+            "Over time",
+            over_time,
+            LIMITS,
+            when=has_order,
+            in_report=True,
+            question="Is the process steady?",
+        ),
+        replace(prior_tab(judgement.prior_matters), controls=PRIOR, when=counted),
+        working_tab(_either(judgement.working, working)),
     ],
     [
         Example("8 defects in 100", START),
@@ -172,9 +223,13 @@ PAGE = Page(
             "history",
             real=True,
         ),
+        Example("Shaft diameters, in subgroups (made up)", {**START, **example("shafts")}),
+        Example("Fill weights that drift (made up)", {**START, **example("jars")}),
+        Example("Flatness, which is skewed (made up)", {**START, **example("plates")}),
     ],
-    unseen=[STORY],
-    models={"items": rule.ITEMS, "units": rule.UNITS},
-    consequences=suit_unit,
+    unseen=[STORY, only(measured, PART)],
+    models={"items": rule.ITEMS, "units": rule.UNITS, "readings": READINGS},
+    consequences=_consequences,
+    reframed=lambda s: CAPABLE if measured(s) else None,
     model_menu=MEASURE,
 )
