@@ -7,7 +7,7 @@ from bayeslab.core import editing, intake
 from bayeslab.core.display import scene_of
 from bayeslab.core.intake import Tables
 from bayeslab.core.page import Page
-from bayeslab.data.mapping.sense import names_a_test, sensible
+from bayeslab.data.mapping.sense import is_evident, sensible
 from bayeslab.data.sample import Purpose
 from bayeslab.errors import InputError, Question
 from bayeslab.inference.kinds import Kind
@@ -19,6 +19,9 @@ _QUESTIONS: dict[tuple[Purpose, Kind], str] = {
     ("lots", "rate"): "Is the defect rate over a limit?",
     ("lots", "count"): "Are the defects per unit over a limit?",
     ("lots", "measurement"): "Are the parts within their limits?",
+    ("groups", "rate"): "Which group really has the best rate?",
+    ("groups", "measurement"): "Which group really has the best average?",
+    ("line", "measurement"): "Does one rise or fall with the other?",
     ("estimate", "rate"): "What is the rate?",
     ("estimate", "measurement"): "What is the average?",
     ("estimate", "count"): "How often does it happen?",
@@ -65,11 +68,7 @@ def _on_page(page: Page, tables: Tables) -> Iterator[Offer]:
     kinds = [kind for kind in intake.KIND_NAMES if kind in intake.kinds_of(page)]
     for rank, (kind, columns) in enumerate(sensible(survey, kinds)):
         words = intake.in_words(columns, kind, purpose)
-        evident = {
-            "arms": len(tables) > 1 or names_a_test(survey, columns),
-            "lots": True,
-            "estimate": rank == 0,
-        }[purpose]
+        evident = is_evident(survey, kind, columns, first=rank == 0)
         if len(tables) > 1:
             words += ", with a table for each group"
         elif purpose == "estimate" and survey.arms:

@@ -99,7 +99,8 @@ def shared_name(headers: tuple[str, ...]) -> str:
     """ "Weight (g)" for "Weight 1 (g)" to "Weight 5 (g)". "x1" to "x5" are just readings."""
     stems = {" ".join(re.sub(r"[_#]?\d+", " ", header).split()) for header in headers}
     stem = stems.pop()
-    unnamed = stems or len(stem) < 2 or set(known.words(stem)) <= {*known.IDENTIFIERS, "column"}
+    labels = {*known.IDENTIFIERS, *known.MEMBERS, "column"}
+    unnamed = stems or len(stem) < 2 or set(known.words(stem)) <= labels
     return "Reading" if unnamed else stem
 
 

@@ -68,6 +68,8 @@ TALLIES = _listed("count frequency freq n")
 HEADCOUNTS = _listed("users visitors people respondents customers votes responses qty")
 PERCENTS = _listed("% percent pct percentage")
 SHARES = ("rate", *PERCENTS, *_listed("share ctr cr cvr ppm yield"))
+#: A rate so named is no share of a total.
+NO_SHARES = _listed("per heart pulse hourly daily pay flow growth interest")
 FREQUENCIES = (*TALLIES, *_listed("vote number total anzahl"))
 GAPS = _listed("wait waiting gap interval between lifetime")
 WAITS = (*GAPS, *_listed("duration delay time seconds minutes hours days"))
@@ -148,6 +150,8 @@ MARGINS = _listed("moe margin")
 ERRORS = (*_listed("sei error err uncertainty vi"), *MARGINS)
 LOWER_ENDS = _listed("lower low lo lcl lci lb lwr ll l")
 UPPER_ENDS = _listed("upper high hi ucl uci ub upr ul u")
+#: The ends of a 95% interval, as statistical programs head them.
+QUANTILES = ("2.5%", "97.5%")
 #: Beside a row's readings, these are worked out from them.
 SUMMARIES = (*MEANS, *_listed("bar median range r sd stdev std s sum total min max n count"))
 
@@ -155,8 +159,8 @@ SUMMARIES = (*MEANS, *_listed("bar median range r sd stdev std s sum total min m
 CAUSES = _listed(
     "x predictor independent input dose dosage concentration conc spend spent budget advertising "
     "ad ads marketing hours experience age years temperature temp speed size area sqft mileage "
-    "rainfall fertilizer fertiliser load force voltage engine carat height time price length "
-    "weight"
+    "months weeks days minutes rainfall fertilizer fertiliser load force voltage engine carat "
+    "height time price length weight"
 )
 EFFECTS = _listed(
     "y response dependent output outcome result target sales sold revenue profit score grade "
@@ -167,12 +171,17 @@ DIMENSIONS = _listed(
     "measurement measured reading actual value diameter dia od length width height thickness depth "
     "weight mass volume fill bore radius torque hardness strength resistance viscosity mm g"
 )
+#: A table with a column so named is likely to be of manufactured parts.
+INSPECTED = _listed(
+    "part piece serial subgroup diameter dia od bore thickness fill torque hardness"
+)
 SUBGROUPS = _listed("subgroup sample batch lot group sg set hour time shift")
 #: A column so named says what each row measures.
 FEATURES = _listed("feature characteristic dimension parameter property attribute measure variable")
 CONTROL_LIMITS = _listed("ucl lcl cl control")
 LOWER_LIMITS = _listed("lower low lo min minimum minus")
 UPPER_LIMITS = _listed("upper high hi max maximum plus")
+EXTREMES = _listed("min max minimum maximum low high")
 TOLERANCES = _listed("tolerance tol deviation dev")
 SPECIFICATION = frozenset(
     LOWER_LIMITS

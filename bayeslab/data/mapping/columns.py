@@ -59,7 +59,7 @@ class Columns:
     same_items: bool | None = None
     # Whether a unit counts once, as a success if any of its rows is one.
     any_row: bool | None = None
-    # Whether rates of 1 or less, under a name with "%", are percentages.
+    # Whether rates are percentages, where their name and their size leave it open.
     percent: bool | None = None
     # How many the shares of categories are out of.
     total: int | None = None

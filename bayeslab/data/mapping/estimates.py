@@ -51,6 +51,8 @@ def standard_errors(source: Source, columns: Columns, values: Floats) -> Floats 
 
 
 def _from_margins(source: Source, margins: Floats, name: str, remark: str) -> Floats:
-    level = int(found[0]) if (found := re.search(r"(?<![\d.])(50|68|80|89|9\d)\b", name)) else 95
+    level = (
+        int(found[0]) if (found := re.search(r"(?<![\d.])(50|68|80|89|9\d)(?![\d.])", name)) else 95
+    )
     source.account.remark(f"{remark} a {level}% interval")
     return floats(margins / special.ndtri(0.5 + level / 200))

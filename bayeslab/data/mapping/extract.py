@@ -6,17 +6,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import special
 
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping import groups as grouping
 from bayeslab.data.mapping import recount
+from bayeslab.data.mapping.characteristic import one_characteristic
 from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.outcomes import are_usual
 from bayeslab.data.mapping.predictor import read_predictor
 from bayeslab.data.mapping.readers import READERS
 from bayeslab.data.mapping.source import Source
 from bayeslab.data.mapping.specification import limits_of, stated_in_rows
+from bayeslab.data.nouns import shared_name
 from bayeslab.data.reading.dates import AmbiguousDate, are_dates
 from bayeslab.data.sample import Labels, Purpose, Sample
 from bayeslab.errors import InputError, Question, quoted
@@ -26,7 +27,6 @@ from bayeslab.inference.variation import Units, groups_differ
 
 # Under this share, a count with no telling name is taken to be of defects.
 _SURELY_DEFECTS = 0.3
-_MOST_OPTIONS = 30
 
 
 def extract(
@@ -41,7 +41,7 @@ def extract(
         raise InputError("There is no table yet. Choose a file or a sheet.")
     source = Source(tables, columns)
     account = source.account
-    source.leave_out_totals(statistics_too=kind != "category")
+    source.leave_out_totals(statistics_too=kind != "category", by_sums=purpose != "line")
     source.apply_filter()
     of_parts = (purpose, kind) == ("lots", "measurement")
     stated = stated_in_rows(source, columns) if of_parts else {}
@@ -102,19 +102,19 @@ def extract(
         currency=source.currency(columns.value),
         errors=None if read.errors is None else read.errors[used],
         predictor=None if predictor is None else predictor[used],
-        value_name=source.title(columns.value),
-        predictor_name=source.title(columns.predictor) if columns.predictor else "",
+        value_name=_value_name(source, columns),
+        predictor_name=source.title(columns.predictor, "x") if columns.predictor else "",
     )
-    if read.block is not None:
-        as_groups = purpose == "groups"
-        sample = recount.side_by_side(sample, read.block[used], columns, as_groups=as_groups)
     if of_parts:
-        sample = _one_characteristic(sample, source, columns)
-        sample = replace(sample, limits=limits_of(source, columns, stated))
+        sample = one_characteristic(sample, source, columns)
+        sample = replace(sample, limits=limits_of(source, columns, stated, values))
     elif purpose == "lots" and columns.filter_column and columns.filter_values is None:
         name = columns.filter_column
         _unless_they_differ(sample, grouping.in_use(source.segments(name), used), name)
-    if columns.frequency and times is not None:
+    if read.block is not None:
+        as_groups = purpose == "groups"
+        sample = recount.side_by_side(sample, read.block[used], columns, as_groups=as_groups)
+    elif columns.frequency and times is not None:
         sample = recount.repeated(sample, times[used], columns.frequency)
     elif columns.same_items:
         sample = recount.classes_together(sample)
@@ -124,37 +124,10 @@ def extract(
     return grouping.many_groups(sample, columns) if purpose == "groups" else sample
 
 
-def _one_characteristic(sample: Sample, source: Source, columns: Columns) -> Sample:
-    """A length and a width are never judged together, nor two machines unasked if they differ."""
-    if name := columns.filter_column:
-        labels = grouping.in_use(source.segments(name), source.account.used)
-        options: dict[object, str] = {label: label for label in labels.names[:_MOST_OPTIONS]}
-        if len(options) > 1 and known.fit(name, known.FEATURES):
-            message = f"{quoted(name)} names several things that were measured. Which one?"
-            raise Question(message, "filter_values", options)
-        places = np.searchsorted(source.account.rows[source.account.used], sample.rows)
-        if columns.filter_values is None and _lie_apart(sample.values, labels.codes[places]):
-            raise Question(
-                f"The readings differ by {quoted(name)}. Which one do you want to judge?",
-                "filter_values",
-                {**options, (): "All together"},
-            )
-    ids = sample.ids
-    return replace(sample, ids=grouping.subgroups_in_runs(ids)) if ids else sample
-
-
-def _lie_apart(values: Floats, codes: Indices) -> bool:
-    """By more than chance (the F test), and by enough to matter beside their own scatter."""
-    counts = np.bincount(codes)
-    if not 1 < len(counts) < len(values):
-        return False
-    values = values - values.mean()
-    means = np.bincount(codes, values) / np.maximum(counts, 1)
-    between, within = counts @ means**2, np.sum((values - means[codes]) ** 2)
-    chance = special.betainc(
-        (len(values) - len(counts)) / 2, (len(counts) - 1) / 2, within / (between + within or 1)
-    )
-    return bool(between > 0.1 * within and chance < 0.01)
+def _value_name(source: Source, columns: Columns) -> str:
+    if columns.across:
+        return shared_name((columns.value, *columns.across))
+    return source.title(columns.value, "y" if columns.predictor else "Value")
 
 
 def _unless_they_differ(sample: Sample, sources: Labels, name: str) -> None:

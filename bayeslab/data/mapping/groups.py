@@ -62,17 +62,6 @@ def _nothing_to_weigh(sample: Sample, columns: Columns) -> str:
     )
 
 
-def subgroups_in_runs(ids: Ids) -> Ids:
-    """Subgroups 1 to 4 of Monday are not those of Tuesday, so each run of a label is one."""
-    starts = np.flatnonzero(np.diff(ids.codes, prepend=-1))
-    lengths = np.diff(starts, append=len(ids.codes))
-    if len(starts) < 1.5 * len(ids.names) or np.quantile(lengths, 0.2) < 2:
-        return ids
-    names = np.asarray(ids.names, dtype=object)[ids.codes[starts]]
-    codes = np.repeat(np.arange(len(starts)), lengths)
-    return Ids(codes, cast(Sequence[object], names), "subgroups")
-
-
 def set_strays_aside(account: Account, arms: Labels, sizes: Floats) -> None:
     """A label such as "unknown" with next to no traffic is no arm, and must not delay a verdict."""
     used = account.used

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping import roles
@@ -12,21 +13,27 @@ from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.doubts import asking, is_telling
 from bayeslab.data.mapping.groups import FEWEST_GROUPS, MOST_GROUPS
 from bayeslab.data.mapping.outcomes import are_usual
+from bayeslab.data.mapping.predictor import gives_places
 from bayeslab.data.mapping.profile import Profile, missing_code, name_of, named
 from bayeslab.data.mapping.proposal import Survey
 from bayeslab.data.mapping.roles import Candidates, Measured, Sign
-from bayeslab.data.mapping.wide import like_columns, stem_of
+from bayeslab.data.mapping.shorthand import interval_ends
+from bayeslab.data.mapping.wide import like_columns, outcomes_into_rows, stem_of
 from bayeslab.errors import InputError, Question, quoted
 from bayeslab.inference.kinds import Kind
+
+_MEMBERS = known.MEMBERS + known.SUBGROUPS
 
 
 class GroupsSurvey(Survey):
     """Rows of totals or of estimates, single observations, or a column for each group."""
 
+    reshapes = (*Survey.reshapes, interval_ends, outcomes_into_rows)
+
     def _look_over(self) -> None:
         self._labels = [c for c in self._filled if _can_name_groups(c)]
-        figures = [c for c in self._filled if c not in self._labels and not _tells_when(c)]
-        if not self._labels and len(figures) > 1 and _numbers_groups(figures[0]):
+        figures = [c for c in self._filled if c not in self._labels and not tells_when(c)]
+        if not self._labels and len(figures) > 1 and _numbers_groups(*figures):
             self._labels = [figures.pop(0)]
         # A total that happens to rise from row to row is no id.
         sure = [c for c in figures if not c.is_id]
@@ -67,10 +74,11 @@ class GroupsSurvey(Survey):
             rest = [c for c in rest if c.is_count and columns.size and not columns.positive]
         if not rest:
             return None
-        if not ("value" in chosen or is_telling(value) or value.is_share or value.outcomes):
+        is_plain = is_telling(value) or (kind == "rate" and (value.outcomes or not value.is_count))
+        if not (is_plain or "value" in chosen):
             return asking("Which column holds the result?", "value", self._numeric)
         if columns.size and "size" not in chosen and not known.fit(columns.size, known.TRIALS):
-            totals = [c for c in (self.profile(columns.size), *rest) if roles.is_out_of(value, c)]
+            totals = [c for c in (self.profile(columns.size), *rest) if _is_out_of(value, c)]
             if len(totals) > 1:
                 return asking(f"What is {quoted(value.name)} out of?", "size", totals)
         return None
@@ -79,24 +87,29 @@ class GroupsSurvey(Survey):
         return ""
 
     def _measured(self, kind: Kind, value: str | None) -> Measured:
-        values = [self.profile(value)] if value else self._usable
-        columns = self._usable
-        if kind == "rate" and not value and not self._numeric:
-            values = [*values, *(c for c in self._filled if c.outcomes and c not in values)]
-        groups = self._names(None)
+        columns = [c for c in self._usable if not c.fit(known.SDS)] or self._usable
+        # Beside numbers, two labels such as "male" and "female" are no result unless tallied.
+        any_labels = not self._numeric or named(self._numeric, known.TALLIES)
+        values = [
+            c
+            for c in columns
+            if c.is_numeric or any_labels or are_usual(c.outcomes) or c.fit(self._wanted)
+        ]
+        values = [self.profile(value)] if value else values or columns
+        groups = self._names(None) if kind == "rate" else None
         count = len(groups.labels.names) if groups else 1
-        found = roles.measured(Candidates(values, columns, self._wanted, count), kind)
-        if kind == "measurement":
-            # Here several rows of one group are its readings, however few rows there are.
-            return roles.measured(Candidates(values, columns, self._wanted), kind)
-        is_lone = found.sign == Sign.FAR_FETCHED and found.size and not self._has_repeats()
-        if is_lone:
+        numbers = [c for c in values if c.is_numeric] or values
+        found = roles.measured(Candidates(numbers, columns, self._wanted, count), kind)
+        if found.sign < Sign.UNMISTAKABLE:
+            found = roles.measured(Candidates(values, columns, self._wanted, count), kind)
+        if kind != "rate" or found.sign > Sign.FAR_FETCHED:
+            return found
+        if found.size and not self._has_repeats():
             return replace(found, sign=Sign.SHAPE)
-        if found.sign <= Sign.FAR_FETCHED:
-            counts = [c for c in columns if c.is_count and c.numbers.max() > 1]
-            total = named(counts, known.TRIALS) or next(iter(counts), None)
-            for share in (c for c in values if total and c is not total and _is_a_rate(c, total)):
-                return Measured(Sign.NAMED, share, total)
+        for total in sorted(filter(_could_be_sizes, columns), key=lambda c: -c.fit(known.TRIALS)):
+            for share in values:
+                if share is not total and not share.is_count and _is_out_of(share, total):
+                    return Measured(Sign.NAMED, share, total)
         return found
 
     def _rates(self, chosen: Mapping[str, Any]) -> Columns:
@@ -107,13 +120,16 @@ class GroupsSurvey(Survey):
             others=None if chosen.get("size") else name_of(found.others),
             positive=found.positive,
             missing=missing_code(self.table[found.value.name]),
+            percent=_is_in_percent(found.value) or None,
         )
         guess = self._with_outcome(replace(guess, **chosen), found.value)
         return replace(guess, **{**chosen, "value": found.value.name})
 
     def _means(self, chosen: Mapping[str, Any]) -> Columns:
         numeric = self._numeric
-        lower, upper = named(numeric, known.LOWER_ENDS), named(numeric, known.UPPER_ENDS)
+        by_name = {c.name.replace(" ", ""): c for c in numeric}
+        lower = named(numeric, known.LOWER_ENDS) or by_name.get(known.QUANTILES[0])
+        upper = named(numeric, known.UPPER_ENDS) or by_name.get(known.QUANTILES[1])
         if not (lower and upper) or lower is upper:
             lower = upper = None
         rest = [c for c in numeric if c not in (lower, upper)]
@@ -129,6 +145,8 @@ class GroupsSurvey(Survey):
             value = self.profile(chosen.get("value") or value.name)
             guess = Columns(value.name, empty="skip")
             is_mean = value.fit(known.MEANS) > 0
+            if not size and len(rest) == 2:  # "Mean, SD, pupils"
+                size = next((c for c in rest if c is not value and _could_be_sizes(c)), None)
             is_error = spread and known.is_standard_error(spread.name)
             if spread and size and size is not value and (is_mean or not is_error):
                 guess = replace(guess, size=size.name, sd=spread.name)
@@ -145,18 +163,24 @@ class GroupsSurvey(Survey):
         return replace(guess, **{**chosen, "value": guess.value})
 
     def _across(self, value: Profile) -> Columns:
-        """Like columns are the groups, unless they are numbered readings of each row's group."""
+        """Like columns are the groups, unless they are successive readings of each row's group."""
         block = [c for c in self._numeric if not c.fit(known.SUMMARIES + known.COMPARISONS)]
-        numbered = like_columns(block)
+        series = like_columns(block)
+        if gives_places(pd.Series([c.name for c in block], dtype="str")):
+            series = block
         names = self._names(None)
-        if numbered and names and not known.fit(stem_of(numbered[0].name), known.MEMBERS):
-            first, *others = (c.name for c in numbered)
+        if names and (tells_when(names) or (names.is_numeric and not names.fit(_MEMBERS))):
+            names = None
+        if len(series) > 1 and names and not known.fit(stem_of(series[0].name), known.MEMBERS):
+            first, *others = (c.name for c in series)
             return Columns(first, across=tuple(others), group=names.name)
         said = (*known.TRIALS, *known.EXPOSURES, *known.MEASUREMENTS, *self._wanted)
         # "A" to "F" are names, although "D" alone can count defects.
-        plain = [c for c in block if len(c.name) == 1 or not c.fit(said)]
-        block = numbered or (plain if len(plain) == len(block) else [])
-        if len(block) < FEWEST_GROUPS or (self._has_repeats() and not numbered):
+        are_names = all(len(c.name) == 1 or not c.fit(said) for c in block)
+        spreads = [float(np.std(c.numbers)) for c in block] or [0.0]
+        are_alike = not names or (not names.repeats and max(spreads) < 5 * min(spreads))
+        block = series or (block if are_names and are_alike else [])
+        if len(block) < FEWEST_GROUPS:
             return Columns(value.name)
         return Columns(block[0].name, across=tuple(c.name for c in block[1:]))
 
@@ -175,7 +199,7 @@ class GroupsSurvey(Survey):
             is_record = bool(said) and said <= known.IDENTIFIERS | known.RECORDS
             return (
                 distinct >= FEWEST_GROUPS,
-                not _tells_when(column),
+                not tells_when(column),
                 column.cells.count() > 0.8 * len(column.cells),
                 summed or column.repeats,
                 distinct <= MOST_GROUPS,
@@ -186,12 +210,11 @@ class GroupsSurvey(Survey):
                 not column.is_numeric,
             )
 
-        labels = self._labels or [c for c in self._filled if _tells_when(c)]
-        best = max((c for c in labels if c.name not in used), key=merit, default=None)
-        return best
+        labels = self._labels or [c for c in self._filled if tells_when(c)]
+        return max((c for c in labels if c.name not in used), key=merit, default=None)
 
 
-def _tells_when(column: Profile) -> bool:
+def tells_when(column: Profile) -> bool:
     said = set(known.words(column.name)) - known.ID_WORDS
     numbered = column.is_numeric and any(map(str.isdigit, column.name))  # "Week 8" holds results.
     return column.holds_dates or (bool(said) and said <= known.CALENDAR and not numbered)
@@ -199,7 +222,9 @@ def _tells_when(column: Profile) -> bool:
 
 def _can_name_groups(column: Profile) -> bool:
     if not column.is_numeric:
-        return not (are_usual(column.outcomes) or column.holds_dates or len(column.outcomes) == 2)
+        # Among compass points, N and S are not "no" and "success".
+        is_result = len(column.labels.names) <= 3 or column.fit(known.SUCCESSES + known.UNWANTED)
+        return not (column.holds_dates or (column.outcomes and is_result))
     stem = [word for word in known.words(column.name) if word not in known.ID_WORDS]
     # "Store" and "Ward no." are labels; "Stores", "No. of stores" and "Store 3" are figures.
     is_member = len(stem) == 1 and stem[0] in known.MEMBERS and not column.name.startswith("#")
@@ -207,28 +232,40 @@ def _can_name_groups(column: Profile) -> bool:
     return bool(column.identifies or is_member) and not (column.numbers % 1).any()
 
 
-def _numbers_groups(column: Profile) -> bool:
-    """Under a name that says nothing, groups are numbered 1, 2, 3, and each number recurs."""
-    distinct = np.unique(column.numbers)
+def _numbers_groups(column: Profile, *others: Profile) -> bool:
+    """Whether whole numbers under a name that says nothing recur as the numbers of groups do."""
     if not column.is_count or is_telling(column) or column.fit(known.TRIALS):
         return False
-    in_runs = (np.diff(column.numbers) >= 0).all() or np.ptp(
-        np.bincount(column.labels.codes + 1)[1:]
-    ) == 0
+    distinct, times = np.unique(column.numbers, return_counts=True)
+    in_order = (np.diff(column.numbers) >= 0).all() or np.ptp(times) == 0
+    from_one = distinct[0] == 1 and distinct[-1] == len(distinct)
+    # Counts of successes, once sorted, recur in order too.
+    are_counts = any(other.is_count and roles.is_out_of(column, other) for other in others)
+    recur = FEWEST_GROUPS <= len(distinct) <= len(column.numbers) / 2
+    return bool(recur and ((in_order and from_one) or ((in_order or from_one) and not are_counts)))
+
+
+def _could_be_sizes(column: Profile) -> bool:
+    return column.is_count and bool(column.numbers.max() > 1)
+
+
+def _is_in_percent(column: Profile) -> bool:
+    """Such as a pass rate of 45, with no sign to say so."""
+    if not column.is_numeric or column.is_share or column.fit(known.NO_SHARES):
+        return False
     return bool(
-        FEWEST_GROUPS <= len(distinct) <= len(column.numbers) / 2
-        and distinct[0] == 1
-        and distinct[-1] == len(distinct)
-        and in_runs
+        column.fit(known.SHARES) and column.numbers.min() >= 0 and column.numbers.max() <= 100
     )
 
 
-def _is_a_rate(share: Profile, total: Profile) -> bool:
-    """A batting average is one, as it gives whole hits. Any other average is not."""
-    if not share.is_share or not share.fit(known.MEANS + known.QUANTITIES):
-        return share.is_share
-    counts = share.values * total.values
-    return bool(np.nanmax(np.abs(counts - np.rint(counts)) - 0.0005 * total.values) <= 1e-9)
+def _is_out_of(value: Profile, total: Profile) -> bool:
+    """A batting average is a rate, as it gives whole hits. Any other average is not."""
+    if value.is_count:
+        return roles.is_out_of(value, total)
+    if not (value.is_share and value.fit(known.MEANS + known.QUANTITIES)):
+        return value.is_share or _is_in_percent(value)
+    counts = value.values * total.values
+    return not (np.abs(counts - np.rint(counts)) > 0.0005 * total.values + 1e-9).any()
 
 
 def _whether_errors(value: Profile, rest: list[Profile]) -> Question | None:

@@ -13,10 +13,11 @@ from bayeslab.data.mapping.doubts import asking, which_date
 from bayeslab.data.mapping.outcomes import are_usual
 from bayeslab.data.mapping.profile import Profile, missing_code, name_of, named
 from bayeslab.data.mapping.proposal import Survey
-from bayeslab.data.mapping.roles import Sign
-from bayeslab.data.mapping.specification import part_of_specification
+from bayeslab.data.mapping.roles import Measured, Sign
+from bayeslab.data.mapping.specification import gives_both_limits, part_of_specification
 from bayeslab.data.mapping.wide import lie_together, like_columns
-from bayeslab.errors import InputError
+from bayeslab.data.reading.cells import keys_of
+from bayeslab.errors import InputError, quoted
 from bayeslab.inference.kinds import Kind
 
 _FIRST_ROWS = 2000
@@ -42,18 +43,23 @@ class InspectionSurvey(Survey):
         if not (first.is_numeric and (value or first in self._numbers)):
             return Sign.NONE
         rate, count = self._measured("rate", value), self._measured("count", value)
-        if columns.sd or columns.lower or columns.upper or columns.tolerance:
-            return Sign.STATED if columns.sd or not (rate.size or rate.others) else Sign.NAMED
-        if not _is_measured(first) or first.fit(known.SHARES + known.EXPOSURES[:-3]):
-            return min(super().sign(kind, value), Sign.FAR_FETCHED) or Sign.FAR_FETCHED
-        if rate.sign > Sign.POSSIBLE and not (rate.size or rate.others):
+        is_summed = bool(rate.size or rate.others)
+        if columns.sd and columns.size:
+            return Sign.STATED
+        if columns.lower or columns.upper or columns.tolerance:
+            return Sign.NAMED if is_summed and rate.sign == Sign.UNMISTAKABLE else Sign.STATED
+        if columns.across and not known.counts_things(first.name) and _are_readings(first):
+            return Sign.UNMISTAKABLE
+        if not _is_measured(first):
+            return Sign.FAR_FETCHED
+        if rate.sign > Sign.POSSIBLE and not is_summed and _is_a_verdict(rate):
             return rate.sign  # Beside a pass or a fail, the page's own setting decides.
-        if max(rate.sign, count.sign) >= Sign.COUNT_NAMED and first not in (
-            rate.value,
-            count.value,
-        ):
+        others = [found for found in (rate, count) if found.value is not first]
+        if any(found.sign >= Sign.COUNT_NAMED for found in others):
             return Sign.POSSIBLE
-        return Sign.NAMED
+        # A count that is sometimes zero may be of defects, under a name that we do not know.
+        may_be_defects = count in others and count.value.is_count and not count.value.outcomes
+        return Sign.FAR_FETCHED if may_be_defects and 0 in count.value.numbers else Sign.NAMED
 
     def columns(self, kind: Kind, chosen: Mapping[str, Any]) -> Columns:
         if kind == "measurement":
@@ -66,25 +72,38 @@ class InspectionSurvey(Survey):
     def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> InputError | None:
         if kind != "measurement":
             return super().doubt(columns, kind, chosen)
-        if "value" not in chosen and not columns.sd:
-            taken = columns.value, *columns.across
-            rivals = [c for c in self._characteristics() if c.name not in taken]
-            value = self.profile(columns.value)
-            if columns.across or _is_named(value):
-                rivals = [c for c in rivals if _is_named(c)]
-            if rivals:
-                offered = [c for c in self._numbers if c in rivals or c is value]
-                question = asking("Which measurement do you want to judge?", "value", offered)
-                if columns.across:
-                    del question.options[value.name]
-                    question.options[taken] = f"{taken[0]} to {taken[-1]}"
-                return question
+        if "value" not in chosen and not columns.sd and (doubt := self._which(columns)):
+            return doubt
         return None if "date" in chosen else which_date(self._filled, columns)
+
+    def _which(self, columns: Columns) -> InputError | None:
+        value, taken = self.profile(columns.value), (columns.value, *columns.across)
+        if value.fit(known.MEANS):
+            return InputError(
+                f"{quoted(value.name)} holds averages, which vary less than single parts do. Give"
+                " the readings themselves, or add each row's count and standard deviation."
+            )
+        if value.is_share and value.fit(known.DEFECTS):
+            return InputError(
+                f"{quoted(value.name)} is a rate. Add a column of how many were inspected."
+            )
+        rivals = [c for c in self._characteristics() if c.name not in taken]
+        if columns.across or _is_named(value):
+            rivals = [c for c in rivals if _is_named(c)]
+        if not rivals:
+            return None
+        offered = [c for c in self._numbers if c in rivals or (c is value and not columns.across)]
+        together = taken if columns.across else tuple(c.name for c in offered)
+        more: dict[object, str] = {}
+        if columns.across or (lie_together(offered) and not any(map(_is_named, offered))):
+            more = {together: f"{together[0]} to {together[-1]}, as readings of one thing"}
+        return asking("Which measurement do you want to judge?", "value", offered, more)
 
     def _characteristics(self) -> list[Profile]:
         """The columns of readings, without what is worked out from them or counted beside them."""
         varied = [c for c in self._numbers if len(c.labels.names) > 1] or self._numbers
-        own = [c for c in varied if not c.fit(known.SUMMARIES)] or varied
+        own = [c for c in varied if not c.fit(known.SUMMARIES)]
+        own = own or [c for c in varied if c.fit(known.MEANS)] or varied
         return [c for c in own if _is_measured(c)] or own
 
     def _measurements(self, chosen: Mapping[str, Any]) -> Columns:
@@ -135,8 +154,9 @@ class InspectionSurvey(Survey):
     def _specification(self, value: Profile) -> dict[str, Any]:
         """The columns that state this measurement's limits, and not another's."""
         own = set(known.words(value.name))
-        others = {word for c in self._numbers for word in known.words(c.name)} - own
-        others -= {word for c in self._numbers for word in known.words(c.name) if len(word) < 3}
+        others = {
+            word for c in self._numbers for word in known.words(c.name) if len(word) > 2
+        } - own
         found: dict[str, Profile] = {}
         for column, part in self._stated.items():
             if not others & set(known.words(column.name)) - known.SPECIFICATION:
@@ -148,6 +168,8 @@ class InspectionSurvey(Survey):
         are_offsets &= all(end.fit(known.TOLERANCES) for end in ends)
         if ends:
             found.pop("tolerance", None)
+        elif "tolerance" in found and gives_both_limits(str(found["tolerance"].labels.names[0])):
+            return {"tolerance": found["tolerance"].name}
         if not ("nominal" in found and are_offsets and (ends or "tolerance" in found)):
             found.pop("nominal", None)
             found.pop("tolerance", None)
@@ -163,14 +185,7 @@ class InspectionSurvey(Survey):
 def _states(column: Profile) -> str:
     """The part of the specification that a column holds. "Max" can also be a row's largest."""
     part = part_of_specification(column.name)
-    is_bare = not set(known.words(column.name)) - {
-        "min",
-        "max",
-        "minimum",
-        "maximum",
-        "low",
-        "high",
-    }
+    is_bare = set(known.words(column.name)) <= set(known.EXTREMES)
     varies = column.is_numeric and len(column.labels.names) > max(1, len(column.cells) / 3)
     has_digits = column.is_numeric or column.cells.astype("str").str.contains(r"\d").any()
     return "" if (is_bare and varies) or not has_digits else part
@@ -193,12 +208,25 @@ def _is_named(column: Profile) -> bool:
 
 
 def _is_measured(column: Profile) -> bool:
-    if known.counts_things(column.name) and column.is_count:
-        return False
-    if _is_named(column) or (column.numbers % 1).any() or column.numbers.min() < 0:
-        return True
-    sized = column.fit(known.TRIALS + known.EXPOSURES + known.DEFECTS)
-    return not sized and bool(0 < np.std(column.numbers) < _STEADY * np.mean(column.numbers))
+    is_counted = known.counts_things(column.name) or column.fit(known.TRIALS + known.DEFECTS)
+    return _is_named(column) or (not (is_counted and column.is_count) and _are_readings(column))
+
+
+def _are_readings(column: Profile) -> bool:
+    numbers = column.numbers
+    steady = 0 < np.std(numbers) < _STEADY * np.mean(numbers)
+    return bool(steady or (numbers % 1).any() or numbers.min() < 0)
+
+
+def _is_a_verdict(rate: Measured) -> bool:
+    """Unlike yes and no under a name such as "night shift"."""
+    yes_or_no = {word for pair in known.YES_NO for word in pair}
+    labels = set(keys_of(tuple(rate.value.outcomes)))
+    return (
+        rate.sign == Sign.UNMISTAKABLE
+        or not labels <= yes_or_no
+        or rate.value.name.startswith("Column ")
+    )
 
 
 def _divider(columns: list[Profile], value: Profile) -> Profile | None:

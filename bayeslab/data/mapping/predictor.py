@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.source import Source
-from bayeslab.data.reading.cells import labels_of, numbers_of, text_of
+from bayeslab.data.reading.cells import numbers_of, text_of
 from bayeslab.data.reading.dates import are_dates
-from bayeslab.data.vocabulary import DATES, NO_NUMBER, words
+from bayeslab.data.reading.numerals import says_no_number
+from bayeslab.data.vocabulary import DATES, words
 from bayeslab.errors import InputError, quoted
-from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.numerics.arrays import Floats, floats
 
 _MONTHS = {name.lower(): at for at, name in enumerate(calendar.month_name) if name}
 _MONTHS |= {name[:3]: at for name, at in _MONTHS.items()} | {"sept": 9}
@@ -56,10 +57,8 @@ def read_predictor(
         return np.asarray(since - start, dtype=np.float64), days
     if is_numeric or not gives_places(first):
         return source.numbers(name, quoted(name)), None
-    labels = labels_of(cells.where(account.used))
-    places = np.append(_places(pd.Series(labels.names, dtype="str")), np.nan)[labels.codes]
-    blank = np.array([*(label.lower() in NO_NUMBER for label in labels.names), True])
-    account.leave_out_empty(blank[labels.codes], quoted(name))
+    places = places_of(cells)
+    account.leave_out_empty(cells.isna().to_numpy() | says_no_number(text_of(cells)), quoted(name))
     account.refuse(
         np.isnan(places),
         lambda at: (
@@ -73,6 +72,14 @@ def read_predictor(
             places[used] = _across_new_year(places[used])
         account.remark(f"{quoted(cells.iloc[start])} counts as {places[start]:g}")
     return places, None
+
+
+def places_of(cells: pd.Series) -> Floats:
+    """Each cell's number, or the one that its label stands for, or else NaN."""
+    codes, labels = cells.factorize()
+    numbers = numbers_of(pd.Series(labels))[0]
+    places = np.where(np.isnan(numbers), _places(pd.Series(labels, dtype="str")), numbers)
+    return floats(np.append(places, np.nan)[codes])
 
 
 def _places(labels: pd.Series) -> Floats:

@@ -26,6 +26,7 @@ class Profile:
     def __init__(self, name: str, cells: pd.Series) -> None:
         self.name, self.cells = name, cells
         values, words = numbers_of(cells)
+        values = np.clip(values, -1e100, 1e100)  # So that their squares stay finite.
         self.values = np.where(
             np.isin(values, [c for c in _MISSING_CODES if c < 0]), np.nan, values
         )

@@ -1,6 +1,6 @@
 """A first reading of a table, for the user to correct."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Any
@@ -34,13 +34,18 @@ from bayeslab.inference.kinds import Kind
 _FEWEST_UNITS = 8
 _MOST_UNDATED = 0.05
 
+Reshape = Callable[[pd.DataFrame, list[Profile], Purpose], pd.DataFrame | None]
+
 
 class Survey:
     """A table's columns, looked over once for every kind of data that they might hold."""
 
+    #: What is tried, in turn, to bring a table into the usual layout.
+    reshapes: Sequence[Reshape] = (*IN_CELLS, *ACROSS)
+
     def __init__(self, table: pd.DataFrame, purpose: Purpose, *, one_arm: bool = False) -> None:
         self.grouped, columns = purpose == "arms" and not one_arm, profiles(table)
-        for reshape in (*IN_CELLS, *([] if one_arm else ACROSS)):
+        for reshape in IN_CELLS if one_arm else self.reshapes:
             if (reshaped := reshape(table, columns, purpose)) is not None:
                 table, columns = reshaped, profiles(reshaped)
         #: The table, with a row for each observation or total even if it came otherwise.

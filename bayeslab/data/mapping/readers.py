@@ -73,6 +73,8 @@ def _rates(source: Source, columns: Columns) -> Read:
         source.account.leave_out_empty(trials == 0, "trials")
         return Read(counted * trials, trials, tallied=True)
     trials = source.counts(columns.size, "total")
+    has_some = numbers_of(source.cells(columns.value))[0] > 0
+    source.account.leave_out_empty((trials == 0) & ~has_some, "trials")
     if whole := _whole_of_rates(source, columns):
         successes = np.rint(source.amounts(columns.value, "rate") / whole * trials)
     else:
@@ -92,6 +94,9 @@ def _rates(source: Source, columns: Columns) -> Read:
 def _whole_of_rates(source: Source, columns: Columns) -> int | None:
     rates = numbers_of(source.cells(columns.value))[0]
     whole = whole_of(rates, columns.value)
+    if whole is None and columns.percent:
+        source.account.remark(f"{quoted(columns.value)} is taken to be in percent")
+        return 100
     if whole != 1 or not known.fit(columns.value, known.PERCENTS):
         return whole
     if "%" in str(source.cells(columns.value, typed=True).iloc[int(np.nanargmax(rates))]):
@@ -189,7 +194,8 @@ def _waits(source: Source, columns: Columns) -> Read:
 def _measurements(source: Source, columns: Columns) -> Read:
     if columns.across:
         block = source.block((columns.value, *columns.across))
-        return Read(block[:, 0], block=block)
+        means = np.nansum(block, axis=1) / np.maximum(np.isfinite(block).sum(axis=1), 1)
+        return Read(means, block=block)
     money = known.fit(columns.value, known.MONEY_WORDS)
     zeros = _zeros(source, columns, 0 if money else _MANY_GAPS)
     what = quoted(columns.value) if columns.predictor else "value"

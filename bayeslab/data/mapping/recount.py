@@ -9,7 +9,6 @@ from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.groups import in_use
 from bayeslab.data.mapping.outcomes import are_usual
-from bayeslab.data.nouns import shared_name
 from bayeslab.data.reading.limits import MAX_ROWS
 from bayeslab.data.sample import Ids, Labels, Sample
 from bayeslab.errors import InputError, Question, quoted
@@ -105,8 +104,8 @@ def side_by_side(sample: Sample, block: Floats, columns: Columns, *, as_groups: 
     if as_groups and not sample.groups:
         labels = Labels(places, (columns.value, *columns.across))
         order = np.argsort(places, kind="stable")
-        return replace(sample.at(order), groups=in_use(labels, order), value_name="Value")
-    return replace(sample, value_name=shared_name((columns.value, *columns.across)))
+        return replace(sample.at(order), groups=in_use(labels, order))
+    return sample
 
 
 def classes_together(sample: Sample) -> Sample:

@@ -1,15 +1,41 @@
 """Which readings of a table are worth suggesting to someone who has not said what it holds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from enum import IntEnum
+
+import numpy as np
 
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.mapping.groups import FEWEST_GROUPS
+from bayeslab.data.mapping.many import tells_when
 from bayeslab.data.mapping.outcomes import are_usual, names_the_bad
+from bayeslab.data.mapping.pairs import LineSurvey, Use, leaning
 from bayeslab.data.mapping.proposal import Survey
 from bayeslab.data.mapping.roles import Sign
+from bayeslab.data.mapping.specification import states_limits
+from bayeslab.data.sample import Purpose
+from bayeslab.inference.arms.comparison import MOST_ARMS
 from bayeslab.inference.kinds import Kind
 
 _FEWEST_ROWS = 5
+# With fewer groups than this, there is little for each to learn from the others.
+_MANY = 5
+# The correlation from which figures plainly follow the time.
+_TREND = 0.7
+_LOTS = ("subgroup", "sample", "lot", "batch")
+
+
+class Standing(IntEnum):
+    """How a table stands to a page's question."""
+
+    UNSUITED = 0
+    ALLOWED = 1
+    EVIDENT = 2
+
+
+def _standing(*, allowed: object, evident: object = True) -> Standing:
+    return Standing(bool(allowed) + bool(allowed and evident))
 
 
 def sensible(survey: Survey, kinds: Sequence[Kind]) -> Iterator[tuple[Kind, Columns]]:
@@ -27,20 +53,23 @@ def sensible(survey: Survey, kinds: Sequence[Kind]) -> Iterator[tuple[Kind, Colu
         if taken and not (holds_up and len(value.cells) >= _FEWEST_ROWS):
             continue
         if value.name not in taken and _measures(survey, kind, columns):
-            taken |= {columns.value, columns.size, columns.others, columns.sd}
+            taken |= {columns.value, columns.size, columns.others, columns.sd, *columns.across}
             summed |= bool(columns.size or columns.others)
-            if _suits_the_purpose(survey, kind, columns):
+            if _STANDINGS[survey.purpose](survey, kind, columns):
                 yield kind, columns
 
 
-def names_a_test(survey: Survey, columns: Columns) -> bool:
-    """Whether the groups are plainly meant to be compared, and are not just any labels."""
-    return bool(survey.arms or known.fit(columns.group or "", known.GROUPS))
+def is_evident(survey: Survey, kind: Kind, columns: Columns, *, first: bool) -> bool:
+    """Whether the table is plainly about this reading, and does not merely allow it."""
+    standing = _STANDINGS[survey.purpose](survey, kind, columns)
+    return standing == Standing.EVIDENT and (first or survey.purpose != "estimate")
 
 
 def _measures(survey: Survey, kind: Kind, columns: Columns) -> bool:
     """Whether the value is a result, and not something that tells the rows apart."""
     value = survey.profile(columns.value)
+    if columns.across or columns.predictor:
+        return True
     said = set(known.words(value.name))
     is_contact = said & known.CONTACTS and said <= known.CONTACTS | known.ID_WORDS
     if value.is_id or value.holds_dates or is_contact:
@@ -62,15 +91,81 @@ def _is_the_rest_of_a_success(survey: Survey, columns: Columns) -> bool:
     )
 
 
-def _suits_the_purpose(survey: Survey, kind: Kind, columns: Columns) -> bool:
-    if survey.purpose == "lots":
-        if _is_the_rest_of_a_success(survey, columns):
-            return False
-        if kind == "rate":
-            return columns.counts == "defects" or (columns.counts == "good" and not survey.arms)
-        return kind == "count" and names_the_bad(columns.value)
-    if survey.purpose == "arms" and survey.grouped:
-        # One number for each label is a tally, with nothing to say how much it could vary.
-        group = columns.group and survey.profile(columns.group)
-        return bool(group and (columns.size or columns.others or group.repeats))
-    return True
+def _to_arms(survey: Survey, kind: Kind, columns: Columns) -> Standing:
+    if not (survey.grouped and columns.group):
+        return _standing(allowed=not survey.grouped)
+    group = survey.profile(columns.group)
+    is_a_test = survey.arms or group.fit(known.GROUPS)
+    # One number for each label is a tally, with nothing to say how much it could vary.
+    return _standing(
+        allowed=columns.size or columns.others or group.repeats,
+        evident=is_a_test and len(group.labels.names) <= MOST_ARMS,
+    )
+
+
+def _to_lots(survey: Survey, kind: Kind, columns: Columns) -> Standing:
+    if kind == "measurement":
+        has_limits = (
+            columns.lower or columns.upper or columns.tolerance or states_limits(survey.table)
+        )
+        in_subgroups = known.fit(columns.unit or "", _LOTS)
+        of_parts = any(known.fit(name, known.INSPECTED) for name in survey.table.columns)
+        return _standing(
+            allowed=has_limits or in_subgroups or of_parts,
+            evident=has_limits or (in_subgroups and (of_parts or columns.across)),
+        )
+    if _is_the_rest_of_a_success(survey, columns):
+        return Standing.UNSUITED
+    if kind == "rate":
+        are_good = columns.counts == "good" and not survey.arms
+        return _standing(allowed=columns.counts == "defects" or are_good)
+    return _standing(allowed=names_the_bad(columns.value))
+
+
+def _to_groups(survey: Survey, kind: Kind, columns: Columns) -> Standing:
+    has_errors = columns.error or columns.lower
+    if not columns.group:
+        count = len(columns.across) + 1
+        names = columns.value, *columns.across
+        are_members = columns.across and all(known.fit(name, known.MEMBERS) for name in names)
+        return _standing(allowed=has_errors or are_members, evident=has_errors or count >= _MANY)
+    group = survey.profile(columns.group)
+    count = len(group.labels.names)
+    is_summed = has_errors or (columns.size and not columns.positive) or columns.others
+    # Days, lots and the arms of a test have pages of their own.
+    is_taken = tells_when(group) or group.fit(_LOTS)
+    is_taken = is_taken or (group is survey.arms and count < _MANY)
+    is_named = not group.is_numeric or group.fit(known.MEMBERS)
+    is_all = len(survey.table.columns) == 2
+    return _standing(
+        allowed=has_errors or (count >= FEWEST_GROUPS and is_named and not is_taken),
+        evident=has_errors or (count >= _MANY and (is_summed or is_all or columns.across)),
+    )
+
+
+def _to_a_line(survey: Survey, kind: Kind, columns: Columns) -> Standing:
+    assert isinstance(survey, LineSurvey)
+    x, y = survey.profile(columns.predictor or columns.value), survey.profile(columns.value)
+    uses = survey.uses
+    if len(y.numbers) < _FEWEST_ROWS or uses.get(y) != Use.FIGURE or survey.holds_totals():
+        return Standing.UNSUITED
+    figures = [column for column, use in uses.items() if use == Use.FIGURE]
+    if uses[x] == Use.FIGURE:
+        are_all = len(figures) == 2 and len(survey.table.columns) <= 3
+        is_result = y.fit(known.DEFECTS) or survey.arms
+        return _standing(
+            allowed=True, evident=not is_result and (are_all or leaning(x) > 0 > leaning(y))
+        )
+    order = np.arange(len(y.numbers))
+    follows = not x.repeats and abs(np.corrcoef(order, y.numbers)[0, 1]) > _TREND
+    is_unnamed = x.name.startswith("Column ") and len(survey.table.columns) == 2
+    return _standing(allowed=uses[x] == Use.TIME or (is_unnamed and follows), evident=follows)
+
+
+_STANDINGS: Mapping[Purpose, Callable[[Survey, Kind, Columns], Standing]] = {
+    "estimate": lambda *_: Standing.EVIDENT,
+    "arms": _to_arms,
+    "lots": _to_lots,
+    "groups": _to_groups,
+    "line": _to_a_line,
+}

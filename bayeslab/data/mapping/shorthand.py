@@ -11,6 +11,7 @@ import pandas as pd
 
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.outcomes import are_usual, counted_label, names_the_bad, names_the_good
+from bayeslab.data.mapping.predictor import places_of
 from bayeslab.data.mapping.profile import Profile
 from bayeslab.data.reading.cells import keys_of, labels_of, rows_labelled
 from bayeslab.data.reading.table import REMARKS
@@ -21,6 +22,7 @@ from bayeslab.errors import InputError, quoted
 _NUMBER = r"-?\d+(?:\.\d+)?"
 _PLUS_OR_MINUS = rf"({_NUMBER})\s*(?:±|\+/?-)\s*({_NUMBER})"
 _OUT_OF = r"(\d+)\s*(?:/|of|out of)\s*(\d+)"
+_BETWEEN = rf"[(\[]?\s*({_NUMBER})\s*(?:[,;–-]|to)\s*({_NUMBER})\s*[)\]]?"
 _LABELS = (*known.DATES, *known.GROUPS)
 _RESULTS = (*known.CONVERSIONS, *known.UNWANTED)
 
@@ -67,6 +69,38 @@ def _two_numbers(table: pd.DataFrame, columns: list[Profile], _: Purpose) -> pd.
             cells = {column.name: found[0], "Total": found[1]}
             return _with(table, cells, f"{quoted(column.name)} gives a count and its total")
     return None
+
+
+def interval_ends(table: pd.DataFrame, columns: list[Profile], _: Purpose) -> pd.DataFrame | None:
+    """Such as "(1.2, 3.4)" or "1.2 to 3.4", under a name such as "95% CI"."""
+    for column in columns:
+        if column.fit(("ci", "interval")) and not column.is_numeric:
+            cells = table[column.name].astype("str").str.replace("−", "-")
+            found = cells.str.extract(f"^{_BETWEEN}$")
+            if found[0].notna().any():
+                # A cell of another form stays, for its row to be named.
+                ends = {"Lower": found[0].fillna(cells), "Upper": found[1]}
+                named = {f"{end} end of {column.name}": each for end, each in ends.items()}
+                remark = f"{quoted(column.name)} gives both ends"
+                return _with(table, named, remark).drop(columns=column.name)
+    return None
+
+
+def year_and_month(table: pd.DataFrame, columns: list[Profile], _: Purpose) -> pd.DataFrame | None:
+    """A date that is spread over two columns, or with the day, three."""
+    parts = {" ".join(known.words(column.name)): column for column in columns}
+    if not {"year", "month"} <= parts.keys() or "date" in parts or not parts["year"].is_numeric:
+        return None
+    numbers = {"day": np.ones(len(table))} | {
+        part: places_of(table[parts[part].name])
+        for part in ("year", "month", "day")
+        if part in parts
+    }
+    days = pd.to_datetime(pd.DataFrame(numbers, table.index), errors="coerce")
+    if days.isna().mean() > 0.5:
+        return None
+    cells = {"Date": days.dt.strftime("%Y-%m-%d")}
+    return _with(table, cells, "the year and the month make the date")
 
 
 def _marks(table: pd.DataFrame, columns: list[Profile], purpose: Purpose) -> pd.DataFrame | None:
@@ -141,11 +175,14 @@ def _checklist(
     return _with(table, cells, f"an item is defective if it fails any of the {len(checks)} checks")
 
 
-def _labels_once(table: pd.DataFrame, columns: list[Profile], _: Purpose) -> pd.DataFrame | None:
+def _labels_once(
+    table: pd.DataFrame, columns: list[Profile], purpose: Purpose
+) -> pd.DataFrame | None:
     """A group or lot that is named on its first row only."""
+    names = known.GROUPS + {"groups": known.MEMBERS, "lots": known.FEATURES}.get(purpose, ())
     for column in columns:
         cells = table[column.name]
-        if (column.identifies or column.fit(known.GROUPS)) and pd.notna(cells.iloc[0]):
+        if (column.identifies or column.fit(names)) and pd.notna(cells.iloc[0]):
             given = cells.dropna()
             if not 1 < len(given) <= len(cells) / 2:
                 continue

@@ -1,5 +1,6 @@
 """The chosen columns of one or more tables, read and checked cell by cell."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -20,6 +21,7 @@ from bayeslab.data.reading.cells import (
 from bayeslab.data.reading.dates import days_of
 from bayeslab.data.reading.numerals import currency_in, says_no_number, usual_unit
 from bayeslab.data.reading.table import MONEY_COLUMNS
+from bayeslab.data.reading.text import matches
 from bayeslab.data.reading.totals import closing_rows, total_rows
 from bayeslab.data.sample import Labels
 from bayeslab.data.typed import parse_number
@@ -37,6 +39,7 @@ class Source:
     def __init__(self, tables: Mapping[str, pd.DataFrame], columns: Columns) -> None:
         self._tables, self._columns = tables, columns
         self.account = Account(tables)
+        self.first_table = next(iter(tables.values()))
 
     def cells(self, name: str, *, typed: bool = False) -> pd.Series:
         """A column of all the tables. With `typed`, numbers keep the file's spelling."""
@@ -50,14 +53,14 @@ class Source:
             parts = [pd.Series(pd.array(text_of(part), dtype="str")) for part in parts]
         return pd.concat(parts, ignore_index=True).rename(name)
 
-    def first_column(self) -> pd.Series:
-        return next(iter(self._tables.values())).iloc[:, 0]
-
-    def title(self, name: str) -> str:
+    def title(self, name: str, unnamed: str) -> str:
         """A column's name for an axis, with the unit that only its cells give."""
-        cells = self.cells(name, typed=True).iloc[:100]
-        unit = self.currency(name) or usual_unit(text_of(cells).drop_null())
-        said = not unit or unit in name or name.endswith((")", "]")) or currency_in(name)
+        cells = text_of(self.cells(name, typed=True).iloc[:100]).drop_null()
+        unit = self.currency(name) or usual_unit(cells)
+        name = unnamed if re.fullmatch(r"Column \d+", name) else name
+        if matches(cells, ".*%").any():  # 5% is read as 0.05.
+            return f"{re.sub(r'[ (]*%[)]?', '', name)} (as a fraction)".strip()
+        said = not unit or unit in name.split() or name.endswith((")", "]")) or currency_in(name)
         return name if said else f"{name} ({unit})"
 
     def currency(self, name: str) -> str:
@@ -68,8 +71,8 @@ class Source:
         } - {""}
         return str(found.pop()) if len(found) == 1 else ""
 
-    def leave_out_totals(self, *, statistics_too: bool) -> None:
-        found = [total_rows(table) for table in self._tables.values()]
+    def leave_out_totals(self, *, statistics_too: bool, by_sums: bool) -> None:
+        found = [total_rows(table, by_sums=by_sums) for table in self._tables.values()]
         if statistics_too:
             for totals, (key, table) in zip(found, self._tables.items(), strict=True):
                 totals |= closing_rows(table, str(self._column(key, self._columns.value).name))

@@ -15,7 +15,6 @@ from bayeslab.data.mapping.outcomes import are_usual
 from bayeslab.data.mapping.profile import Profile
 from bayeslab.data.mapping.roles import are_opposite
 from bayeslab.data.reading.cells import column_of
-from bayeslab.data.reading.layout import is_value
 from bayeslab.data.reading.table import MONEY_COLUMNS, REMARKS
 from bayeslab.data.reading.totals import closing_rows, total_rows
 from bayeslab.data.sample import Purpose
@@ -26,13 +25,11 @@ _MOST_FIGURES = 8
 _COLUMNS_ARE = {"lots": "Lot", "groups": "Group"}
 #: The column that is added to tie a row's "before" to its "after".
 PAIR = "Pair id"
-_ALONG_A_LINE = "the values run along a line, and are numbered from its left"
+ALONG_A_LINE = "the values run along a line, and are numbered from its left"
 _PARTS = re.compile(r"[A-Z]?[a-z]+|[^\W\d_]+|\d+|%")
 
 
-def _row_into_column(
-    table: pd.DataFrame, columns: list[Profile], _: Purpose
-) -> pd.DataFrame | None:
+def row_into_column(table: pd.DataFrame, columns: list[Profile], _: Purpose) -> pd.DataFrame | None:
     """A list along one line, or several such lines that each start with their name."""
     if not all(column.name.startswith("Column ") for column in columns):
         return None
@@ -45,7 +42,7 @@ def _row_into_column(
     if not names.is_unique:
         return None
     turned = pd.DataFrame(cells.to_numpy().T, np.arange(cells.shape[1]) + 1, list(names))
-    turned.attrs[REMARKS] = (_ALONG_A_LINE,)
+    turned.attrs[REMARKS] = (ALONG_A_LINE,)
     return turned.infer_objects()
 
 
@@ -69,8 +66,9 @@ def like_columns(columns: Sequence[Profile]) -> list[Profile]:
     for column in columns:
         if re.search(r"\d", column.name):
             by_stem[stem_of(column.name)].append(column)
-    block = max(by_stem.values(), key=len, default=[])
-    return block if len(block) > 1 else []
+    stem = max(by_stem, key=lambda stem: len(by_stem[stem]), default="")
+    # Two columns with no header are more likely a count and its total.
+    return by_stem[stem] if len(by_stem[stem]) >= (3 if stem == "column" else 2) else []
 
 
 def lie_together(columns: Sequence[Profile]) -> bool:
@@ -78,24 +76,6 @@ def lie_together(columns: Sequence[Profile]) -> bool:
     middles = [np.median(column.numbers) for column in columns]
     spread = np.median([np.std(column.numbers) for column in columns])
     return bool(np.ptp(middles) <= 5 * spread or len(columns[0].numbers) < 3)
-
-
-def _two_lines(
-    table: pd.DataFrame, columns: list[Profile], purpose: Purpose
-) -> pd.DataFrame | None:
-    """x along one line and y along the next. The first may have been taken for a header."""
-    lines = table.to_numpy().tolist()
-    if not all(column.name.startswith("Column ") for column in columns):
-        lines.insert(0, ["" if c.name.startswith("Column ") else c.name for c in columns])
-    if purpose != "line" or len(lines) != 2 or len(columns) < 3:
-        return None
-    titled = not is_value(str(lines[1][0]))
-    names = [str(line[0]) if titled else "" for line in lines]
-    names = [name or axis for name, axis in zip(names, "xy", strict=True)]
-    cells = {name: line[titled:] for name, line in zip(names, lines, strict=True)}
-    turned = pd.DataFrame(cells, np.arange(len(columns) - titled) + 1)
-    turned.attrs[REMARKS] = (_ALONG_A_LINE,)
-    return turned
 
 
 def _figures_into_columns(
@@ -111,7 +91,13 @@ def _figures_into_columns(
     results = [name for name in names if known.fit(name, _RESULTS)]
     two_outcomes = len(names) == 2 and are_opposite(*names)
     is_funnel = purpose == "arms" and first.fit(known.FUNNELS)
-    figures = two_outcomes or is_funnel or (sizes and results and len({*sizes, *results}) > 1)
+    has_errors = purpose == "groups" and any(map(known.is_standard_error, names))
+    figures = (
+        has_errors
+        or two_outcomes
+        or is_funnel
+        or (sizes and results and len({*sizes, *results}) > 1)
+    )
     if len(names) < len(table) or not figures:
         return None
     if not all(c.is_numeric and not c.fit((*known.TRIALS, *_RESULTS)) for c in rest):
@@ -165,6 +151,23 @@ def _arms_into_rows(
     return stacked
 
 
+def outcomes_into_rows(
+    table: pd.DataFrame, columns: list[Profile], _: Purpose
+) -> pd.DataFrame | None:
+    """A column of yes and no for each of many groups, with nothing beside them but an id."""
+    names = [c.name for c in columns if not (c.is_id or c.holds_dates)]
+    if len(names) < 3 or not all(are_usual(c.outcomes) for c in columns if c.name in names):
+        return None
+    rows = table.loc[~total_rows(table), names]
+    rows.attrs = {}
+    turned = rows.set_axis(range(len(names)), axis=1).melt(ignore_index=False).dropna()
+    turned = pd.DataFrame(
+        {"Group": np.take(names, turned["variable"].astype(int)), "Outcome": turned["value"]}
+    ).infer_objects()
+    turned.attrs[REMARKS] = ("each group's cells are read as rows of their own",)
+    return turned
+
+
 def _is_comparison(column: Profile) -> bool:
     """Such as "Lift (%)", and unlike "Total visitors"."""
     return set(known.words(column.name) or "?") <= set(known.COMPARISONS)
@@ -208,4 +211,4 @@ def _figures_by_arm(columns: list[Profile], words: Set[str]) -> dict[str, dict[s
     return whole if _are_names(arms) else {}
 
 
-ACROSS = (_two_lines, _row_into_column, _figures_into_columns, _arms_into_rows)
+ACROSS = (row_into_column, _figures_into_columns, _arms_into_rows)

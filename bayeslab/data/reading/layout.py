@@ -32,6 +32,8 @@ class Layout:
     #: Rows above the header that look like data, by their number in the file.
     passed_over: tuple[int, ...] = ()
     remarks: tuple[str, ...] = ()
+    #: The first few cells that are filled, in each row above the header.
+    details: tuple[tuple[str, ...], ...] = ()
 
     def names(self, width: int) -> list[str]:
         """A different name for each column."""
@@ -97,7 +99,8 @@ def find_layout(head: Sequence[Row], header: int | None = None) -> Layout:
     # Under a name that spans several columns, each has its own.
     spanned = any(rows[start - 1][at] and not rows[chosen][at] for at in body.numeric)
     lowest = start - 1 if spanned and not _gives_units(rows[start - 1]) else chosen
-    return Layout(_names(rows, lowest, head), start, passed_over, remarks)
+    details = tuple(tuple(filter(None, row))[:12] for at, row in rows.items() if at < chosen)
+    return Layout(_names(rows, lowest, head), start, passed_over, remarks, details)
 
 
 class _Body:
@@ -156,8 +159,10 @@ class _Body:
         return not any(map(is_value, row)) and any(new) and (words > 1 or lacks_id)
 
     def is_named_by_numbers(self, row: Row) -> bool:
-        """Such as "Lot, 1, 2, 3" or "Region, 2023, 2024"."""
+        """Such as "Lot, 1, 2, 3", "Region, 2023, 2024" or "Estimate, 2.5%, 97.5%"."""
         cells = [row[at] for at in self.numeric]
+        if {cell.replace(" ", "") for cell in cells} >= set(known.QUANTILES):
+            return not all(map(is_value, cells))
         if len(cells) > 1 and re.fullmatch(r"(19|20)\d\d", cells[0]):
             return cells == [str(int(cells[0]) + step) for step in range(len(cells))]
         return (

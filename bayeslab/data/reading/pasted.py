@@ -33,6 +33,10 @@ _COUNT = rf"((?!\d+ \d)(?:{ANY_NUMBER})(?<!\))|(?i:n/?a))"
 _COUNTED = re.compile(
     rf"(?:({_LABEL})(?: +[-–] +| +\(?)|([^\t:=]+)[:=] *(?<!\d:)){_COUNT}\)?|(\d+) +({_LABEL})"
 )
+_PLAIN = r"-?(?:\d{1,20}(?:\.\d{0,20})?|\.\d{1,20})"
+_POINT = re.compile(rf"[(\[] ?({_PLAIN}) ?[,;] ?({_PLAIN}) ?[)\]]")
+# A comma with no space after it may be a decimal one, and is left to the other readers.
+_SERIES = re.compile(rf"([^\W\d][^:=\t]{{0,60}}?) ?[:=] *\[?((?:{_PLAIN}[,;]? +)*+{_PLAIN})\]?")
 
 
 def read_pasted(
@@ -50,8 +54,10 @@ def read_pasted(
     data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
     if not data.strip():
         raise InputError("Nothing is pasted yet. Paste a list of values, or cells from a sheet.")
-    if layout != "list" and len(data) < _HEAD and (counted := _as_counts(data.decode())):
-        grid = read_delimited(counted.encode(), decimal=decimal, separator="\t")
+    if layout != "list" and (
+        cells := _as_points(data.decode()) or (len(data) < _HEAD and _as_counts(data.decode()))
+    ):
+        grid = read_delimited(cells.encode(), decimal=decimal, separator="\t")
     elif layout != "table" and (listed := _as_list(data.strip().strip(b"[]"), layout)):
         grid = read_column(*listed)
     else:
@@ -73,6 +79,19 @@ def list_on_one_line(data: bytes) -> Grid | None:
             # Different words are a header, and a few numbers may be one row of totals.
             if len(items) > 3 and (len(set(items)) < len(items) or all(map(is_value, items))):
                 return read_column(*listed)
+    return None
+
+
+def _as_points(text: str) -> str | None:
+    """ "(1, 2), (2, 4)", or the lines "x: 1, 2" and "y: 2, 4", as two columns, with tabs."""
+    text = text.strip()
+    points = _POINT.findall(text)
+    if len(points) > 1 and not _POINT.sub("", text).strip("[],; \t\n"):
+        return "\n".join(map("\t".join, [("x", "y"), *points]))
+    lines = [_SERIES.fullmatch(line.strip()) for line in text.split("\n", 2)]
+    series = [[line[1], *re.split("[,; ]+", line[2].strip(" ,"))] for line in lines if line]
+    if len(lines) == len(series) == 2 and len(series[0]) == len(series[1]) > 3:
+        return "\n".join(map("\t".join, zip(*series, strict=True)))
     return None
 
 

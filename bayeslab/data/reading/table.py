@@ -36,6 +36,8 @@ from bayeslab.inference.numerics.arrays import Floats, Mask
 LEFT_OUT = "left_out"
 #: The key in a table's `attrs` of clauses about its reading, such as "2 hidden rows are included".
 REMARKS = "remarks"
+#: The key in a table's `attrs` of the rows above its header, such as "LSL, 9.95".
+DETAILS = "details"
 #: The key in a table's `attrs` of the currency of each column that is money.
 MONEY_COLUMNS = "currencies"
 
@@ -150,7 +152,7 @@ def typed_table(
     spellings = Spellings(table, spelled)
     remarks = (*grid.layout.remarks, *grid.remarks)
     table.attrs = {LEFT_OUT: left_out, REMARKS: remarks, SPELLINGS: spellings}
-    table.attrs[MONEY_COLUMNS] = currencies
+    table.attrs |= {MONEY_COLUMNS: currencies, DETAILS: grid.layout.details}
     if len(table) > _LARGE:
         pa.default_memory_pool().release_unused()  # Or the server keeps the parser's scratch space.
     return table

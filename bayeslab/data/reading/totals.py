@@ -27,8 +27,8 @@ def is_total(cell: str) -> bool:
     return re.fullmatch(_TOTAL, cell) is not None
 
 
-def total_rows(table: pd.DataFrame) -> Mask:
-    """Which rows are labelled as a total, in any column."""
+def total_rows(table: pd.DataFrame, *, by_sums: bool = True) -> Mask:
+    """Which rows are labelled as a total, in any column; `by_sums`, also a last that adds up."""
     totals = np.zeros(len(table), dtype=np.bool_)
     for name in table.select_dtypes(exclude=["number", "bool", "datetime"]):
         text = text_of(table[name])
@@ -39,7 +39,8 @@ def total_rows(table: pd.DataFrame) -> Mask:
         if found.any() and name != table.columns[0]:
             found &= ~_have_own_ids(table.iloc[:, 0], found)
         totals |= found | _subtotals(text, str(name))
-    totals[-1:] |= _ends_in_its_sum(table[~totals] if totals.any() else table) and not totals[-1]
+    if by_sums and not totals[-1:].any():
+        totals[-1:] = _ends_in_its_sum(table[~totals] if totals.any() else table)
     return totals
 
 

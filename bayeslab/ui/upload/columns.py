@@ -116,6 +116,14 @@ def column_menu(store: UploadStore, reading: Reading, role: str) -> None:
         choose(store, role, st.selectbox, label, now, options, names={None: "None"})
 
 
+def swap_button(store: UploadStore, reading: Reading) -> None:
+    def swap() -> None:
+        store.choose("value", reading.columns.predictor)
+        store.choose("predictor", reading.columns.value)
+
+    st.button("Swap x and y", on_click=swap)
+
+
 def menus(store: UploadStore, reading: Reading, kinds: list[Kind]) -> None:
     table, columns, data = next(iter(reading.tables.values())), reading.columns, reading.model.data
 

@@ -11,13 +11,12 @@ from bayeslab.core.rows import Rows
 from bayeslab.core.scene import strong
 from bayeslab.core.settings import Origin, Settings
 from bayeslab.data.mapping.columns import ROLES
-from bayeslab.errors import InputError, Question
 from bayeslab.ui import widgets
 from bayeslab.ui.upload import columns
 from bayeslab.ui.upload.asked import ask_and_confirm
 from bayeslab.ui.upload.figures import summary_figures
 from bayeslab.ui.upload.kept import KeptRows
-from bayeslab.ui.upload.questions import show_questions
+from bayeslab.ui.upload.questions import putting_questions
 from bayeslab.ui.upload.server import drop_streamlits_copies, visitors_store
 from bayeslab.ui.upload.store import UploadStore
 from bayeslab.ui.upload.tables import file_tables, pasted_table
@@ -94,12 +93,14 @@ def _data_form(visit: Visit) -> DataForm:
 
 
 def _from_table(visit: Visit, store: UploadStore, pasted: bool) -> None:
-    source, asked, outcome = st.container(), st.container(gap="xsmall"), st.container()
     reading = None
-    try:
+    with putting_questions(store) as (source, outcome):
         with source:
             form = _data_form(visit)
-            tables = pasted_table(store) if pasted else file_tables(store, form.purpose == "arms")
+            if pasted:
+                tables = pasted_table(store, may_be_a_list=form.purpose not in ("groups", "line"))
+            else:
+                tables = file_tables(store, form.purpose == "arms")
         if not tables:
             with source:
                 widgets.remark(f"{form.hint} Your rows stay in this visit, and go into no link.")
@@ -115,14 +116,7 @@ def _from_table(visit: Visit, store: UploadStore, pasted: bool) -> None:
         rows = store.once("rows", about, reading.rows)
         settings = editing.with_rows(visit.page, reading.settings, rows)
         with outcome.container(border=True):
-            _offer(visit, store, rows, settings)
-    except Question as question:
-        store.questions[question.keyword] = question
-    except InputError as error:
-        with outcome:
-            widgets.message(str(error))
-    with asked:
-        show_questions(store)
+            _offer(visit, store, reading, rows, settings)
     if reading or not pasted:
         with st.expander("Change"), st.container(horizontal=True):
             if reading:
@@ -149,7 +143,9 @@ def _reading(visit: Visit, store: UploadStore, tables: intake.Tables) -> intake.
     return intake.reading(page, visit.settings, tables, looked_over, choices)
 
 
-def _offer(visit: Visit, store: UploadStore, rows: Rows, settings: Settings) -> None:
+def _offer(
+    visit: Visit, store: UploadStore, reading: intake.Reading, rows: Rows, settings: Settings
+) -> None:
     """What the table was taken to say, and the button that uses it."""
     model = visit.page.model(settings)
     assert model
@@ -163,6 +159,8 @@ def _offer(visit: Visit, store: UploadStore, rows: Rows, settings: Settings) -> 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if arms and data.purpose == "arms":
             columns.choose(store, "control", st.selectbox, "The control", arms.names[0], arms.names)
+        if reading.columns.predictor and rows.sample.days is None:
+            columns.swap_button(store, reading)
         # A direction or a split describes one test. A limit is the user's, whatever the lot.
         whose: Origin = "rows" if data.purpose == "arms" else "user"
         if confirmed := ask_and_confirm(visit, data, settings, whose):

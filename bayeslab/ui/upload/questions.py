@@ -1,6 +1,10 @@
 """What a file does not settle, asked in plain words."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from bayeslab.data.typed import parse_number
 from bayeslab.errors import InputError, Question
@@ -8,7 +12,22 @@ from bayeslab.ui import widgets
 from bayeslab.ui.upload.store import UploadStore
 
 
-def show_questions(store: UploadStore) -> None:
+@contextmanager
+def putting_questions(store: UploadStore) -> Iterator[tuple[DeltaGenerator, DeltaGenerator]]:
+    """Places for a table's source and for its outcome. What reading it raises is put between."""
+    source, asked, outcome = st.container(), st.container(gap="xsmall"), st.container()
+    try:
+        yield source, outcome
+    except Question as question:
+        store.questions[question.keyword] = question
+    except InputError as error:
+        with outcome:
+            widgets.message(str(error))
+    with asked:
+        _show_questions(store)
+
+
+def _show_questions(store: UploadStore) -> None:
     """Each stays on show once answered, so that the answer can be changed."""
     for keyword, question in list(store.questions.items()):
         (widgets.remark if keyword in store.choices else widgets.message)(str(question))

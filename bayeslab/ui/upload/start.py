@@ -8,12 +8,12 @@ import streamlit as st
 from bayeslab.core import editing, intake
 from bayeslab.core.offers import Offer, offers
 from bayeslab.core.page import HIDE
-from bayeslab.errors import InputError, Question
+from bayeslab.errors import InputError
 from bayeslab.topics.contents import FOR_A_FILE, page_at
 from bayeslab.ui import address, shell, widgets
 from bayeslab.ui.upload import columns
 from bayeslab.ui.upload.dialog import SOURCES, choice_of_source, forget_button, open_dialog, use
-from bayeslab.ui.upload.questions import show_questions
+from bayeslab.ui.upload.questions import putting_questions
 from bayeslab.ui.upload.server import visitors_store
 from bayeslab.ui.upload.store import UploadStore
 from bayeslab.ui.upload.tables import file_tables, pasted_table
@@ -38,8 +38,7 @@ def _dialog(visit: Visit) -> None:
     store = visitors_store()
     store.show_on(visit)
     pasted = choice_of_source(store, SOURCES[:2]) == "Paste"
-    source, asked, outcome = st.container(), st.container(gap="xsmall"), st.container()
-    try:
+    with putting_questions(store) as (source, outcome):
         with source:
             tables = pasted_table(store) if pasted else file_tables(store, several=True)
         with outcome:
@@ -47,13 +46,6 @@ def _dialog(visit: Visit) -> None:
                 _questions(store, tables)
             else:
                 widgets.remark(_HINT)
-    except Question as question:
-        store.questions[question.keyword] = question
-    except InputError as error:
-        with outcome:
-            widgets.message(str(error))
-    with asked:
-        show_questions(store)
     if store.files and not pasted:
         with st.expander("Change how the file is read"), st.container(horizontal=True):
             columns.reading_menus(store)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Collection, Hashable
 from itertools import count
+from typing import Any
 
 import streamlit as st
 
@@ -12,7 +13,7 @@ from bayeslab.core.formats import listed
 from bayeslab.core.intake import READING_KEYWORDS, Tables, read_files
 from bayeslab.data import read_pasted, sheet_names
 from bayeslab.data.reading.limits import MEGABYTE, check_bytes, check_shape
-from bayeslab.errors import InputError
+from bayeslab.errors import InputError, Question
 from bayeslab.ui import widgets
 from bayeslab.ui.upload.columns import choose
 from bayeslab.ui.upload.kept import KeptFile
@@ -66,7 +67,9 @@ def _read(
         return store.once("tables", (inputs, *options.items()), afresh)
 
 
-def pasted_table(store: UploadStore) -> Tables:
+def pasted_table(store: UploadStore, *, may_be_a_list: bool = True) -> Tables:
+    """Where a list would be of no use, a block of numbers is a table without our asking."""
+
     def arrived(key: str) -> None:
         text = st.session_state[key]
         store.pasted = None
@@ -86,10 +89,12 @@ def pasted_table(store: UploadStore) -> Tables:
         in_box = store.keep(
             "text",
             st.text_area,
-            "A list, or cells copied from a spreadsheet",
+            "A list, or cells copied from a spreadsheet"
+            if may_be_a_list
+            else "Cells copied from a spreadsheet, or a line for each row",
             start="",
             key=key,
-            placeholder="37.1, 37.3, 36.9",
+            placeholder="37.1, 37.3, 36.9" if may_be_a_list else None,
             max_chars=MOST_PASTED,
             on_change=arrived,
             args=(key,),
@@ -103,13 +108,17 @@ def pasted_table(store: UploadStore) -> Tables:
     if not in_box:
         widgets.remark(f"Open: {_PASTED}, which is too long to show. New text replaces it.")
     _make_room(store, [pasted])
-    return _read(
-        store,
-        _PASTED,
-        lambda **options: {_PASTED: read_pasted(pasted.content.unpacked().decode(), **options)},
-        "decimal",
-        "layout",
-    )
+
+    def read(**options: Any) -> Tables:
+        text = pasted.content.unpacked().decode()
+        try:
+            return {_PASTED: read_pasted(text, **options)}
+        except Question as question:
+            if may_be_a_list or question.keyword != "layout":
+                raise
+            return {_PASTED: read_pasted(text, layout="table", **options)}
+
+    return _read(store, (_PASTED, may_be_a_list), read, "decimal", "layout")
 
 
 def _refuse_long_text() -> None:
