@@ -18,6 +18,7 @@ from bayeslab.inference.arms import (
     odds_ratio,
     ratio,
 )
+from bayeslab.inference.capability import capability
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.counts import Counts
 from bayeslab.inference.distributions.dirichlet import Dirichlet
@@ -34,8 +35,10 @@ from bayeslab.inference.distributions.points import Points
 from bayeslab.inference.distributions.product import TruncatedBeta
 from bayeslab.inference.distributions.student import StudentT
 from bayeslab.inference.hypotheses import bayes_rule
+from bayeslab.inference.line import allowance_for, fit_line
 from bayeslab.inference.observations import Events, Misreported, Readings, Serials, Trials, Waits
 from bayeslab.inference.plans import Plan, smallest_plan
+from bayeslab.inference.pooling import pool_means, pool_rates, pool_readings
 
 # Names whose modules load pandas or Plotly are imported when they are first used.
 _LAZY = {
@@ -92,13 +95,19 @@ __all__ = [
     "TruncatedBeta",
     "Uniform",
     "Waits",
+    "allowance_for",
     "ask",
     "bayes_rule",
+    "capability",
     "compare",
     "difference",
+    "fit_line",
     "has_lift",
     "lift",
     "odds_ratio",
+    "pool_means",
+    "pool_rates",
+    "pool_readings",
     "ratio",
     "read_pasted",
     "read_table",

@@ -225,6 +225,47 @@ def any_prior(i):
     }
 
 
+def group_outputs(pooled, i):
+    return {
+        "means": lambda: pooled.means,
+        "first_range": lambda: pooled.posteriors[0].interval(i["level"]),
+        "last_range": lambda: pooled.posteriors[-1].interval(i["level"]),
+        "overall_mean": lambda: pooled.centre.mean,
+    }
+
+
+def pooled_rates(i):
+    return group_outputs(bayeslab.pool_rates(i["successes"], i["trials"]), i)
+
+
+def pooled_means(i):
+    if "groups" not in i:
+        return group_outputs(bayeslab.pool_means(i["estimates"], i["errors"]), i)
+    groups = i["groups"]
+    sds = [statistics.stdev(each) if len(each) > 1 else 0 for each in groups]
+    counts, means = [*map(len, groups)], [*map(statistics.fmean, groups)]
+    return group_outputs(bayeslab.pool_readings(counts, means, sds), i)
+
+
+def line(i):
+    fitted = bayeslab.fit_line(i["x"], i["y"])
+    return {
+        "slope": lambda: fitted.slope.median,
+        "slope_range": lambda: fitted.slope.interval(i["level"]),
+        "predictive_range": lambda: fitted.forecast(i["at"]).interval(i["level"]),
+    }
+
+
+def capability(i):
+    figures = pick(i, "count", "sample_mean", "sample_sd")
+    found = bayeslab.capability(**figures, lower=i.get("lower"), upper=i.get("upper"))
+    return {
+        "outside": lambda: found.outside,
+        "capable": lambda: found.cpk.prob_above(i["target"]),
+        "sd_range": lambda: found.sd.interval(i["level"]),
+    }
+
+
 KINDS = {
     "bayes_rule": hypotheses,
     "beta_binomial": beta_binomial,
@@ -240,6 +281,10 @@ KINDS = {
     "penalised_regression": penalised_regression,
     "ab_rates": ab_rates,
     "any_prior": any_prior,
+    "pooled_rates": pooled_rates,
+    "pooled_means": pooled_means,
+    "line": line,
+    "capability": capability,
     "acceptance": acceptance,
     "sampling_plan": sampling_plan,
 }
