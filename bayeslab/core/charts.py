@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayeslab.core.formats import PLAIN, Unit
-from bayeslab.core.gestures import Handle, Pad, Pick, Track
+from bayeslab.core.gestures import Cloud, Handle, Pad, Pick, Track
 from bayeslab.core.icons import Icon
 from bayeslab.core.rounding import round_up
 from bayeslab.core.styles import Style
@@ -173,6 +173,7 @@ class Chart:
     labels: list[Label] = field(default_factory=list)
     handles: list[Handle] = field(default_factory=list)
     pad: Pad | None = None
+    cloud: Cloud | None = None
     pick: Pick | None = None
     track: Track | None = None
 
@@ -251,6 +252,8 @@ class Chart:
         if pad := self.pad:
             corners = pad.left * across, pad.right * across, pad.bottom * up, pad.top * up
             heading["pad"] = [*corners, pad.columns, pad.about]
+        if self.cloud:
+            heading["cloud"] = [[x * across, y * up] for x, y in self.cloud.points]
         if self.track:
             heading["track"] = "yaxis" if self.track.upright else "xaxis"
         if self.pick:

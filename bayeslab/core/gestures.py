@@ -1,6 +1,6 @@
 """What a hand can do on a chart. The browser reports where it is, and these say what follows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from bayeslab.core.settings import Changes
@@ -32,6 +32,15 @@ class Pad(NamedTuple):
     # After the hand has gone through these points, and after a key has raised or lowered a column.
     stroked: Callable[[list[Point]], Changes]
     nudged: Callable[[int, int], Changes]
+
+
+class Cloud(NamedTuple):
+    """Points that can be dragged anywhere on the chart, added and removed."""
+
+    points: Sequence[Point]
+    most: int
+    # After any of that, with all the points as they then are.
+    placed: Callable[[list[Point]], Changes]
 
 
 class Track(NamedTuple):

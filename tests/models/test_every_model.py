@@ -26,6 +26,8 @@ QUERIES = [
     (address, {page.model_menu.key: option} if page.model_menu else {})
     for address, page in PAGES.items()
     for option in (page.model_menu.options if page.model_menu else page.models)
+    # A line has two columns, and its prior is on the slope alone. See test_regression.py.
+    if address != "regression"
 ]
 every_model = pytest.mark.parametrize(("address", "query"), QUERIES, ids=str)
 # N is a whole number with a listed prior, and its rows have no findings. See test_more_data.py.

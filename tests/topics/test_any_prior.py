@@ -44,7 +44,7 @@ OTHERS = [
     ("prior_gallery", {"model": "count", "rate_prior": "cauchy(0,10)"}),
     ("prior_gallery", {"model": "mean", "noise_known": "false", "mean_prior": "cauchy(36,1)"}),
 ]
-WITH_A_PRIOR = [address for address, page in PAGES.items() if page.models]
+WITH_A_PRIOR = [address for address, page in PAGES.items() if "prior" in page.controls]
 
 
 def after(address, s, *report):

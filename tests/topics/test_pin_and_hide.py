@@ -19,6 +19,7 @@ from tests.catalogue import EXAMPLES, PAGES, settings_at, text_of
 # All that may be named on a chart whose result is hidden. It owes nothing to the styles' roles.
 GIVEN = re.compile(
     r"Prior( for .*|: .*)?|Seen|Readings|Rate|Baseline|No difference|True rate.*|Draws"
+    r"|No slope"
     r"|Promised: .*|.*log prior|.*enalty / .*"
     r"|(Lower|Upper) limit \([LU]SL\)|Target"
     r"|Limit|Your limit|Risk you allow|Accept below|Reject above"
@@ -142,7 +143,7 @@ def test_hide_keeps_the_data_in_view(address, query, given):
 @pytest.mark.parametrize("page", [p for p in PAGES.values() if p.models], ids=lambda p: p.address)
 def test_hide_recites_the_data_on_just_the_charts_that_depend_on_them(page):
     s = page.defaults
-    other = {"successes": 3, "a_trials": 400, "seed": 6}
+    other = {"successes": 3, "a_trials": 400, "seed": 6, "slope": 2.0}
     outcome = next(page.controls[key] for key in other if key in page.controls)
     for panel, _ in views(page, page.examples[0]):
         if (scene := scene_of(panel.view, s)).charts:

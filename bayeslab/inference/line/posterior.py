@@ -87,14 +87,22 @@ class Line:
         means, sds = self._normals(lever, own)
         return base + _quantiles(self._grid[0], means, sds, floats([tail, 0.5, 1 - tail]))
 
+    def centre(self, x: ArrayLike) -> Floats:
+        """The straight line with the median slope, at the height that best suits it."""
+        across, slope = floats(x) - self.pairs.x_mean, self.slope.median
+        return floats(self._height_given(floats(slope)) + slope * across)
+
     def plausible_lines(self, count: int) -> tuple[Floats, Floats]:
         """Slopes, and heights at the mean of x, at fixed quantiles that cover their posterior."""
-        pairs, alone, turn = self.pairs, self.pairs.likelihood(), np.arange(count) + 0.5
+        pairs, turn = self.pairs, np.arange(count) + 0.5
         slopes = self.slope.quantile(turn / count)
         own = self.noise_given(slopes) * math.sqrt(pairs.allowance.height_variance / pairs.count)
-        tilt = (slopes - alone.centre) * pairs.allowance.pivot * pairs.x_sd
         scores = special.stdtrit(pairs.freedom + 1, turn * _GOLDEN % 1)
-        return slopes, pairs.y_mean - tilt + own * scores
+        return slopes, self._height_given(slopes) + own * scores
+
+    def _height_given(self, slope: Floats) -> Floats:
+        pairs = self.pairs
+        return pairs.y_mean - (slope - pairs.slope) * pairs.allowance.pivot * pairs.x_sd
 
     def noise_given(self, slope: ArrayLike) -> Floats:
         """The sd of the points about a line with this slope, on count − 1."""

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from bayeslab.core.page import Example, Page, Panel
+from bayeslab.core.groups import is_
+from bayeslab.core.page import Example, Lead, Page, Panel
 from bayeslab.core.settings import Changes
 from bayeslab.models.allowance import EXTRA_VARIANCE
 from bayeslab.models.handles import by_hand
@@ -50,6 +51,14 @@ PAGE = Page(
             penalties.regularisation,
             [SHAPE, SCALE, NOISE_SD],
             [SEED],
+            leads=[
+                Lead(
+                    "See w1 as a line's slope, with the noise unknown",
+                    "regression",
+                    penalties.as_one_line,
+                    is_(SHAPE, "normal"),
+                )
+            ],
             question="What has a prior to do with a penalty?",
             uses_data=False,
             under="In machine learning",

@@ -1,5 +1,6 @@
 """The MAP as an optimisation: a normal mean, and regression with a penalty."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -89,6 +90,29 @@ def _paths(
     return scales, regression.coefficient_paths(
         *_data(noise, seed), noise_sd=noise, prior=shape, scales=scales
     )
+
+
+def as_one_line(s: Settings) -> Mapping[str, str]:
+    """For the page about a line: the first feature, against what the other four leave of y.
+
+    Ridge's penalty goes with it as the prior that it is, 95% sure of 0 give or take 1.96 sds.
+    """
+    x, outcomes = _data(s[NOISE_SD], s[SEED])
+    fitted = regression.penalised_map(
+        x, outcomes, noise_sd=s[NOISE_SD], prior="normal", prior_scale=s[SCALE]
+    )
+    low, high = Normal(0, s[SCALE]).interval(0.95)
+    return {
+        "x": ",".join(f"{value:.3f}" for value in x[:, 0]),
+        "y": ",".join(f"{value:.3f}" for value in outcomes - x[:, 1:] @ fitted[1:]),
+        "x_name": "feature 1",
+        "y_name": "y, net of the other features",
+        "slope_low": f"{low:.5g}",
+        "slope_high": f"{high:.5g}",
+        # The noise here is even and independent by construction.
+        "allow": "false",
+        "tab": "slope",
+    }
 
 
 def regularisation(s: Settings) -> Scene:

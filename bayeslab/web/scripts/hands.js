@@ -1,29 +1,11 @@
-// What a hand can do on one chart: drag a handle, mark a place, draw on a pad, or pick the chart.
-// This only reports where the hand is. core/hands.py works out what follows.
+// What a hand can do on one chart: drag a handle or a point, mark a place, draw on a pad, or pick
+// the chart. This only reports where the hand is. core/hands.py works out what follows.
 
 import { fractionAlong, valueAt } from "./axes.js";
+import { Cloud } from "./cloud.js";
 import { element } from "./dom.js";
+import { follow, KEYS, percent, within } from "./pointer.js";
 import { darkColours } from "./theme.js";
-
-const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-const within = (value, low, high) => Math.max(low, Math.min(high, value));
-const percent = (fraction) => `${(100 * fraction).toFixed(3)}%`;
-
-// Calls `move` for the pointer that goes down on `target`, until it is lifted.
-function follow(target, { begin = (_event) => {}, move, end = () => {} }) {
-  let pointer = null;
-  target.addEventListener("pointerdown", (event) => {
-    if (pointer !== null || event.button) return;
-    target.setPointerCapture(pointer = event.pointerId);
-    begin(event);
-  });
-  target.addEventListener("pointermove", (event) => event.pointerId === pointer && move(event));
-  target.addEventListener("lostpointercapture", (event) => {
-    if (event.pointerId !== pointer) return;
-    pointer = null;
-    end();
-  });
-}
 
 export class Hands {
   // `report` takes an action, its values, and perhaps how it joins one of its kind that waits.
@@ -31,6 +13,7 @@ export class Hands {
     this.figure = figure;
     this.report = report;
     this.pad = null;
+    this.cloud = null;
     // It lies over the area inside the axes.
     this.layer = element("div", "bl-hands", figure);
     this.track = this.newTrack();
@@ -54,7 +37,7 @@ export class Hands {
     this.layer.style.cssText = `left: ${left}px; top: ${top}px; width: ${width}px; height: ${height}px`;
   }
 
-  show({ handles = [], pad, chosen, track }, layout, theme) {
+  show({ handles = [], pad, cloud, chosen, track }, layout, theme) {
     this.layout = layout;
     if (this.figure.ariaPressed !== (chosen?.toString() ?? null)) {
       Object.assign(this.figure, { role: chosen === undefined ? null : "button", ariaPressed: chosen ?? null });
@@ -62,6 +45,8 @@ export class Hands {
       else this.figure.tabIndex = 0;
     }
     this.showPad(pad);
+    if (cloud) this.cloud ??= new Cloud(this);
+    this.cloud?.show(cloud);
     this.track.hidden = !(this.along = track);
     for (const [name, handle] of this.handles) {
       handle.hidden = name !== this.held?.name && !handles.some(([other]) => other === name);
