@@ -181,7 +181,7 @@ FEATURES = _listed("feature characteristic dimension parameter property attribut
 CONTROL_LIMITS = _listed("ucl lcl cl control")
 LOWER_LIMITS = _listed("lower low lo min minimum minus")
 UPPER_LIMITS = _listed("upper high hi max maximum plus")
-EXTREMES = _listed("min max minimum maximum low high")
+EXTREMES = _listed("min max minimum maximum low high lower upper")
 TOLERANCES = _listed("tolerance tol deviation dev")
 SPECIFICATION = frozenset(
     LOWER_LIMITS

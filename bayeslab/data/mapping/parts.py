@@ -24,6 +24,7 @@ _FIRST_ROWS = 2000
 _MOST_CHARACTERISTICS = 200
 # Whole numbers that vary less than this, as a share of their size, are readings and not counts.
 _STEADY = 0.12
+_COUNTS = known.TRIALS + known.DEFECTS + known.FREQUENCIES
 
 
 class InspectionSurvey(Survey):
@@ -54,12 +55,16 @@ class InspectionSurvey(Survey):
             return Sign.FAR_FETCHED
         if rate.sign > Sign.POSSIBLE and not is_summed and _is_a_verdict(rate):
             return rate.sign  # Beside a pass or a fail, the page's own setting decides.
-        others = [found for found in (rate, count) if found.value is not first]
-        if any(found.sign >= Sign.COUNT_NAMED for found in others):
+        if any(each.sign >= Sign.COUNT_NAMED and each.value is not first for each in (rate, count)):
             return Sign.POSSIBLE
-        # A count that is sometimes zero may be of defects, under a name that we do not know.
-        may_be_defects = count in others and count.value.is_count and not count.value.outcomes
-        return Sign.FAR_FETCHED if may_be_defects and 0 in count.value.numbers else Sign.NAMED
+        # Under names that we do not know, small counts may be defects, and this what they are in.
+        may_be_a_size = first.fit(known.EXPOSURES) or (first.is_count and not _is_named(first))
+        counts = [c for c in self._numbers if c.is_count and not _is_measured(c)]
+        counts = [c for c in counts if not c.fit(known.TRIALS) and len(c.labels.names) > 1]
+        is_in_a_pair = is_summed and rate.sign >= Sign.CONTENTS
+        if (may_be_a_size and (counts or is_in_a_pair)) or any(0 in c.numbers for c in counts):
+            return Sign.FAR_FETCHED
+        return Sign.NAMED
 
     def columns(self, kind: Kind, chosen: Mapping[str, Any]) -> Columns:
         if kind == "measurement":
@@ -208,7 +213,7 @@ def _is_named(column: Profile) -> bool:
 
 
 def _is_measured(column: Profile) -> bool:
-    is_counted = known.counts_things(column.name) or column.fit(known.TRIALS + known.DEFECTS)
+    is_counted = known.counts_things(column.name) or column.fit(_COUNTS)
     return _is_named(column) or (not (is_counted and column.is_count) and _are_readings(column))
 
 

@@ -111,7 +111,7 @@ def _to_lots(survey: Survey, kind: Kind, columns: Columns) -> Standing:
         in_subgroups = known.fit(columns.unit or "", _LOTS)
         of_parts = any(known.fit(name, known.INSPECTED) for name in survey.table.columns)
         return _standing(
-            allowed=has_limits or in_subgroups or of_parts,
+            allowed=has_limits or of_parts or (in_subgroups and not columns.sd),
             evident=has_limits or (in_subgroups and (of_parts or columns.across)),
         )
     if _is_the_rest_of_a_success(survey, columns):
