@@ -13,7 +13,7 @@ from bayeslab.data.mapping import recount
 from bayeslab.data.mapping.characteristic import one_characteristic
 from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.outcomes import are_usual
-from bayeslab.data.mapping.predictor import read_predictor
+from bayeslab.data.mapping.predictor import as_points, read_predictor
 from bayeslab.data.mapping.readers import READERS
 from bayeslab.data.mapping.source import Source
 from bayeslab.data.mapping.specification import limits_of, stated_in_rows
@@ -101,10 +101,12 @@ def extract(
         unwanted=known.is_unwanted(columns.value, counted),
         currency=source.currency(columns.value),
         errors=None if read.errors is None else read.errors[used],
-        predictor=None if predictor is None else predictor[used],
-        value_name=_value_name(source, columns),
-        predictor_name=source.title(columns.predictor, "x") if columns.predictor else "",
+        value_name=shared_name((columns.value, *columns.across))
+        if columns.across
+        else source.title(columns.value, "Value"),
     )
+    if predictor is not None:
+        return as_points(sample, predictor[used], source, columns)
     if of_parts:
         sample = one_characteristic(sample, source, columns)
         sample = replace(sample, limits=limits_of(source, columns, stated, values))
@@ -122,12 +124,6 @@ def extract(
         sample = recount.whole_conversions(recount.each_rows_own(sample, columns))
         sample = recount.any_row(sample, columns)
     return grouping.many_groups(sample, columns) if purpose == "groups" else sample
-
-
-def _value_name(source: Source, columns: Columns) -> str:
-    if columns.across:
-        return shared_name((columns.value, *columns.across))
-    return source.title(columns.value, "y" if columns.predictor else "Value")
 
 
 def _unless_they_differ(sample: Sample, sources: Labels, name: str) -> None:

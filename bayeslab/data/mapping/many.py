@@ -225,9 +225,15 @@ def _can_name_groups(column: Profile) -> bool:
         # Among compass points, N and S are not "no" and "success".
         is_result = len(column.labels.names) <= 3 or column.fit(known.SUCCESSES + known.UNWANTED)
         return not (column.holds_dates or (column.outcomes and is_result))
+    return numbers_members(column)
+
+
+def numbers_members(column: Profile) -> bool:
+    """ "Store" and "Ward no." are labels; "Stores", "No. of stores" and "Store 3" are figures."""
     stem = [word for word in known.words(column.name) if word not in known.ID_WORDS]
-    # "Store" and "Ward no." are labels; "Stores", "No. of stores" and "Store 3" are figures.
-    is_member = len(stem) == 1 and stem[0] in known.MEMBERS and not column.name.startswith("#")
+    is_member = (
+        len(stem) == 1 and stem[0] in known.MEMBERS and known.words(column.name)[0] == stem[0]
+    )
     is_member = is_member and not any(map(str.isdigit, column.name))
     return bool(column.identifies or is_member) and not (column.numbers % 1).any()
 

@@ -10,6 +10,8 @@ import pandas as pd
 
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.mapping.many import numbers_members
+from bayeslab.data.mapping.outcomes import are_usual
 from bayeslab.data.mapping.predictor import gives_places
 from bayeslab.data.mapping.profile import Profile, missing_code, named
 from bayeslab.data.mapping.proposal import Survey
@@ -83,7 +85,9 @@ class LineSurvey(Survey):
         return replace(guess, **{**chosen, "value": y.name, "predictor": x.name if x else None})
 
     def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> InputError | None:
-        return None
+        if "value" in chosen or self.profile(columns.value).is_numeric:
+            return None
+        return InputError("No column holds numbers to plot. A line needs a column of them for y.")
 
     def pooled(self, columns: Columns) -> str:
         return ""
@@ -93,7 +97,13 @@ class LineSurvey(Survey):
         figures = [column for column, use in self.uses.items() if use == Use.FIGURE]
         rate = self._measured("rate", None)
         is_a_rate = (rate.size or rate.others) and rate.sign >= Sign.ONE_OF_TWO_NAMED
-        beside = (*known.SDS, *known.TALLIES, *known.LOWER_ENDS, *known.SPECIFICATION)
+        beside = (
+            *known.SDS,
+            *known.TALLIES,
+            *known.SAMPLE_SIZES,
+            *known.LOWER_ENDS,
+            *known.SPECIFICATION,
+        )
         return bool(is_a_rate or named(figures, beside) or len(like_columns(figures)) > 2)
 
     def _frequencies(self) -> None:
@@ -115,6 +125,7 @@ def _use(column: Profile) -> Use:
     if column.holds_dates or (stem and stem <= known.CALENDAR):
         return Use.TIME
     is_label = column.identifies or (said and said <= known.IDENTIFIERS | known.CONTACTS)
-    if (is_label and column.is_id) or (column.counts_off and leaning(column) <= 0):
+    tells_apart = column.counts_off or numbers_members(column)
+    if (is_label and column.is_id) or (tells_apart and leaning(column) <= 0):
         return Use.ID
-    return Use.YES_OR_NO if np.isin(column.numbers, (0, 1)).all() else Use.FIGURE
+    return Use.YES_OR_NO if are_usual(column.outcomes) else Use.FIGURE

@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from bayeslab.data.mapping.source import Source
 from bayeslab.data.reading.cells import numbers_of, text_of
 from bayeslab.data.reading.dates import are_dates
 from bayeslab.data.reading.numerals import says_no_number
+from bayeslab.data.sample import Sample
 from bayeslab.data.vocabulary import DATES, words
 from bayeslab.errors import InputError, quoted
 from bayeslab.inference.numerics.arrays import Floats, floats
@@ -72,6 +74,22 @@ def read_predictor(
             places[used] = _across_new_year(places[used])
         account.remark(f"{quoted(cells.iloc[start])} counts as {places[start]:g}")
     return places, None
+
+
+def as_points(sample: Sample, x: Floats, source: Source, columns: Columns) -> Sample:
+    """Percentages stay as written, since a slope is wanted for each point and not for each 100."""
+    assert columns.predictor
+
+    def written(numbers: Floats, name: str) -> Floats:
+        return np.round(100 * numbers, 10) if source.is_in_percent(name) else numbers
+
+    return replace(
+        sample,
+        values=written(sample.values, columns.value),
+        predictor=written(x, columns.predictor),
+        value_name=source.title(columns.value, "y", as_written=True),
+        predictor_name=source.title(columns.predictor, "x", as_written=True),
+    )
 
 
 def places_of(cells: pd.Series) -> Floats:

@@ -193,6 +193,11 @@ def _waits(source: Source, columns: Columns) -> Read:
 
 def _measurements(source: Source, columns: Columns) -> Read:
     if columns.across:
+        if other := columns.size or columns.sd or columns.error or columns.frequency:
+            raise InputError(
+                f"Columns of single readings have no use for {quoted(other)}. Choose one or the"
+                " other."
+            )
         block = source.block((columns.value, *columns.across))
         means = np.nansum(block, axis=1) / np.maximum(np.isfinite(block).sum(axis=1), 1)
         return Read(means, block=block)

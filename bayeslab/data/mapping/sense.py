@@ -152,10 +152,11 @@ def _to_a_line(survey: Survey, kind: Kind, columns: Columns) -> Standing:
     figures = [column for column, use in uses.items() if use == Use.FIGURE]
     if uses[x] == Use.FIGURE:
         are_all = len(figures) == 2 and len(survey.table.columns) <= 3
-        is_result = y.fit(known.DEFECTS) or survey.arms
-        return _standing(
-            allowed=True, evident=not is_result and (are_all or leaning(x) > 0 > leaning(y))
-        )
+        # A few whole numbers that recur may stand for groups, unless their name says otherwise.
+        are_codes = x.is_count and 2 * len(x.labels.names) <= len(x.cells) and leaning(x) <= 0
+        is_other = are_codes or y.fit(known.DEFECTS) or survey.arms or states_limits(survey.table)
+        are_named = leaning(x) > 0 > leaning(y)
+        return _standing(allowed=True, evident=(are_all or are_named) and not is_other)
     order = np.arange(len(y.numbers))
     follows = not x.repeats and abs(np.corrcoef(order, y.numbers)[0, 1]) > _TREND
     is_unnamed = x.name.startswith("Column ") and len(survey.table.columns) == 2

@@ -21,7 +21,7 @@ from bayeslab.data.reading.cells import (
 from bayeslab.data.reading.dates import days_of
 from bayeslab.data.reading.numerals import currency_in, says_no_number, usual_unit
 from bayeslab.data.reading.table import MONEY_COLUMNS
-from bayeslab.data.reading.text import matches
+from bayeslab.data.reading.text import Text, matches
 from bayeslab.data.reading.totals import closing_rows, total_rows
 from bayeslab.data.sample import Labels
 from bayeslab.data.typed import parse_number
@@ -53,15 +53,21 @@ class Source:
             parts = [pd.Series(pd.array(text_of(part), dtype="str")) for part in parts]
         return pd.concat(parts, ignore_index=True).rename(name)
 
-    def title(self, name: str, unnamed: str) -> str:
+    def is_in_percent(self, name: str) -> bool:
+        """Whether its cells have the sign, so that 5% has been read as 0.05."""
+        return bool(matches(self._first_cells(name), ".*%").any())
+
+    def title(self, name: str, unnamed: str, *, as_written: bool = False) -> str:
         """A column's name for an axis, with the unit that only its cells give."""
-        cells = text_of(self.cells(name, typed=True).iloc[:100]).drop_null()
-        unit = self.currency(name) or usual_unit(cells)
-        name = unnamed if re.fullmatch(r"Column \d+", name) else name
-        if matches(cells, ".*%").any():  # 5% is read as 0.05.
-            return f"{re.sub(r'[ (]*%[)]?', '', name)} (as a fraction)".strip()
-        said = not unit or unit in name.split() or name.endswith((")", "]")) or currency_in(name)
-        return name if said else f"{name} ({unit})"
+        unit = self.currency(name) or usual_unit(self._first_cells(name))
+        title = unnamed if re.fullmatch(r"Column \d+", name) else name
+        if self.is_in_percent(name):
+            title, unit = re.sub(r" *\(?%\)?", "", title) or unnamed, "%" * as_written
+        said = not unit or unit in title.split() or title.endswith((")", "]")) or currency_in(title)
+        return title if said else f"{title} ({unit})"
+
+    def _first_cells(self, name: str) -> Text:
+        return text_of(self.cells(name, typed=True).iloc[:100]).drop_null()
 
     def currency(self, name: str) -> str:
         """That of a column, unless the tables disagree."""
