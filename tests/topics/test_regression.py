@@ -43,7 +43,12 @@ def link_of(s):
 def test_the_cars_get_the_textbooks_answer():
     # As R's confint and predict give them for lm(dist ~ speed, cars).
     words = str(ask("regression"))
-    for part in ("mph goes with 3.93 ft more", "3.10 to 4.77", "33.4 to 96.6 ft", "Ezekiel, 1930"):
+    for part in (
+        "mph of speed goes with 3.93 ft more",
+        "3.10 to 4.77",
+        "33.4 to 96.6 ft",
+        "Ezekiel, 1930",
+    ):
         assert part in words
     assert "58.6 to 71.4 ft" in str(ask("regression?tab=predict"))
 
@@ -130,7 +135,7 @@ def test_no_more_points_are_added_than_a_link_holds():
 def test_uploaded_rows_enter_a_link_only_when_asked_and_can_be_brought_back():
     answer = ask("regression", SMALL)
     s = answer._settings
-    assert "each extra mg goes with" in answer.text
+    assert "each extra mg of Dose goes with" in answer.text
     assert "s more Rise Time" in answer.text
     assert after(s, "drag", 0, 0, 2, 8) == after(s, "add", 0, 2, 8) == s
     assert "7.125" not in answer.link
@@ -178,6 +183,21 @@ def test_many_rows_all_count_and_a_few_are_drawn():
     assert "Without row 77" in str(answer)
 
 
+@pytest.mark.parametrize("uploaded", [False, True])
+def test_a_mistyped_point_can_be_left_out(uploaded):
+    x, y = np.array([1, 2, 3, 4, 50, 6, 7, 8]), np.array([2.1, 4.3, 5.8, 8.2, 10, 11.7, 14.4, 15.9])
+    typed = f"regression?x={','.join(map(str, x))}&y={','.join(map(str, y))}"
+    whole = ask("regression", pd.DataFrame({"x": x, "y": y})) if uploaded else ask(typed)
+    s = pressed(whole._settings, "Leave")
+    rest = stats.linregress(np.delete(x, 4), np.delete(y, 4))
+    assert ask(link_of(s)).posteriors[0].median == pytest.approx(rest.slope)
+    assert len(scene_from("regression", s).charts[0].traces[2].x) == 7
+    assert bool(s[X]) != uploaded
+    if uploaded:
+        assert "1 far point left out" in text_of(scene_from("regression", s))
+        assert ask(link_of(pressed(s, "Put"))).text == whole.text
+
+
 def test_a_drift_is_no_trend_unless_the_textbook_is_asked_for():
     s = example_of("regression", "Monthly")
     assert ask(link_of(s)).verdict == "unclear"
@@ -190,8 +210,8 @@ def test_the_lead_to_ridge_carries_the_same_penalty():
     s, there = example_of("regression", "with a prior"), PAGES["map_vs_mle"]
     opened, problems = links.followed(PAGE.tabs[0].leads[0], s, there)
     assert not problems
-    assert "= 98.9" in text_of(scene_from("regression", s, "slope"))
-    assert "= 98.9" in plain(there.open_tab(opened).view(opened).answer)
+    assert "= 98.7" in text_of(scene_from("regression", s, "slope"))
+    assert "= 98.7" in plain(there.open_tab(opened).view(opened).answer)
 
 
 def test_the_lead_from_ridge_carries_its_prior_and_a_weak_one_finds_its_coefficient():

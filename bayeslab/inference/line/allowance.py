@@ -30,9 +30,9 @@ class Allowance:
     # The noise's sd at a few rising places.
     spreads: tuple[tuple[float, float], ...] = ()
 
-    def bow(self, z: Floats) -> Floats:
-        """The parabola that owes nothing to a straight line through the points."""
-        return z * z - self.skew * z - 1
+    def bow(self, z: Floats, count: int) -> Floats:
+        """The parabola that owes nothing to a straight line through so many points."""
+        return z * z - self.skew * z - (count - 1) / count
 
     def spread(self, z: Floats) -> Floats:
         """Straight between the known places and on past them, but never down to nothing."""

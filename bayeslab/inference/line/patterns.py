@@ -28,7 +28,7 @@ _RARE_ALARM = 0.01
 _SLIGHT = 0.1
 # A long series is also looked at in so many stretches, where slow swings stand out from the noise.
 _STRETCHES = 30
-_POINTS_FOR_A_SPREAD, _MOST_SPREADS = 15, 8
+_MOST_SPREADS = 8
 
 
 class _Drift(NamedTuple):
@@ -46,18 +46,24 @@ def allowance_for(x: ArrayLike, y: ArrayLike) -> Allowance:
         return Allowance()
     if not (far := whole.outliers).size:
         return whole.allowance()
+    allowed, noise = whole.by_each_point(Allowance()), whole.noise
+    del whole  # A million rows leave no room for two sets of residuals.
     # A wild point tilts the line, and then the others seem to drift, bend or fan about it.
-    rest = _residuals(np.delete(x, far), np.delete(y, far))
-    usual = rest.allowance() if rest else Allowance()
+    usual, usual_noise = _as_they_are(np.delete(x, far), np.delete(y, far))
     if {"bend", "fan"}.intersection(usual.patterns):
-        return whole.allowance()
-    allowed, share = whole.by_each_point(Allowance()), (rest.noise / whole.noise if rest else 0)
+        return _as_they_are(x, y)[0]
+    share = usual_noise / noise
     return replace(
         allowed,
         patterns=(*usual.patterns, "outliers"),
         slope_variance=allowed.slope_variance + share**2 * (usual.slope_variance - 1),
         height_variance=allowed.height_variance + share**2 * (usual.height_variance - 1),
     )
+
+
+def _as_they_are(x: Floats, y: Floats) -> tuple[Allowance, float]:
+    """The allowance with no point set aside, and the noise that it is measured in."""
+    return (found.allowance(), found.noise) if (found := _residuals(x, y)) else (Allowance(), 0.0)
 
 
 def outliers(x: Floats, y: Floats) -> Indices:
@@ -98,13 +104,14 @@ class _Residuals:
         self.misses = pairs.residuals(x, y) / pairs.noise
         # The share of its own noise that the fit leaves in each residual.
         self.left = np.maximum(1 - 1 / self.count - self.z**2 / (self.count - 1), 1e-9)
+        # The order of a table that is sorted by either column says nothing more.
+        self.has_own_order = all(np.diff(v).min() < 0 < np.diff(v).max() for v in (x, y))
         self.places, self.codes, self.sizes = np.unique(
             self.z, return_inverse=True, return_counts=True
         )
         gaps = np.diff(self.places)
-        self.may_be_time = bool(np.mean(np.abs(gaps / np.median(gaps) - 1) < 0.15) >= 0.75)
-        # The order of a table that is sorted by either column says nothing more.
-        self.has_own_order = all(np.diff(v).min() < 0 < np.diff(v).max() for v in (x, y))
+        is_regular = np.mean(np.abs(gaps / np.median(gaps) - 1) < 0.15) >= 0.75
+        self.may_be_time = bool(is_regular) and not self.has_own_order
 
     def allowance(self) -> Allowance:
         allowed, misses = self._bend()
@@ -150,8 +157,7 @@ class _Residuals:
             return straight
         z, freedom = self.z, self.freedom - 1
         shape = Allowance(skew=float((z * z) @ z) / (self.count - 1))
-        bow = shape.bow(z)
-        bow -= bow.mean()
+        bow = shape.bow(z, self.count)
         if (size := float(bow @ bow)) < 1e-9:
             return straight
         bend = float(bow @ self.misses) / size
@@ -165,26 +171,34 @@ class _Residuals:
             return straight
         return replace(shape, bend=bend, bend_error=math.sqrt(variance)), misses
 
-    def _series(self, misses: Floats, degree: int) -> Iterator[tuple[Series, float, float]]:
-        """Each order in which residuals may drift, with its alarm and the points in one value."""
-        if self.has_own_order and self.count >= drift.FEWEST:
-            yield Series.of(self.z, misses, degree), _RARE_ALARM / 2, 1
-        if (places := len(self.places)) < drift.FEWEST:
-            return
-        means = np.bincount(self.codes, misses) / self.sizes
+    def _stretches(self, count: int) -> Indices:
+        """Each point's stretch of x, of at most so many with about as many points in each."""
+        middles = (self.sizes.cumsum() - self.sizes / 2) / self.count
+        return np.unique((middles * count).astype(int), return_inverse=True)[1][self.codes]
+
+    def _orders(self, misses: Floats) -> Iterator[tuple[Floats, Floats, float]]:
+        """Places and residuals in each order in which these may drift, and that order's alarm."""
+
+        def means(codes: Indices) -> tuple[Floats, Floats]:
+            sizes = floats(np.bincount(codes))
+            return np.bincount(codes, self.z) / sizes, np.bincount(codes, misses) / sizes
+
+        if self.has_own_order:
+            yield self.z, misses, _RARE_ALARM / 2
         alarm = ALARM if self.may_be_time else _RARE_ALARM
-        yield Series.of(self.places, means, degree), alarm, self.count / places
-        if places >= 3 * _STRETCHES:
-            codes = self.codes * _STRETCHES // places
-            z, means = (np.bincount(codes, v) / np.bincount(codes) for v in (self.z, misses))
-            yield Series.of(z, means, degree), alarm / 2, self.count / _STRETCHES
+        yield *means(self.codes), alarm
+        if len(self.places) >= 3 * _STRETCHES:
+            yield *means(self._stretches(_STRETCHES)), alarm / 2
 
     def _drift(self, misses: Floats, degree: int, shape: int) -> _Drift:
         """The most that any order calls for, for the coefficient of z to the power `shape`."""
         found, variance = _Drift(), float(misses @ misses) / (self.count - degree - 1)
-        for series, alarm, points in self._series(misses, degree):
-            if series.chance_if_independent < alarm:
+        for z, values, alarm in self._orders(misses):
+            if len(z) < drift.FEWEST:
+                continue
+            if (series := Series.of(z, values, degree)).chance_if_independent < alarm:
                 share = series.variance / variance
+                points = (self.count - 1) / len(z) / float(z.var())
                 scale = share * points * _t_ratio(series.freedom, self.freedom) ** 2
                 # Where x itself jumps about, drift in the residuals averages out.
                 if (widening := scale * series.widening(shape)) > max(found.shape, 1.2):
@@ -231,9 +245,7 @@ class _Residuals:
 
     def _spreads(self, misses: Floats) -> list[tuple[float, float]]:
         """The noise in a few stretches of x, a little more for being known from few points."""
-        stretches = min(max(self.count // _POINTS_FOR_A_SPREAD, 2), _MOST_SPREADS)
-        middles = (self.sizes.cumsum() - self.sizes / 2) / self.count
-        codes = np.unique((middles * stretches).astype(int), return_inverse=True)[1][self.codes]
+        codes = self._stretches(min(max(round(0.4 * math.sqrt(self.count)), 2), _MOST_SPREADS))
         sizes = np.bincount(codes)
         places = np.bincount(codes, self.z) / sizes
         sds = np.sqrt(np.bincount(codes, misses**2) / np.bincount(codes, self.left))

@@ -122,7 +122,7 @@ class Line:
         pairs, allowed = self.pairs, self.pairs.allowance
         across = x - pairs.x_mean
         z = across / pairs.x_sd
-        bow = allowed.bow(z) if allowed.bend else np.zeros_like(z)
+        bow = allowed.bow(z, pairs.count) if allowed.bend else np.zeros_like(z)
         base = pairs.y_mean + pairs.slope * across + pairs.noise * allowed.bend * bow
         lever = (across - allowed.pivot * pairs.x_sd) * pairs.likelihood().scale
         own = np.hypot(math.sqrt(allowed.height_variance / pairs.count), allowed.bend_error * bow)

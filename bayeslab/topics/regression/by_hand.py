@@ -1,17 +1,43 @@
 """Moving the points by hand. They then ride in the link, so a file's must first be released."""
 
+from contextlib import suppress
 from functools import partial
+
+import numpy as np
 
 from bayeslab.core.charts import Axis, Chart
 from bayeslab.core.gestures import Cloud, Point
 from bayeslab.core.page import Action
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Settings
-from bayeslab.topics.regression.controls import COUNT, MOST_POINTS, NAMES, WINDOW, X, Y, listing
+from bayeslab.errors import InputError
+from bayeslab.inference.line.patterns import outliers
+from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.topics.regression.controls import (
+    COUNT,
+    MOST_POINTS,
+    NAMES,
+    WINDOW,
+    Y_NAME,
+    X,
+    Y,
+    listing,
+    numbers,
+)
 from bayeslab.topics.regression.examples import CARS
 from bayeslab.topics.regression.model import DATA, points_of
 from bayeslab.topics.regression.pictures import axes
-from bayeslab.topics.regression.points import Points, are_listed, columns, findings
+from bayeslab.topics.regression.points import (
+    Points,
+    are_listed,
+    columns,
+    findings,
+    without_outliers,
+)
+
+
+def _pairs(x: Floats, y: Floats) -> list[Point]:
+    return list(zip(x.tolist(), y.tolist(), strict=True))
 
 
 def _listed(points: list[Point]) -> Changes:
@@ -27,7 +53,7 @@ def make_movable(chart: Chart, found: Points, s: Settings) -> None:
     rows = DATA.rows(s)
     if not found.dots or rows not in (None, CARS):
         return
-    points = list(zip(found.dots.x.tolist(), found.dots.y.tolist(), strict=True))
+    points = _pairs(found.dots.x, found.dots.y)
     chart.cloud = Cloud(points, MOST_POINTS, partial(_placed, chart.x, chart.y))
 
 
@@ -36,25 +62,44 @@ def _is_a_small_file(s: Settings) -> bool:
 
 
 def _released(s: Settings) -> Changes:
-    assert s.upload
-    x, y = columns(s.upload.sample)
-    return _listed(list(zip(x.tolist(), y.tolist(), strict=True)))
+    rows = DATA.rows(s)
+    assert rows
+    return _listed(_pairs(*columns(rows.sample)))
+
+
+def _taken_up(rows: Rows | None) -> Changes:
+    """The names stay as the user has them."""
+    found = DATA.findings.anew(rows)
+    return {control: value for control, value in found.items() if control not in NAMES}
+
+
+def _can_leave_out(s: Settings) -> bool:
+    with suppress(InputError):
+        return (are_listed(s) or DATA.rows(s) is s.upload) and points_of(s).has_outliers
+    return False
+
+
+def _left_out(s: Settings) -> Changes:
+    if s.upload and not are_listed(s):
+        return _taken_up(s.upload.once(without_outliers))
+    x, y = numbers(s[X]), numbers(s[Y])
+    far = outliers(x, y)
+    return _listed(_pairs(np.delete(x, far), np.delete(y, far)))
 
 
 def _original(s: Settings) -> Rows | None:
     """The rows that the present points were, before they were changed."""
-    if DATA.rows(s):
-        return None
-    is_about_cars = s[NAMES[2]] == CARS.once(findings)[NAMES[2]]
-    return s.upload or (CARS if is_about_cars else None)
+    is_about_cars = s[Y_NAME] == CARS.once(findings)[Y_NAME]
+    rows = s.upload or (CARS if is_about_cars else None)
+    return None if rows is DATA.rows(s) else rows
 
 
-def _restored(s: Settings) -> Changes:
-    found = DATA.findings.anew(_original(s))
-    return {control: value for control, value in found.items() if control not in NAMES}
+def _cleared(s: Settings) -> Changes:
+    return _placed(*axes(points_of(s), s), [])
 
 
 ACTIONS = [
+    Action("Leave out the far points", _left_out, _can_leave_out, "The far points are left out."),
     Action(
         "Copy my rows into the link, to drag them",
         _released,
@@ -63,13 +108,13 @@ ACTIONS = [
     ),
     Action(
         "Put the points back",
-        _restored,
+        lambda s: _taken_up(_original(s)),
         lambda s: _original(s) is not None,
         "The points are back as they were.",
     ),
     Action(
         "Clear the points",
-        lambda s: _placed(*axes(points_of(s), s), []),
+        _cleared,
         lambda s: are_listed(s) or DATA.rows(s) is CARS,
         "The points are cleared.",
     ),

@@ -50,7 +50,7 @@ def _answer(line: Line, s: Settings) -> tuple[str, str]:
     words, slope = words_of(s), line.slope.median
     low, high = line.slope.interval(s[LEVEL])
     size = f"{words.unit.show(abs(slope), high - low)} {'less' if slope < 0 else 'more'}"
-    goes = f"extra {words.step} goes with {strong(size)} {words.y_name}"
+    goes = f"{words.extra} goes with {strong(size)} {words.y_name}"
     if low > 0 or high < 0:
         return f"Each {goes}.", "rises" if low > 0 else "falls"
     return f"The line {strong('could rise or fall')}. At a best guess, each {goes}.", "unclear"

@@ -1,6 +1,6 @@
 """The line as the framework sees it: its data, its prior and its words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -10,11 +10,13 @@ from bayeslab.core import spacing
 from bayeslab.core.controls import Number, amount
 from bayeslab.core.data_form import DataForm, Findings
 from bayeslab.core.formats import Noun, Unit, capital, counted, exact, exact_percent, number
+from bayeslab.core.groups import Group
 from bayeslab.core.model import Model
 from bayeslab.core.nouns import noun
 from bayeslab.core.own_words import QUANTITY, UNIT_NAME
 from bayeslab.core.prior_form import PriorForm, Statement
 from bayeslab.core.rounding import round_up, rounded_pair
+from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Control, Settings
 from bayeslab.core.wording import Wording
 from bayeslab.data.nouns import singular
@@ -94,6 +96,12 @@ class LineWords(Wording):
             return name
         is_a_word = self.x_unit.isalpha() and len(self.x_unit) > 3
         return singular(self.x_unit) if is_a_word else self.x_unit or f"unit of {self.x_name}"
+
+    @property
+    def extra(self) -> str:
+        """The same in a sentence: "extra mph of speed"."""
+        needs_name = self.x_unit and self.place == self.x_name != "x"
+        return f"extra {self.step}" + (f" of {self.x_name}" if needs_name else "")
 
     @property
     def place(self) -> str:
@@ -230,17 +238,23 @@ def completed(query: Mapping[str, str], blank: Settings) -> Mapping[str, str]:
     return full
 
 
-DATA = DataForm(
+class _LineData(DataForm):
+    def at_hand(self, settings: Settings) -> Iterator[Rows]:
+        yield from super().at_hand(settings)
+        if settings.upload and not points.are_listed(settings):
+            yield settings.upload.once(points.without_outliers)
+
+
+DATA = _LineData(
     "measurement",
     "Two columns of numbers, or of dates and numbers: a row for each point.",
-    [X, Y],
+    [X, Y, Group(controls.NAMES, row=True)],
     lambda s: [_seen(s)],
     points.totals,
     Findings(points.FINDINGS, points.findings, []),
     shipped=lambda _: CARS,
     suggested=_suggested,
     digest=_digest,
-    asks=controls.NAMES,
     in_a_link=(
         "The link carries the totals and any pattern in the residuals, which give the same answer,"
         " and whatever points you typed or edited by hand."
@@ -256,7 +270,7 @@ class _LineModel(Model):
         self.prior(s)
         words = words_of(s)
         return (
-            f"This prior is {exact_percent(SURE)} sure that each extra {words.step} goes with"
+            f"This prior is {exact_percent(SURE)} sure that each {words.extra} goes with"
             f" between {exact(s[LOW])} and {words.unit.given(s[HIGH])} more {words.y_name}."
         )
 

@@ -48,7 +48,9 @@ def axes(found: Points, s: Settings) -> tuple[Axis, Axis]:
         fits = ((values >= ends[0]) & (values <= ends[1])).all()
         return replace(axis, low=ends[0], high=ends[1]) if fits else axis
 
-    across, up = axis_over(words.x_axis, x, 0.08), axis_over(words.axis, y, 0.1)
+    # Few points leave the line in more doubt, and are the likelier to be dragged.
+    room = 0.08 if found.pairs.count > 30 else 0.16
+    across, up = axis_over(words.x_axis, x, room), axis_over(words.axis, y, 1.5 * room)
     return kept(across, x, edges[:2]), kept(up, y, edges[2:])
 
 

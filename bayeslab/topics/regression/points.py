@@ -10,6 +10,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from bayeslab.core.formats import counted
 from bayeslab.core.own_words import Words
 from bayeslab.core.rounding import tidy
 from bayeslab.core.rows import Rows
@@ -39,7 +40,7 @@ from bayeslab.topics.regression.controls import (
 SINCE = "time since "
 _MOST_DRAWN, _MOST_OUTLIERS_DRAWN = 600, 40
 _UNIT = re.compile(r"(.*\S)\s*[(\[]\s*([^()\[\]]{1,12})[)\]]\s*")
-FINDINGS: tuple[Control[Any], ...] = (*TOTALS, *REACH, PATTERNS, *ALLOWED, SPREADS, *NAMES, WINDOW)
+FINDINGS: tuple[Control[Any], ...] = (*TOTALS, *REACH, PATTERNS, *ALLOWED, SPREADS, WINDOW)
 """All that describes some data, and gives way to the next."""
 
 
@@ -64,6 +65,13 @@ class Points:
     pairs: Pairs
     reach: tuple[float, float]
     dots: Dots | None = None
+
+    @property
+    def has_outliers(self) -> bool:
+        """Whether there are some to point at. In a fan or a bend, far points are no outliers."""
+        return bool(
+            self.dots and self.dots.far_count and "outliers" in self.pairs.allowance.patterns
+        )
 
     @cached_property
     def span(self) -> tuple[float, float]:
@@ -148,6 +156,14 @@ def findings(rows: Rows) -> Changes:
     }
 
 
+def without_outliers(rows: Rows) -> Rows:
+    sample = rows.sample
+    far = outliers(*columns(sample))
+    kept = sample.at(np.delete(np.arange(len(sample.values)), far))
+    account = f"{sample.account} Then {counted(len(far), 'far points')} left out, as you asked."
+    return Rows(replace(kept, account=account), rows.source, rows.columns)
+
+
 def are_listed(s: Settings) -> bool:
     return bool(s[X] or s[Y])
 
@@ -172,4 +188,6 @@ def with_own_data(query: Mapping[str, str]) -> dict[str, str]:
     """A link that states its own points inherits none of the first example's names or totals."""
     if query.keys().isdisjoint([X.key, Y.key, COUNT.key]):
         return dict(query)
-    return {control.key: control.to_link(control.default) for control in FINDINGS} | dict(query)
+    return {
+        control.key: control.to_link(control.default) for control in (*FINDINGS, *NAMES)
+    } | dict(query)

@@ -81,7 +81,10 @@ def residuals(s: Settings) -> Scene:
     across = pictures.axes(found, s)[0]
     x = np.linspace(*found.span, _PLACES)
     z = (x - pairs.x_mean) / pairs.x_sd
-    middle, spread = pairs.noise * allowed.bend * allowed.bow(z), pairs.noise * allowed.spread(z)
+    middle, spread = (
+        pairs.noise * allowed.bend * allowed.bow(z, pairs.count),
+        pairs.noise * allowed.spread(z),
+    )
     misses = pairs.residuals(dots.x, dots.y) if dots else np.empty(0)
     most = max(np.abs(misses).max(initial=0), (np.abs(middle) + 2.6 * spread).max())
     title = "Above or below the line" + (f" ({words.suffix.strip()})" if words.suffix else "")
@@ -96,7 +99,7 @@ def residuals(s: Settings) -> Scene:
         if "drift" in found.pairs.allowance.patterns and (np.diff(dots.x) > 0).all():
             chart.line("", dots.x, misses, styles.DERIVED, 1, 0.5)
         pictures.scatter(chart, dots.x, misses, styles.DERIVED, "Residuals")
-        if "outliers" in found.pairs.allowance.patterns:
+        if found.has_outliers:
             chart.dots("Far from the rest", dots.x[dots.far], misses[dots.far], styles.ALERT, 11)
     notes = [remarks.without_outliers(found, s), remarks.source(found, s)]
     return Scene(

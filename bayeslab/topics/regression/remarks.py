@@ -15,7 +15,7 @@ _SEEN: dict[Pattern, str] = {
     "drift": "neighbouring points stray from the line together",
     "clusters": "points with the same x stray from the line together",
     "fan": "the noise is larger in some places than in others",
-    "outliers": "a few points lie far from the rest",
+    "outliers": "at least one point lies far from the rest",
 }
 # A prediction is far out once it is this share of the points' width beyond them.
 _FAR = 0.2
@@ -43,7 +43,7 @@ def allowed_for(found: Points, s: Settings) -> str:
 
 
 def without_outliers(found: Points, s: Settings) -> str:
-    if not (found.dots and found.dots.far_count and "outliers" in found.pairs.allowance.patterns):
+    if not (found.dots and found.has_outliers):
         return ""
     dots, words = found.dots, words_of(s)
     kind = "row" if (rows := DATA.rows(s)) and rows.source else "point"

@@ -12,6 +12,7 @@ from bayeslab.core.formulas import formula
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
 from bayeslab.errors import InputError
+from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.line import Line
 from bayeslab.models.handles import handle_for
 from bayeslab.models.intervals import LEVEL, level
@@ -21,23 +22,23 @@ from bayeslab.topics.regression.lines import slope_to_guess
 from bayeslab.topics.regression.model import MODEL, line_of, points_of, words_of
 
 
-def _noise_for_ridge(line: Line) -> float:
-    """That at the posterior's peak, with which ridge regression finds that very peak."""
-    assert line.slope_prior
-    return math.sqrt(line.ridge_penalty(line.slope.mode or 0)) * line.slope_prior.sd
+def _as_penalty(line: Line, prior: Normal) -> tuple[float, float]:
+    """The noise and the prior's sd, rounded, with which ridge finds the posterior's peak."""
+    noise = math.sqrt(line.ridge_penalty(line.slope.mode or 0)) * prior.sd
+    return float(f"{noise:.3g}"), float(f"{prior.sd:.3g}")
 
 
 def _as_ridge(line: Line) -> str:
     if not (prior := line.slope_prior):
         return "A vague prior is no penalty at all, so the peak is the slope by least squares."
-    noise = _noise_for_ridge(line)
+    noise, sd = _as_penalty(line, prior)
     size = formula(
         r"\lambda = \likelihood{#1}^2 / \prior{#2}^2 = #3",
-        *map(number, (noise, prior.sd, (noise / prior.sd) ** 2)),
+        *map(number, (noise, sd, (noise / sd) ** 2)),
     )
     return (
-        f"It is also a penalty: the peak is what ridge regression gives when it pulls towards"
-        f" {number(prior.mean)} with {size}, the noise over the prior's sd, squared."
+        f"Ridge regression finds the same peak, if it pulls towards {number(prior.mean)} with a"
+        f" penalty of noise² over prior sd²: {size}."
     )
 
 
@@ -46,14 +47,11 @@ def ridge_query(s: Settings) -> Mapping[str, str]:
     query = {"tab": "penalty", "penalty": "normal"}
     with suppress(InputError):
         if prior := (line := line_of(s)).slope_prior:
-            noise = _noise_for_ridge(line)
+            noise, sd = _as_penalty(line, prior)
             # λ is a ratio, so both can be given in a unit that suits that page.
-            unit = 1 if 0.1 <= noise <= 100 else noise / 2
-            if 1e-4 <= prior.sd / unit <= 1e4:
-                query |= {
-                    "noise_sd": f"{noise / unit:.6g}",
-                    "prior_scale": f"{prior.sd / unit:.6g}",
-                }
+            unit = 1 if 0.1 <= noise <= 100 else 10 ** math.floor(math.log10(noise))
+            if 1e-4 <= sd / unit <= 1e4:
+                query |= {"noise_sd": f"{noise / unit:.3g}", "prior_scale": f"{sd / unit:.3g}"}
     return query
 
 
@@ -63,7 +61,7 @@ def slope(s: Settings) -> Scene:
     low, high = belief.interval(s[LEVEL])
     answer = (
         f"There is a {strong(chance(belief.prob_above(0)))} chance that the slope is positive:"
-        f" that each extra {words.step} goes with more {words.y_name}."
+        f" that each {words.extra} goes with more {words.y_name}."
     )
     curves = [Curve("Posterior", belief, styles.POSTERIOR, (low, high), lead=True)]
     facts = [
