@@ -43,7 +43,8 @@ def many_groups(sample: Sample, columns: Columns) -> Sample:
             f" takes {FEWEST_GROUPS} to {MOST_GROUPS:,}. {remedy}"
         )
     if sample.groups:
-        return sample
+        merged = f" They make {count:,} groups." * (count < len(sample.rows))
+        return replace(sample, account=sample.account + merged)
     rows = Labels(np.arange(count), tuple(f"Row {row}" for row in sample.rows))
     return replace(sample, groups=rows, account=f"{sample.account} Each row is a group.")
 

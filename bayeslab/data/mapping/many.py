@@ -18,7 +18,7 @@ from bayeslab.data.mapping.profile import Profile, missing_code, name_of, named
 from bayeslab.data.mapping.proposal import Survey
 from bayeslab.data.mapping.roles import Candidates, Measured, Sign
 from bayeslab.data.mapping.shorthand import interval_ends
-from bayeslab.data.mapping.wide import like_columns, outcomes_into_rows, stem_of
+from bayeslab.data.mapping.wide import are_short_names, like_columns, outcomes_into_rows, stem_of
 from bayeslab.errors import InputError, Question, quoted
 from bayeslab.inference.kinds import Kind
 
@@ -40,12 +40,18 @@ class GroupsSurvey(Survey):
         figures = sure if len(sure) > 1 else [c for c in figures if not c.counts_off] or sure
         self._usable = figures or self._filled
         self._numeric = [c for c in self._usable if c.is_numeric]
+        # Among many short names, "D", "N" or "SD" is a group like the rest and no figure.
+        plain = [c for c in self._numeric if not c.fit(("total", "mean", "average", "sum"))]
+        has_names = any(not (c.is_numeric or tells_when(c)) for c in self._labels)
+        self._headed = plain if are_short_names(plain) and not has_names else []
 
     def sign(self, kind: Kind, value: str | None = None) -> Sign:
         if kind == "rate":
             return self._measured(kind, value).sign
         if kind != "measurement":
             return Sign.NONE
+        if self._headed and not value:
+            return Sign.STATED
         columns = self._means({"value": value} if value else {})
         if columns.sd or columns.error or columns.lower:
             rate = self._measured("rate", value)
@@ -71,12 +77,14 @@ class GroupsSurvey(Survey):
         if not (columns.size or value.outcomes or self._has_repeats() or "group" in chosen):
             return None if "error" in chosen else _whether_errors(value, rest)
         if kind == "rate":
-            rest = [c for c in rest if c.is_count and columns.size and not columns.positive]
-        if not rest:
+            # Totals have other counts for rivals, and single outcomes have measurements.
+            rest = [c for c in rest if c.is_count == bool(columns.size) and not c.outcomes]
+        if not rest or (columns.size and columns.positive):
             return None
-        is_plain = is_telling(value) or (kind == "rate" and (value.outcomes or not value.is_count))
+        is_plain = is_telling(value) or (columns.size and not value.is_count)
         if not (is_plain or "value" in chosen):
-            return asking("Which column holds the result?", "value", self._numeric)
+            offered = [c for c in self._usable if c.is_numeric or c is value]
+            return asking("Which column holds the result?", "value", offered)
         if columns.size and "size" not in chosen and not known.fit(columns.size, known.TRIALS):
             totals = [c for c in (self.profile(columns.size), *rest) if _is_out_of(value, c)]
             if len(totals) > 1:
@@ -127,6 +135,9 @@ class GroupsSurvey(Survey):
 
     def _means(self, chosen: Mapping[str, Any]) -> Columns:
         numeric = self._numeric
+        if self._headed and "value" not in chosen:
+            first, *others = (c.name for c in self._headed)
+            return replace(Columns(first, across=tuple(others)), **chosen)
         by_name = {c.name.replace(" ", ""): c for c in numeric}
         lower = named(numeric, known.LOWER_ENDS) or by_name.get(known.QUANTILES[0])
         upper = named(numeric, known.UPPER_ENDS) or by_name.get(known.QUANTILES[1])
@@ -175,8 +186,7 @@ class GroupsSurvey(Survey):
             first, *others = (c.name for c in series)
             return Columns(first, across=tuple(others), group=names.name)
         said = (*known.TRIALS, *known.EXPOSURES, *known.MEASUREMENTS, *self._wanted)
-        # "A" to "F" are names, although "D" alone can count defects.
-        are_names = all(len(c.name) == 1 or not c.fit(said) for c in block)
+        are_names = not any(c.fit(said) for c in block)
         spreads = [float(np.std(c.numbers)) for c in block] or [0.0]
         are_alike = not names or (not names.repeats and max(spreads) < 5 * min(spreads))
         block = series or (block if are_names and are_alike else [])
@@ -234,8 +244,8 @@ def numbers_members(column: Profile) -> bool:
     is_member = (
         len(stem) == 1 and stem[0] in known.MEMBERS and known.words(column.name)[0] == stem[0]
     )
-    is_member = is_member and not any(map(str.isdigit, column.name))
-    return bool(column.identifies or is_member) and not (column.numbers % 1).any()
+    is_label = (column.identifies or is_member) and not any(map(str.isdigit, column.name))
+    return bool(is_label) and not (column.numbers % 1).any()
 
 
 def _numbers_groups(column: Profile, *others: Profile) -> bool:

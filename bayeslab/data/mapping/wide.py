@@ -6,6 +6,7 @@ A function that looks for such a layout gives the table in the usual one, or els
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence, Set
+from string import ascii_uppercase
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,8 @@ from bayeslab.data.sample import Purpose
 _ARM_WORDS = frozenset((*known.CONTROLS, *known.GROUPS, "new", "after", "post", *"abcdefghij"))
 _RESULTS = (*known.SUCCESSES, *known.UNWANTED, *known.EVENTS, *known.MEANS)
 _MOST_FIGURES = 8
+_MANY_CODES = 10
+_SETS_OF_NAMES = ({"N", "S", "E", "W"}, {"LOW", "MEDIUM", "HIGH"})
 _COLUMNS_ARE = {"lots": "Lot", "groups": "Group"}
 #: The column that is added to tie a row's "before" to its "after".
 PAIR = "Pair id"
@@ -69,6 +72,15 @@ def like_columns(columns: Sequence[Profile]) -> list[Profile]:
     stem = max(by_stem, key=lambda stem: len(by_stem[stem]), default="")
     # Two columns with no header are more likely a count and its total.
     return by_stem[stem] if len(by_stem[stem]) >= (3 if stem == "column" else 2) else []
+
+
+def are_short_names(columns: Sequence[Profile]) -> bool:
+    """Whether they are headed A, B, C; by compass points or levels; or by many codes."""
+    names = [column.name.upper() for column in columns]
+    ends = [re.split("[ _]", name)[-1] for name in names]
+    are_letters = ends == list(ascii_uppercase[: len(names)]) or set(names) in _SETS_OF_NAMES
+    are_codes = len(names) >= _MANY_CODES and all(len(name) == 2 for name in names)
+    return len(names) > 2 and (are_letters or are_codes)
 
 
 def lie_together(columns: Sequence[Profile]) -> bool:
@@ -134,7 +146,8 @@ def _arms_into_rows(
     in_pairs = is_complete and not all(rows[name].is_monotonic_increasing for name in taken)
     if in_pairs and not others and all(known.fit(arm, known.TIMES) for arm in arms):
         shared = shared.assign(**{PAIR: rows.index})
-    label = next((word.title() for word in known.SOURCES if known.fit(arms[0], [word])), "Arm")
+    sources = (word.title() for word in known.SOURCES if known.fit(arms[0], [word]))
+    label = next(sources, "Group" if purpose == "groups" else "Arm")
     parts = (
         shared.assign(**{label: arm}, **{name: rows[each[arm]] for name, each in figures.items()})
         for arm in arms
