@@ -34,6 +34,8 @@ class Number(Control[N]):
     # When a share is typed and shown in parts per million, and whether this copy of it is.
     in_ppm: Callable[[Settings], bool] | None = None
     ppm: bool = False
+    # A stop that is pointed out under the slider, and the words for it.
+    mark: tuple[float, str] | None = None
 
     def spelled(self, settings: Settings) -> "Number[N]":
         """A stand-in that reads and writes values as these settings ask. It is no key to them."""

@@ -64,6 +64,9 @@ class Control(Member, ABC, Generic[T]):
     def from_box(self, text: str) -> T:
         return self.from_link(text)
 
+    def names_in(self, value: T) -> Sequence[str]:
+        return [str(value)] if self.names_things and value else []
+
     def show(self, value: T) -> str:
         return str(value)
 
@@ -159,7 +162,7 @@ class Settings:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Whatever the user has named or uploaded."""
-        typed = (value for control, value in self.values.items() if control.names_things and value)
+        typed = (name for control, value in self.values.items() for name in control.names_in(value))
         return (*typed, *(self.upload.texts if self.upload else ()))
 
     @property

@@ -88,6 +88,10 @@ class Controls:
                 label_visibility="collapsed",
                 **binding,
             )
+            if control.mark:
+                at, words = control.mark
+                along = f"--along:{stops.index(at) / (len(stops) - 1):.1%}"
+                st.html(f'<p class="bl-mark" style="{along}"><span>{words}</span></p>')
             if not alone:
                 self.sliders.append(Slider(binding["key"], control, stops))
 

@@ -7,8 +7,10 @@ understated crowns a lucky group, and noise that is overstated flattens real lea
 import numpy as np
 from scipy import special
 
+from bayeslab.errors import InputError
 from bayeslab.inference.numerics.arrays import Floats, Indices, floats
 from bayeslab.inference.numerics.inversion import solve
+from bayeslab.inference.numerics.validation import written
 from bayeslab.inference.pooling.means import pool_means, pool_readings
 from bayeslab.inference.pooling.pooled import Pooled
 from bayeslab.inference.pooling.rates import PooledRates
@@ -21,7 +23,7 @@ _HEADROOM = 1e4
 
 
 def noise_differs(counts: Floats, sds: Floats) -> bool:
-    """Bartlett's test. Groups whose readings are all alike are left out, as rounding makes those."""
+    """Bartlett's test. It leaves out groups with an sd of 0, which rounding can give."""
     freedom, variances = _usable(counts, sds)
     if len(freedom) < 2:
         return False
@@ -58,6 +60,10 @@ def pool_amounts(counts: Floats, means: Floats, sds: Floats) -> Pooled:
     A total is worth so many events as would have its relative error (a quasi-likelihood), and those
     are pooled as rare rates are. A group's level comes from a first pass, not from its own luck.
     """
+    if means.min() < 0 or not means.any():
+        raise InputError(
+            f"Skewed amounts cannot have a mean of {written(means.min())}. Choose another noise."
+        )
     levels = np.maximum(pool_readings(counts, means, sds).means, means.max() / _HEADROOM)
     own = np.maximum(counts - 1, 0)
     squares = np.maximum(means**2 - sds**2 / counts, means**2 / (counts + 1))
@@ -90,17 +96,19 @@ def variations(
     A unit is a row, a day or a user. `variances` are those of one observation in each group. A
     period that lifts every group alike hides no difference between them, and does not count.
     """
-    size = np.bincount(groups, sizes)
-    misses = totals / sizes - (np.bincount(groups, totals) / size)[groups]
+    size = np.maximum(np.bincount(groups, sizes, len(variances)), 1e-300)
+    misses = totals / sizes - (np.bincount(groups, totals, len(size)) / size)[groups]
     used = (variances > 0)[groups]
     freedom = free = int(used.sum()) - np.count_nonzero(variances)
     if periods is not None and len(sizes) >= 0.8 * len(size) * (periods.max() + 1):
-        lifts = np.bincount(periods, sizes * misses) / np.maximum(np.bincount(periods, sizes), 1e-300)
+        lifts = np.bincount(periods, sizes * misses) / np.maximum(
+            np.bincount(periods, sizes), 1e-300
+        )
         misses, freedom = misses - lifts[periods], freedom - int(periods.max())
     pearson = (sizes * misses**2)[used] @ (1 / variances[groups][used])
     if freedom < 2 or special.chdtrc(freedom, pearson) > ALARM:
         return np.ones(len(size))
-    together = np.bincount(groups, sizes**2) / size
+    together = np.bincount(groups, sizes**2, len(size)) / size
     room = (size - together) @ (variances > 0) - free
     # Few units tell their variance poorly, and this is its posterior mean.
     excess = free * (pearson / max(freedom - 2, freedom / 2) - 1)

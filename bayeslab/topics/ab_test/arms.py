@@ -20,10 +20,11 @@ from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.kinds import Kind
 from bayeslab.inference.observations import VAGUE, Belief, Events, Observations, Readings, Trials
 from bayeslab.models.allowance import UNITS, VARIED_BY, Trust
+from bayeslab.models.direction import LOWER
 from bayeslab.models.mean import guessed_noise
 from bayeslab.models.rate import check_counts
 from bayeslab.topics.ab_test import priors, setup, uploads
-from bayeslab.topics.ab_test.setup import ADJUSTMENTS, FIGURES, LOWER, METRIC, REVERSED, VARIATIONS
+from bayeslab.topics.ab_test.setup import ADJUSTMENTS, FIGURES, METRIC, REVERSED, VARIATIONS
 
 
 def arm(

@@ -16,9 +16,10 @@ from bayeslab.inference.arms.contrast import Contrast
 from bayeslab.inference.arms.verdict import Verdict
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.models.direction import LOWER
 from bayeslab.models.intervals import LEVEL, level, plausible
 from bayeslab.topics.ab_test import arms, setup
-from bayeslab.topics.ab_test.setup import LOWER, SMALLEST_LIFT
+from bayeslab.topics.ab_test.setup import SMALLEST_LIFT
 
 _IMMENSE = 1e7
 

@@ -1,13 +1,12 @@
 """Is B better than A, and is it time to stop?"""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from bayeslab.core.groups import is_, only
-from bayeslab.core.own_words import EVENT_NAME
 from bayeslab.core.page import Action, Example, Framing, Page, Panel, PriorChoice
 from bayeslab.core.scene import View
 from bayeslab.core.settings import Changes, Settings
-from bayeslab.data.vocabulary import is_unwanted
+from bayeslab.models.direction import LOWER, follow_the_name, with_direction
 from bayeslab.models.events import COUNT_PRIOR, RATE_GUESS
 from bayeslab.models.handles import by_hand
 from bayeslab.models.intervals import INTERVAL_SETTINGS, LEVEL
@@ -26,13 +25,13 @@ from bayeslab.topics.ab_test import (
     plans,
     priors,
     result,
+    segments,
     setup,
     timing,
 )
 from bayeslab.topics.ab_test.setup import (
     ARMS,
     JUST_COMPARE,
-    LOWER,
     METRIC,
     SMALLEST_LIFT,
     SPLIT,
@@ -89,16 +88,7 @@ def _adding(label: str, when: Callable[[Settings], bool]) -> Action:
 
 
 def _consequences(before: Settings, after: Settings) -> Changes:
-    """To name the events deaths is to say which way is better, unless the user has said so."""
-    renamed = after[EVENT_NAME] != before[EVENT_NAME] and LOWER not in before.whose("user")
-    direction: Changes = {LOWER: is_unwanted(after[EVENT_NAME])} if renamed else {}
-    return {**priors.start_from_the_shared(before, after), **direction}
-
-
-def _with_direction(query: Mapping[str, str]) -> Mapping[str, str]:
-    """The same, for a link that was typed. One that the app wrote always has the direction."""
-    unwanted = is_unwanted(query.get(EVENT_NAME.key, "")[: EVENT_NAME.longest])
-    return {LOWER.key: "true", **query} if unwanted else query
+    return {**priors.start_from_the_shared(before, after), **follow_the_name(before, after)}
 
 
 PAGE = Page(
@@ -132,6 +122,7 @@ PAGE = Page(
             _adding("Add a group", compares),
             Action("Remove the last", lambda s: {ARMS: s[ARMS] - 1}, lambda s: s[ARMS] > ARMS.low),
         ],
+        leads=[segments.LEAD],
     ),
     [
         Panel(
@@ -149,6 +140,7 @@ PAGE = Page(
             contrasts.gaps,
             when=judges,
             in_report=True,
+            leads=[segments.LEAD],
             question="How much better is it?",
         ),
         Panel(
@@ -200,6 +192,7 @@ PAGE = Page(
             checks.overview,
             [SPLIT, *setup.ARM_ROWS],
             in_report=True,
+            leads=[segments.LEAD],
             question="Was it a fair comparison?",
             under="Checks",
         ),
@@ -269,6 +262,6 @@ PAGE = Page(
     models=arms.MODELS,
     model_menu=METRIC,
     consequences=_consequences,
-    upgraded=_with_direction,
+    upgraded=with_direction,
     reframed=lambda s: None if judges(s) else COMPARING,
 )

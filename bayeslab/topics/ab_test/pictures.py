@@ -15,9 +15,10 @@ from bayeslab.inference.arms.verdict import Verdict
 from bayeslab.inference.numerics.arrays import Floats, Indices
 from bayeslab.models.bars import Bar, bar_chart, threshold
 from bayeslab.models.blocks import stacked
+from bayeslab.models.direction import LOWER
 from bayeslab.models.intervals import level, plausible
 from bayeslab.topics.ab_test import arms, setup
-from bayeslab.topics.ab_test.setup import LOWER, SMALLEST_LIFT
+from bayeslab.topics.ab_test.setup import SMALLEST_LIFT
 
 _BLOCKS = 100
 _MOST_COLUMNS = 45

@@ -16,6 +16,7 @@ from bayeslab.core.settings import Settings
 from bayeslab.inference.arms import planning
 from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.models.allowance import UNITS
+from bayeslab.models.direction import LOWER
 from bayeslab.topics.ab_test import arms, priors, setup
 
 POWER = share(
@@ -62,7 +63,7 @@ def _chart(
 def new_test(s: Settings) -> Scene:
     kind, words, rule = setup.kind(s), arms.words(s), setup.rule(s)
     base, sd, *_ = [*(s[box] for box in setup.PLANNED_FROM[kind]), 0.0]
-    lift = -s[PLAN_LIFT] if s[setup.LOWER] else s[PLAN_LIFT]
+    lift = -s[PLAN_LIFT] if s[LOWER] else s[PLAN_LIFT]
     needed = planning.size_needed(
         base=base, lift=lift, chance=s[POWER], rule=rule, kind=kind, sd=sd
     )
@@ -112,7 +113,7 @@ def this_test(s: Settings) -> Scene:
         )
     }
     base, fresh, facts = result.posteriors[0].mean, None, []
-    lift = -s[TRUE_LIFT] if s[setup.LOWER] else s[TRUE_LIFT]
+    lift = -s[TRUE_LIFT] if s[LOWER] else s[TRUE_LIFT]
     # Another test on the same traffic will vary as this one does.
     varied = sum(arm.variation for arm in seen) / len(seen)
     if setup.kind(s) == "rate" and 0 <= base * (1 + lift) <= 1:

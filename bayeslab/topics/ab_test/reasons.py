@@ -15,10 +15,11 @@ from bayeslab.inference.arms.verdict import (
     WIN_CHANCE,
     Verdict,
 )
+from bayeslab.models.direction import LOWER
 from bayeslab.models.intervals import LEVEL, level
 from bayeslab.models.money import CURRENCY
 from bayeslab.topics.ab_test import arms, setup
-from bayeslab.topics.ab_test.setup import LOWER, SMALLEST_LIFT, TRAFFIC, VALUE
+from bayeslab.topics.ab_test.setup import SMALLEST_LIFT, TRAFFIC, VALUE
 
 NOTHING = "next to nothing"
 _SURE = exact_percent(WIN_CHANCE)

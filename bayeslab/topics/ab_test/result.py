@@ -16,6 +16,7 @@ from bayeslab.errors import InputError
 from bayeslab.inference.arms.comparison import has_lift
 from bayeslab.inference.arms.verdict import Verdict
 from bayeslab.models.bars import Bar, bar_chart, threshold
+from bayeslab.models.direction import LOWER
 from bayeslab.models.intervals import level
 from bayeslab.models.sensitivity import Conclusion, decision_sentence
 from bayeslab.topics.ab_test import arms, beliefs, checks, pictures, reasons, setup
@@ -84,7 +85,7 @@ def _judging(result: Verdict, s: Settings) -> list[tuple[str, str]]:
     best = r"\int \posterior{p(x)} \, P(\text{all others are worse than } x) \, dx = #1"
     shortfall = r"\operatorname{mean}(#1) = #2"
     lost = unit.phrase(loss, result.allowed_loss)
-    gap = f"{leader} − lowest" if s[setup.LOWER] else f"highest − {leader}"
+    gap = f"{leader} − lowest" if s[LOWER] else f"highest − {leader}"
     tolerated = unit.phrase(result.allowed_loss, loss) if result.allowed_loss else "none"
     tied = f"; tied with {listed([names[i] for i in result.tied])}" if result.tied else ""
     return [

@@ -15,6 +15,7 @@ from bayeslab.errors import InputError, quoted
 from bayeslab.inference.arms.comparison import MOST_ARMS
 from bayeslab.inference.arms.verdict import Rule
 from bayeslab.inference.kinds import Kind
+from bayeslab.models.direction import LOWER
 from bayeslab.models.money import CURRENCY, priced
 from bayeslab.models.priors import HUGE
 
@@ -43,7 +44,6 @@ def worded(with_a_verdict: str, without: str) -> Callable[[Settings], str]:
 
 noun = worded("arm", "group")
 ARMS = count("arms", worded("Arms", "Groups"), 2, low=2, high=MOST_ARMS)
-LOWER = Switch("lower", "Lower is better", False)
 SMALLEST_LIFT = share(
     "smallest_lift",
     "Smallest lift worth having",

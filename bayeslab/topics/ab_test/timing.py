@@ -21,6 +21,7 @@ from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.observations import Observations
 from bayeslab.inference.variation import stratum_weights
 from bayeslab.models.allowance import Trust
+from bayeslab.models.direction import LOWER
 from bayeslab.models.intervals import LEVEL, level
 from bayeslab.models.simulation import SEED
 from bayeslab.topics.ab_test import arms, priors, setup, uploads
@@ -69,7 +70,7 @@ def over_time(s: Settings) -> Scene:
         np.cumsum(part, axis=1) for part in (sums.totals, sums.sizes, sums.squares)
     )
     names, each, final = setup.names(s), priors.of_each(s), arms.arms(s)
-    best, lower = ("best", s[setup.LOWER]) if setup.judges(s) else ("highest", False)
+    best, lower = ("best", s[LOWER]) if setup.judges(s) else ("highest", False)
     shifts = _shifts_so_far(sums, s[setup.ADJUSTMENTS])
 
     def arm_on(day: int, i: int) -> Observations:

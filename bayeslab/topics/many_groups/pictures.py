@@ -1,0 +1,64 @@
+"""Charts with a row for each group, for three groups or a thousand."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayeslab.core import styles
+from bayeslab.core.charts import Axis, Chart, snapped
+from bayeslab.inference.numerics.arrays import Floats, Indices, floats
+from bayeslab.topics.many_groups.groups import Groups
+
+MOST_NAMED = 20
+SEEN = replace(styles.DATA, symbol="square")
+AVERAGE = replace(styles.DERIVED, dash="dash")
+_LONGEST_NAME = 16
+
+
+def short(name: str) -> str:
+    """Long names often differ only at the end, so the middle goes."""
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 7]}…{name[-6:]}"
+
+
+def value_axis(groups: Groups, *values: ArrayLike) -> Axis:
+    every = np.concatenate([np.ravel(each) for each in values])
+    low, high = float(every.min()), float(every.max())
+    if high - low <= 1e-12 * abs(high):
+        low, high = low - (abs(low) or 1) / 100, high + (abs(low) or 1) / 100
+    return Axis(groups.words.axis, *snapped(low, high, 10), groups.words.unit).padded(0.02)
+
+
+def row_axis(title: str, count: int, names: dict[int, str]) -> Axis:
+    """Row 0 is on top, at height 0, under some room for a label. `names` go by row."""
+    low, high = 0.4 - count - count / 60, 0.6 + count / 11
+    places = [-row for row in names]
+    return Axis(title, low, high, names=list(names.values()), places=places)
+
+
+def heights(order: Indices) -> Floats:
+    """Each group's height, when the groups stand in this order from the top."""
+    return -floats(np.argsort(order))
+
+
+def dot_size(count: int) -> float:
+    return 10 if count <= MOST_NAMED else 5.5 if count <= 150 else 3.5
+
+
+def along(
+    chart: Chart,
+    name: str,
+    ends: tuple[ArrayLike, ArrayLike],
+    y: Floats,
+    style: styles.Style,
+    width: float,
+) -> None:
+    """A line along each row."""
+    starts, stops = (np.column_stack([end, y]) for end in ends)
+    chart.strokes(name, starts, stops, style, width)
+
+
+def mark_average(chart: Chart, at: float) -> None:
+    top = (chart.y.high + 0.4) / 3
+    chart.line("", [at, at], [chart.y.low, top], AVERAGE, 1.5)
+    chart.label("Average", at, top, AVERAGE)

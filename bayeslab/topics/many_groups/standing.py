@@ -1,0 +1,189 @@
+"""Where each group stands: against the average, among the others, and before it has been seen."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from bayeslab.core import styles
+from bayeslab.core.charts import Axis, Chart
+from bayeslab.core.formats import capital, chance, counted, listed
+from bayeslab.core.page import HIDE
+from bayeslab.core.scene import Scene, Table, strong
+from bayeslab.core.settings import Settings
+from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.numerics.arrays import Floats, Indices, Mask
+from bayeslab.models.intervals import LEVEL, level
+from bayeslab.topics.many_groups import pictures
+from bayeslab.topics.many_groups.groups import Groups
+from bayeslab.topics.many_groups.pictures import MOST_NAMED, SEEN
+from bayeslab.topics.many_groups.slider import is_fixed
+
+_MOST_RANKED = 15
+
+
+def _notes(s: Settings) -> list[str]:
+    return ["This uses the data's own pooling, and not the slider's."] * is_fixed(s)
+
+
+def _best_first(s: Settings, merits: Floats) -> Indices:
+    """While the result is hidden, the order must not give it away."""
+    return np.arange(len(merits)) if s[HIDE] else np.argsort(-merits, kind="stable")
+
+
+def _ticks(groups: Groups, s: Settings, order: Indices, chances: Floats) -> dict[int, str]:
+    def rough(x: float) -> str:
+        return (
+            "" if s[HIDE] else " · " + ("<1%" if x < 0.005 else ">99%" if x > 0.995 else f"{x:.0%}")
+        )
+
+    names = groups.seen.names
+    return {row: pictures.short(names[at]) + rough(chances[at]) for row, at in enumerate(order)}
+
+
+def _ranks(first: int, last: int) -> str:
+    return f"{first:,}" if first == last else f"{first:,} to {last:,}"
+
+
+def _table(groups: Groups, s: Settings, order: Indices) -> Table:
+    pooled, ranking = groups.pooled, groups.ranking
+    (lows, highs), (firsts, lasts) = pooled.intervals(s[LEVEL]), ranking.intervals(s[LEVEL])
+    above, unit = pooled.chances_above(pooled.average), groups.words.unit
+    header = [
+        *(capital(groups.one), capital(groups.size_name), "Seen", "Pooled"),
+        *(f"{level(s)} range: from", "To", "Chance above average", "Rank", "Chance best"),
+    ]
+    rows = [
+        [
+            *(groups.seen.names[at], groups.size(at).removeprefix("±")),
+            *(
+                unit.show(column[at], highs[at] - lows[at])
+                for column in (pooled.raw, pooled.means, lows, highs)
+            ),
+            *(chance(above[at]), _ranks(firsts[at], lasts[at]), chance(ranking.best[at])),
+        ]
+        for at in order
+    ]
+    return Table(f"All {len(order):,} {groups.noun}, the best first", header, rows)
+
+
+def each_group(s: Settings) -> Scene:
+    groups = Groups.of(s)
+    pooled, names = groups.pooled, groups.seen.names
+    lows, highs = pooled.intervals(s[LEVEL])
+    order, count = _best_first(s, groups.sign * pooled.means), len(names)
+
+    def those(chosen: Mask, side: str, ranked: Indices) -> str:
+        found = [names[at] for at in ranked if chosen[at]]
+        verb = "are" if len(found) > 1 else "is"
+        return f"{strong(listed(found, 3))} {verb} clearly {side}" if found else ""
+
+    over, under = lows > pooled.average, highs < pooled.average
+    better, worse = (under, over) if groups.lower_is_better else (over, under)
+    clear = [those(better, "better than average", order), those(worse, "worse", order[::-1])]
+    if not better.any():
+        clear = [those(worse, "worse than average", order[::-1])]
+    rest = count - int((over | under).sum())
+    answer = f"{strong('None')} of the {count:,} {groups.noun} can be told from the average."
+    if rest < count:
+        others = f" {capital(counted(rest, groups.noun))} cannot be told from it."
+        answer = f"{', and '.join(filter(None, clear))}.{others * bool(rest)}"
+
+    title, ticks = (
+        "Chance above average",
+        _ticks(groups, s, order[:MOST_NAMED], pooled.chances_above(pooled.average)),
+    )
+    if count > MOST_NAMED:
+        title, ticks = f"{count:,} {groups.noun}", {0: "Best", count - 1: "Worst"}
+    if s[HIDE]:
+        title, ticks = "", ticks if count <= MOST_NAMED else {0: ""}
+    x = pictures.value_axis(groups, lows, highs, pooled.raw)
+    chart = Chart("", answer, x, pictures.row_axis(title, count, ticks))
+    y, size = pictures.heights(order), pictures.dot_size(count)
+    if count <= MOST_NAMED:
+        pictures.along(chart, "Plausible range", (lows, highs), y, styles.POSTERIOR, 3)
+    else:
+        chart.region(*_outline(lows[order], highs[order]), styles.POSTERIOR, 0.3)
+    chart.dots("Seen", pooled.raw, y, SEEN, 0.65 * size, 0.7)
+    chart.dots("Pooled", pooled.means, y, styles.POSTERIOR, size)
+    pictures.mark_average(chart, pooled.average)
+    key = (
+        f"Each pooled figure has its {level(s)} plausible range, and a square is what was seen. The"
+        f" average is {groups.show(pooled.average)}."
+    )
+    return Scene(answer, [], [chart], [_table(groups, s, order)], [key, *_notes(s)])
+
+
+def _outline(lows: Floats, highs: Floats) -> tuple[Floats, Floats]:
+    """Round ranges that lie too close for lines: down their low ends and up their high ones."""
+    y = (0.5 - np.repeat(np.arange(len(lows) + 1.0), 2))[1:-1]
+    return np.repeat(np.append(lows, highs[::-1]), 2), np.append(y, y[::-1])
+
+
+def ranks(s: Settings) -> Scene:
+    groups = Groups.of(s)
+    ranking, names = groups.ranking, groups.seen.names
+    count, leader = len(names), int(ranking.best.argmax())
+    firsts, lasts = ranking.intervals(s[LEVEL])
+    needed = min(int((np.sort(ranking.best)[::-1].cumsum() < s[LEVEL]).sum()) + 1, count)
+    answer = (
+        f"{strong(names[leader])} is the likeliest to be best, but its true rank could be anywhere"
+        f" from {strong(_ranks(firsts[leader], lasts[leader]))}. To be {level(s)} sure of having"
+        f" the best, keep {strong(f'{needed:,}')} of the {count:,} {groups.noun}."
+    )
+    if needed == 1:
+        sure = strong(chance(ranking.best[leader], s[LEVEL]))
+        answer = f"{strong(names[leader])} has a {sure} chance of being the best of the {count:,}."
+    order = _best_first(s, -ranking.expected)
+    if count > MOST_NAMED:
+        # A small group can be the likeliest to come first, though its mean rank is modest.
+        kept = [at for at in order if at != leader][: _MOST_RANKED - 1]
+        order = order[:_MOST_RANKED] if s[HIDE] else order[np.isin(order, [*kept, leader])]
+    last = count if s[HIDE] or count <= MOST_NAMED else int(lasts[order].max()) + 1
+    x = Axis("True rank (1 is the best)", 1, last, kind="whole").padded(0.03)
+    ticks = _ticks(groups, s, order, ranking.best)
+    title = f"The leading {len(order)}" * (len(order) < count and not s[HIDE])
+    y_axis = pictures.row_axis("Chance of being best" * (not s[HIDE]), len(order), ticks)
+    chart, y = Chart(title, answer, x, y_axis), -np.arange(float(len(order)))
+    inner = ranking.intervals(0.5)
+    for name, (first, final), width in (("Plausible ranks", (firsts, lasts), 2), ("", inner, 7)):
+        ends = first[order] - 0.15, final[order] + 0.15
+        pictures.along(chart, name, ends, y, styles.POSTERIOR, width)
+    chart.dots("Mean rank", ranking.expected[order], y, styles.POSTERIOR, 13)
+    key = f"A dot is a mean rank, a thick line a 50% range and a thin line a {level(s)} range."
+    return Scene(answer, charts=[chart], notes=[key, *_notes(s)])
+
+
+@lru_cache(maxsize=16)
+def _curve(belief: Distribution) -> tuple[Floats, Floats, float]:
+    """Points, densities, and the height to leave room for, which a pole at 0 does not set."""
+    low, high = belief.interval(0.95)
+    margin, (floor, ceiling) = (high - low) / 3, belief.support
+    x = np.linspace(max(low - margin, floor), min(high + margin, ceiling), 161)[1:-1]
+    x = np.unique(np.append(x, belief.quantile(np.linspace(0.1, 0.9, 33)).clip(x[0], x[-1])))
+    densities = belief.pdf(x)
+    return x, densities, float(densities.max()) or 1
+
+
+def new_group(s: Settings) -> Scene:
+    groups = Groups.of(s)
+    belief, one = groups.pooled.new_group, groups.one
+    (low, high), median, unit = belief.interval(s[LEVEL]), belief.median, groups.words.unit
+    answer = (
+        f"For a new {one}, of which nothing is known yet, expect about"
+        f" {strong(unit.show(median, high - low))}. There is a {level(s)} chance that its true"
+        f" figure lies from {strong(unit.span(low, high))}."
+    )
+    x, densities, top = _curve(belief)
+    y_axis = Axis("", -0.08 * top, 1.2 * top, kind="bare", measures="Density")
+    chart = Chart("", answer, pictures.value_axis(groups, x), y_axis)
+    inside = x.clip(min(low, x[-1]), max(high, x[0]))
+    chart.band(inside, 0, np.interp(inside, x, densities), styles.POSTERIOR)
+    chart.line(f"A new {one}", x, densities, styles.POSTERIOR)
+    chart.label(f"A new {one}", x[densities.argmax()], top, styles.POSTERIOR)
+    raw = groups.pooled.raw
+    chart.dots("Seen", raw, np.full(len(raw), -0.04 * top), SEEN, 6, 0.6)
+    notes = [
+        f"Each square is one {one}'s raw figure, with its luck still in it. The curve is the prior"
+        f" that the {groups.noun} give to the next, and the first number is its median."
+    ]
+    return Scene(answer, charts=[chart], notes=notes + _notes(s))
