@@ -25,6 +25,7 @@ from tests.topics.test_every_view import assert_sound
 QUERIES = [
     (address, {page.model_menu.key: option} if page.model_menu else {})
     for address, page in PAGES.items()
+    if address != "many_groups"  # Its prior is learnt from the data. See test_many_groups.py.
     for option in (page.model_menu.options if page.model_menu else page.models)
     # A line has two columns, and its prior is on the slope alone. See test_regression.py.
     if address != "regression"

@@ -143,7 +143,7 @@ def test_hide_keeps_the_data_in_view(address, query, given):
 @pytest.mark.parametrize("page", [p for p in PAGES.values() if p.models], ids=lambda p: p.address)
 def test_hide_recites_the_data_on_just_the_charts_that_depend_on_them(page):
     s = page.defaults
-    other = {"successes": 3, "a_trials": 400, "seed": 6, "slope": 2.0}
+    other = {"successes": 3, "a_trials": 400, "seed": 6, "slope": 2.0, "rates": "1/9; 4/9; 2/7"}
     outcome = next(page.controls[key] for key in other if key in page.controls)
     for panel, _ in views(page, page.examples[0]):
         if (scene := scene_of(panel.view, s)).charts:

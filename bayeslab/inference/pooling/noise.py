@@ -67,8 +67,9 @@ def pool_amounts(counts: Floats, means: Floats, sds: Floats) -> Pooled:
     levels = np.maximum(pool_readings(counts, means, sds).means, means.max() / _HEADROOM)
     own = np.maximum(counts - 1, 0)
     squares = np.maximum(means**2 - sds**2 / counts, means**2 / (counts + 1))
-    relative = own @ (sds / levels) ** 2 / max(own @ (squares / levels**2), 1e-300)
+    relative = own @ (sds / levels) ** 2 / max(own @ (squares / levels**2), 1e-30)
     variances = (own * sds**2 + _SD_WORTH * relative * levels**2) / (own + _SD_WORTH)
+    variances = variances.clip(1e-3 * levels**2, 1e6 * levels**2)
     worth, top = counts * levels / variances, _HEADROOM * means.max()
     return PooledRates(worth * means, worth * (top - means), top)
 
@@ -89,22 +90,28 @@ def seems_skewed(counts: Floats, means: Floats, sds: Floats) -> bool:
 
 
 def variations(
-    totals: Floats, sizes: Floats, groups: Indices, variances: Floats, periods: Indices | None
+    totals: Floats,
+    sizes: Floats,
+    groups: Indices,
+    variances: Floats,
+    periods: Indices | None = None,
+    slopes: Floats | None = None,
 ) -> Floats:
     """What each group's weight must be divided by, because its units differ by more than chance.
 
     A unit is a row, a day or a user. `variances` are those of one observation in each group. A
-    period that lifts every group alike hides no difference between them, and does not count.
+    period that lifts every group alike hides no difference between them, and does not count. It
+    lifts each in proportion to its entry in `slopes`, if there are any.
     """
     size = np.maximum(np.bincount(groups, sizes, len(variances)), 1e-300)
     misses = totals / sizes - (np.bincount(groups, totals, len(size)) / size)[groups]
     used = (variances > 0)[groups]
     freedom = free = int(used.sum()) - np.count_nonzero(variances)
     if periods is not None and len(sizes) >= 0.8 * len(size) * (periods.max() + 1):
-        lifts = np.bincount(periods, sizes * misses) / np.maximum(
-            np.bincount(periods, sizes), 1e-300
-        )
-        misses, freedom = misses - lifts[periods], freedom - int(periods.max())
+        slope = 1.0 if slopes is None else slopes[groups]
+        weights = np.maximum(np.bincount(periods, sizes * slope), 1e-300)
+        misses -= slope * (np.bincount(periods, sizes * misses) / weights)[periods]
+        freedom -= int(periods.max())
     pearson = (sizes * misses**2)[used] @ (1 / variances[groups][used])
     if freedom < 2 or special.chdtrc(freedom, pearson) > ALARM:
         return np.ones(len(size))

@@ -59,8 +59,8 @@ class Pooled(ABC):
 
     @cached_property
     def average(self) -> float:
-        """The median of `centre`."""
-        return self.centre.median
+        """Of these groups, each counting once. With few rare rates, `centre` can be above all."""
+        return float(self.means.mean())
 
     @remembered
     def intervals(self, level: float = 0.95) -> tuple[Floats, Floats]:

@@ -125,6 +125,7 @@ class PooledRates(Pooled):
             longest[rows] *= np.where(slope * last[rows] < 0, 0.5, 1.3)
             last[rows] = slope
             peaks[rows] += np.clip(width * slope / bend, -longest[rows], longest[rows])
+            peaks.clip(-100, 100, out=peaks)
             sds[rows] = np.minimum(width / np.sqrt(bend), 1.5)
             heights[rows] = here + np.minimum(slope**2 / bend / 2, 1)
             rows = rows[(slope**2 > bend) | (np.abs(np.log(bend)) > 1.5)]

@@ -16,12 +16,12 @@ from typing import Literal
 import numpy as np
 
 from bayeslab.core.controls import Text, fitted
+from bayeslab.data.mapping.groups import FEWEST_GROUPS, MOST_GROUPS
 from bayeslab.data.typed import parse_number
 from bayeslab.errors import InputError, quoted
 from bayeslab.inference.numerics.arrays import Floats, floats
 
 Form = Literal["rate", "readings", "estimate"]
-FEWEST, MOST = 3, 1000
 _LONGEST_NAME = 40
 _LARGEST, _MOST_TRIALS = 1e30, 1e12
 _VARIED = r"(?: ?[x×] ?(?P<variation>\S+))?"
@@ -75,19 +75,19 @@ def usable_names(names: Iterable[str]) -> tuple[str, ...]:
         name = fitted(" ".join(name.replace(";", ",").split()), _LONGEST_NAME) or f"Group {at}"
         while name in found:
             name = f"{name[: _LONGEST_NAME - 8].rstrip()} ({at})"
-            at += MOST
+            at += MOST_GROUPS
         found[name] = None
     return tuple(found)
 
 
 def check_count(count: int) -> None:
-    if count < FEWEST:
+    if count < FEWEST_GROUPS:
         raise InputError(
-            f"It takes at least {FEWEST} groups to learn how much groups differ, and these are"
+            f"It takes at least {FEWEST_GROUPS} groups to learn how much groups differ, not"
             f" {count}. To compare two, use the A/B test page."
         )
-    if count > MOST:
-        raise InputError(f"That is {count:,} groups, and the limit is {MOST:,}. Leave some out.")
+    if count > MOST_GROUPS:
+        raise InputError(f"That is {count:,} groups. Keep to {MOST_GROUPS:,}.")
 
 
 def _number(text: str | None, otherwise: float, *, whole: bool = False) -> float:
@@ -122,7 +122,7 @@ def _entry(text: str, forms: Sequence[Form]) -> tuple[Form, list[float]]:
 def _read(text: str, forms: tuple[Form, ...]) -> Figures:
     entries = [entry.strip() for entry in re.split("[;\n]", text) if entry.strip()]
     names, rows = [], []
-    for entry in entries[: MOST + 1]:
+    for entry in entries[: MOST_GROUPS + 1]:
         name, _, numbers = entry.rpartition(":")
         try:
             form, row = _entry(numbers, forms)

@@ -1,7 +1,7 @@
 """The groups that the settings describe: their controls, their words and their pooled posterior."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from bayeslab.core.controls import Choice, Text
 from bayeslab.core.data_form import DataForm, Findings
@@ -12,6 +12,8 @@ from bayeslab.core.own_words import renamed
 from bayeslab.core.prior_form import PriorForm
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.core.wording import Wording
+from bayeslab.data.mapping.groups import MOST_GROUPS
+from bayeslab.errors import quoted
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.kinds import Kind
 from bayeslab.inference.observations import VAGUE, Observations, Readings, Trials
@@ -19,21 +21,21 @@ from bayeslab.inference.pooling import Pooled, noise, pool_means, pool_rates, po
 from bayeslab.inference.pooling.ranking import Ranking
 from bayeslab.models.direction import LOWER
 from bayeslab.topics.many_groups import shipped, uploads
-from bayeslab.topics.many_groups.figures import MOST, Figures, Form, GroupList
+from bayeslab.topics.many_groups.figures import Figures, Form, GroupList
 
 KIND = Choice("kind", "What is compared?", "rate", {"rate": "Rates", "mean": "Means"})
 RATES = GroupList(
     "rates",
     "Each group, like “North: 12/40; South: 8/35; West: 20/52”",
     shipped.STORES.text,
-    120 * MOST,
+    120 * MOST_GROUPS,
     forms=("rate",),
 )
 MEANS = GroupList(
     "means",
     "Each group, like “North: 76 sd 19.7 n 5; …” or “North: 28 se 15; …”",
     shipped.SCHOOLS.text,
-    120 * MOST,
+    120 * MOST_GROUPS,
     forms=("readings", "estimate"),
 )
 NOISE = Choice(
@@ -47,6 +49,7 @@ NOISE = Choice(
         "skewed": "Skewed, as spend is",
     },
 )
+FIND = Text("find", "Find one by name", "", 40)
 CURRENCY = Text("currency", "Currency, if it is money", "", 8)
 _LISTS = {"rate": RATES, "mean": MEANS}
 _OWN_WORDS: dict[Form, Wording] = {
@@ -107,12 +110,27 @@ class Groups:
     noun: str
     lower_is_better: bool
     noise: str
+    # The name, or part of one, that the user is looking for.
+    wanted: str
 
     @classmethod
     def of(cls, s: Settings) -> "Groups":
         seen, told = _figures(s), story(s)
         pooled, noise = _fit(seen, s[NOISE])
-        return cls(seen, pooled, _words(s), told.noun if told else "groups", s[LOWER], noise)
+        noun = told.noun if told else "groups"
+        return cls(seen, pooled, _words(s), noun, s[LOWER], noise, s[FIND])
+
+    @cached_property
+    def found(self) -> int | None:
+        """The group with the shortest name that holds what is wanted."""
+        wanted, names = self.wanted.casefold(), self.seen.names
+        fitting = (at for at, name in enumerate(names) if wanted in name.casefold())
+        return min(fitting, key=lambda at: len(names[at]), default=None) if wanted else None
+
+    @property
+    def alerts(self) -> list[str]:
+        is_missing = bool(self.wanted) and self.found is None
+        return [f"No {self.one} has {quoted(self.wanted)} in its name."] * is_missing
 
     @property
     def one(self) -> str:

@@ -8,6 +8,7 @@ from bayeslab.models.intervals import LEVEL
 from bayeslab.topics.many_groups import pulling, shipped, standing
 from bayeslab.topics.many_groups.groups import (
     CURRENCY,
+    FIND,
     KIND,
     MEANS,
     MODELS,
@@ -37,7 +38,7 @@ PAGE: Page = Page(
         "main",
         "Pulled together",
         pulling.pulled_together,
-        [KIND, POOLING, LOWER],
+        [KIND, POOLING, LOWER, FIND],
         [
             only(is_(KIND, "rate"), RATES),
             only(is_(KIND, "mean"), MEANS, only(has_readings, NOISE), CURRENCY),
@@ -50,7 +51,7 @@ PAGE: Page = Page(
             "each",
             "Each group",
             standing.each_group,
-            [KIND, LOWER],
+            [KIND, LOWER, FIND],
             in_report=True,
             question="Which are really above or below the average?",
         ),
@@ -58,7 +59,7 @@ PAGE: Page = Page(
             "ranks",
             "Ranking",
             standing.ranks,
-            [KIND, LOWER],
+            [KIND, LOWER, FIND],
             in_report=True,
             question="How far can you trust the league table?",
         ),

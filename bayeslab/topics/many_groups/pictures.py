@@ -58,6 +58,14 @@ def along(
     chart.strokes(name, starts, stops, style, width)
 
 
+def point_out(chart: Chart, name: str, x: float, y: float) -> None:
+    """A band along a group's row, and its name where the axis has no room for that."""
+    reach = max(0.5, (chart.y.high - chart.y.low) / 90)
+    chart.band([chart.x.low, chart.x.high], y - reach, y + reach, styles.DERIVED, 0.2)
+    if name:
+        chart.label(short(name), x, y + reach, styles.DERIVED)
+
+
 def mark_average(chart: Chart, at: float) -> None:
     top = (chart.y.high + 0.4) / 3
     chart.line("", [at, at], [chart.y.low, top], AVERAGE, 1.5)

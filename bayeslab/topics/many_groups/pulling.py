@@ -61,41 +61,44 @@ def _chart(groups: Groups, about: str, estimates: Floats, average: float) -> Cha
     chart.dots("Seen", pooled.raw, y, SEEN, 0.75 * size, 0.8)
     chart.dots("Pooled", estimates, y, styles.POSTERIOR, size)
     pictures.mark_average(chart, average)
+    if (at := groups.found) is not None:
+        pictures.point_out(chart, names[at] * (count > MOST_NAMED), pooled.raw[at], y[at])
     return chart
 
 
-def _headline(groups: Groups, flashy: int, likeliest: int) -> str:
+def _headline(groups: Groups, featured: int, likeliest: int) -> str:
     names, pooled = groups.seen.names, groups.pooled
     sure = groups.ranking.best[likeliest]
-    raw, estimate = groups.show(pooled.raw[flashy]), groups.show(pooled.means[flashy])
-    looks = f"{names[flashy]} looks best, at {raw}. Pooled with the rest, that " + (
+    raw, estimate = groups.show(pooled.raw[featured]), groups.show(pooled.means[featured])
+    seems = "looks best, at" if groups.found is None else "shows"
+    looks = f"{names[featured]} {seems} {raw}. Pooled with the rest, that " + (
         "still holds." if raw == estimate else f"becomes {strong(estimate)}."
     )
     odds = strong(chance(sure, _SURE))
     if sure >= _SURE:
         return f"{looks} The best is very likely {strong(names[likeliest])}, with a {odds} chance."
-    who = "even it" if likeliest == flashy else f"the likeliest, {strong(names[likeliest])},"
+    who = "even it" if likeliest == featured else f"the likeliest, {strong(names[likeliest])},"
     return f"{looks} No one is clearly best: {who} has only a {odds} chance."
 
 
-def _what_if(groups: Groups, pooling: float, flashy: int, estimates: Floats) -> str:
+def _what_if(groups: Groups, pooling: float, featured: int, estimates: Floats) -> str:
     names = groups.seen.names
     if pooling == 1:
         return (
             f"With {strong('complete pooling')}, all {len(names):,} {groups.noun} get"
             f" {strong(groups.show(estimates[0]))}, as if every difference were luck."
         )
-    raw = groups.show(groups.pooled.raw[flashy])
+    raw, merits = groups.show(groups.pooled.raw[featured]), groups.sign * estimates
+    leader = featured if merits[featured] >= merits.max() else int(merits.argmax())
     if pooling == 0:
         return (
             f"With {strong('no pooling')}, each figure is taken as it is, as if none of it were"
-            f" luck, and {names[flashy]} leads with {strong(raw)}."
+            f" luck. {names[leader]} leads with {strong(groups.show(estimates[leader]))}."
         )
-    leader = int(np.argmax(groups.sign * estimates))
     return (
-        f"With {strong(exact_percent(pooling))} pooling, {names[flashy]} goes from {raw} to"
-        f" {strong(groups.show(estimates[flashy]))}, and "
-        + ("still leads." if leader == flashy else f"{strong(names[leader])} takes the lead.")
+        f"With {strong(exact_percent(pooling))} pooling, {names[featured]} goes from {raw} to"
+        f" {strong(groups.show(estimates[featured]))}, and "
+        + ("it leads." if leader == featured else f"{strong(names[leader])} leads.")
     )
 
 
@@ -108,19 +111,17 @@ def pulled_together(s: Settings) -> Scene:
     groups = Groups.of(s)
     pooled, names = groups.pooled, groups.seen.names
     estimates, average = _estimates(groups, s)
-    flashy = int(np.lexsort((pooled.precisions, groups.sign * pooled.raw))[-1])
-    verdict = None
+    # The one that looks best, unless the user has asked for another.
+    featured = int(np.lexsort((pooled.precisions, groups.sign * pooled.raw))[-1])
+    featured, verdict = featured if groups.found is None else groups.found, None
     if is_fixed(s):
-        answer, leader = _what_if(groups, s[POOLING], flashy, estimates), flashy
+        answer = _what_if(groups, s[POOLING], featured, estimates)
     else:
         best = groups.ranking.best
-        leader = flashy if best[flashy] >= best.max() - 1e-9 else int(best.argmax())
-        answer = _headline(groups, flashy, leader)
+        leader = featured if best[featured] >= best.max() - 1e-9 else int(best.argmax())
+        answer = _headline(groups, featured, leader)
         verdict = "clear" if best[leader] >= _SURE else "unclear"
     chart = _chart(groups, answer, estimates, average)
-    if len(names) > MOST_NAMED:
-        y = _heights(groups)[flashy]
-        chart.label(pictures.short(names[flashy]), pooled.raw[flashy], y, styles.DERIVED)
     low, high = pooled.pooling_interval(s[LEVEL])
     facts = [
         Fact(term(s, "Seen", "Unpooled"), _spread(groups, pooled.raw), SEEN),
@@ -129,11 +130,11 @@ def pulled_together(s: Settings) -> Scene:
         Fact(term(s, "Plausible pooling", "Shrinkage factor"), f"{low:.0%} to {high:.0%}"),
     ]
     x = chart.x.padded(-0.02 / 1.04)
-    label = f"the pooled figure for {names[flashy]}"
+    label = f"the pooled figure for {names[featured]}"
     ends = (float(f"{end:.12g}") for end in (x.low, x.high))
-    asked = Guessable(label, float(estimates[flashy]), next(ends), next(ends), x.unit, x.title)
+    asked = Guessable(label, float(estimates[featured]), next(ends), next(ends), x.unit, x.title)
     notes = [f"{groups.allowed_for} {provenance(s)}".strip()]
-    return Scene(answer, facts, [chart], notes=notes, verdict=verdict, guessable=asked)
+    return Scene(answer, facts, [chart], [], notes, groups.alerts, verdict=verdict, guessable=asked)
 
 
 def rest_of_the_season(s: Settings) -> Scene:

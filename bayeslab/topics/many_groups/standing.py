@@ -83,7 +83,7 @@ def each_group(s: Settings) -> Scene:
     if not better.any():
         clear = [those(worse, "worse than average", order[::-1])]
     rest = count - int((over | under).sum())
-    answer = f"{strong('None')} of the {count:,} {groups.noun} can be told from the average."
+    answer = f"{strong('Not one')} of the {count:,} {groups.noun} can be told from the average."
     if rest < count:
         others = f" {capital(counted(rest, groups.noun))} cannot be told from it."
         answer = f"{', and '.join(filter(None, clear))}.{others * bool(rest)}"
@@ -106,11 +106,19 @@ def each_group(s: Settings) -> Scene:
     chart.dots("Seen", pooled.raw, y, SEEN, 0.65 * size, 0.7)
     chart.dots("Pooled", pooled.means, y, styles.POSTERIOR, size)
     pictures.mark_average(chart, pooled.average)
+    if (at := groups.found) is not None:
+        pictures.point_out(chart, names[at] * (count > MOST_NAMED), highs[at], y[at])
+        span = groups.words.unit.span(lows[at], highs[at])
+        above = chance(pooled.chances_above(pooled.average)[at])
+        answer = chart.about = (
+            f"{names[at]} is plausibly {strong(span)}, with a {strong(above)} chance of being above"
+            " the average."
+        )
     key = (
         f"Each pooled figure has its {level(s)} plausible range, and a square is what was seen. The"
         f" average is {groups.show(pooled.average)}."
     )
-    return Scene(answer, [], [chart], [_table(groups, s, order)], [key, *_notes(s)])
+    return Scene(answer, [], [chart], [_table(groups, s, order)], [key, *_notes(s)], groups.alerts)
 
 
 def _outline(lows: Floats, highs: Floats) -> tuple[Floats, Floats]:
@@ -133,9 +141,16 @@ def ranks(s: Settings) -> Scene:
     if needed == 1:
         sure = strong(chance(ranking.best[leader], s[LEVEL]))
         answer = f"{strong(names[leader])} has a {sure} chance of being the best of the {count:,}."
+    if groups.found is not None:
+        leader = groups.found
+        answer = (
+            f"The true rank of {names[leader]} is plausibly"
+            f" {strong(_ranks(firsts[leader], lasts[leader]))} of {count:,}, and it has a"
+            f" {strong(chance(ranking.best[leader]))} chance of being the best."
+        )
     order = _best_first(s, -ranking.expected)
     if count > MOST_NAMED:
-        # A small group can be the likeliest to come first, though its mean rank is modest.
+        # The one in the sentence is always drawn. Even the likeliest can have a modest mean rank.
         kept = [at for at in order if at != leader][: _MOST_RANKED - 1]
         order = order[:_MOST_RANKED] if s[HIDE] else order[np.isin(order, [*kept, leader])]
     last = count if s[HIDE] or count <= MOST_NAMED else int(lasts[order].max()) + 1
@@ -150,7 +165,7 @@ def ranks(s: Settings) -> Scene:
         pictures.along(chart, name, ends, y, styles.POSTERIOR, width)
     chart.dots("Mean rank", ranking.expected[order], y, styles.POSTERIOR, 13)
     key = f"A dot is a mean rank, a thick line a 50% range and a thin line a {level(s)} range."
-    return Scene(answer, charts=[chart], notes=[key, *_notes(s)])
+    return Scene(answer, charts=[chart], notes=[key, *_notes(s)], alerts=groups.alerts)
 
 
 @lru_cache(maxsize=16)

@@ -64,12 +64,16 @@ def _units(sample: Sample) -> Iterator[tuple[Indices, bool]]:
 
 def _variations(sample: Sample, codes: Indices, variances: Floats) -> Floats:
     found = np.ones(len(variances))
+    # A good day multiplies the odds of a rate, and adds to a mean.
+    slopes = variances if sample.kind == "rate" else None
     for units, are_periods in _units(sample):
         keys, where = np.unique(units * len(found) + codes, return_inverse=True)
         totals, sizes = (floats(np.bincount(where, x)) for x in (sample.totals, sample.sizes))
         units, groups = np.divmod(keys[sizes > 0], len(found))
         periods = units if are_periods else None
-        varied = noise.variations(totals[sizes > 0], sizes[sizes > 0], groups, variances, periods)
+        varied = noise.variations(
+            totals[sizes > 0], sizes[sizes > 0], groups, variances, periods, slopes
+        )
         found = np.maximum(found, varied)
     return found
 
