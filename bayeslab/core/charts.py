@@ -240,10 +240,17 @@ class Chart:
         if text:
             self.label(text, self.x.high, y, style)
 
+    @property
+    def least_height(self) -> int:
+        """The pixels that it takes for the names of its rows not to overlap."""
+        return 80 + 15 * len(self.y.names)
+
     def heading(self) -> dict[str, Any]:
         """What the browser needs besides the figure."""
         across, up = self.x.scale, self.y.scale
         heading: dict[str, Any] = {"title": self.title, "size": self.size}
+        if self.y.names:
+            heading["least"] = self.least_height
         if self.handles:
             heading["handles"] = [
                 [h.name, float(f"{h.x * across:.7g}"), float(f"{h.y * up:.4g}"), h.style.colour]

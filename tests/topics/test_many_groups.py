@@ -214,7 +214,7 @@ def test_equal_groups_with_awkward_noise_get_no_winner(name):
 def _leaders_held(readings, pool):
     """How often the range of the group that looks best holds its true mean."""
     random, held = np.random.default_rng(0), []
-    for _ in range(200):
+    for _ in range(1000):
         truths = 50 * random.lognormal(0, 0.5, 12)
         values = readings(random, truths[:, None])
         means = values.mean(axis=1)

@@ -50,6 +50,7 @@ def thumbnail(chart: Chart, weight: float = 0.7) -> str:
 def figure(chart: Chart) -> str:
     """The picture under its title, as HTML."""
     width, height = _LEAST_SIZES[chart.size]
+    height = max(height, chart.least_height)
     return (
         f'<figure class="bl-chart bl-{chart.size}"><figcaption>{escape(chart.title)}</figcaption>'
         f'<div style="height:{height}px;max-width:780px">{svg(chart, width, height)}</div></figure>'

@@ -31,7 +31,7 @@ def value_axis(groups: Groups, *values: ArrayLike) -> Axis:
 
 def row_axis(title: str, count: int, names: dict[int, str]) -> Axis:
     """Row 0 is on top, at height 0, under some room for a label. `names` go by row."""
-    low, high = 0.4 - count - count / 60, 0.6 + count / 11
+    low, high = 0.4 - count - count / 60, 0.8 + count / 9
     places = [-row for row in names]
     return Axis(title, low, high, names=list(names.values()), places=places)
 
@@ -66,7 +66,7 @@ def point_out(chart: Chart, name: str, x: float, y: float) -> None:
         chart.label(short(name), x, y + reach, styles.DERIVED)
 
 
-def mark_average(chart: Chart, at: float) -> None:
-    top = (chart.y.high + 0.4) / 3
+def mark_average(chart: Chart, groups: Groups, at: float) -> None:
+    top = (chart.y.high + 0.8) / 4
     chart.line("", [at, at], [chart.y.low, top], AVERAGE, 1.5)
-    chart.label("Average", at, top, AVERAGE)
+    chart.label(f"Average: {groups.show(at)}", at, top, AVERAGE)

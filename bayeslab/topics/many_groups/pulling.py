@@ -60,7 +60,7 @@ def _chart(groups: Groups, about: str, estimates: Floats, average: float) -> Cha
     )
     chart.dots("Seen", pooled.raw, y, SEEN, 0.75 * size, 0.8)
     chart.dots("Pooled", estimates, y, styles.POSTERIOR, size)
-    pictures.mark_average(chart, average)
+    pictures.mark_average(chart, groups, average)
     if (at := groups.found) is not None:
         pictures.point_out(chart, names[at] * (count > MOST_NAMED), pooled.raw[at], y[at])
     return chart
@@ -126,7 +126,6 @@ def pulled_together(s: Settings) -> Scene:
     facts = [
         Fact(term(s, "Seen", "Unpooled"), _spread(groups, pooled.raw), SEEN),
         Fact(term(s, "Pooled", "Partially pooled"), _spread(groups, estimates), styles.POSTERIOR),
-        Fact("Average", groups.show(average)),
         Fact(term(s, "Plausible pooling", "Shrinkage factor"), f"{low:.0%} to {high:.0%}"),
     ]
     x = chart.x.padded(-0.02 / 1.04)

@@ -42,7 +42,7 @@ STORES = Story(
         "",
         ["Kiosk", "Pier", "Campus", "Old Town", "Harbour", "Park", "Market", "Riverside", "Station",
          "Airport", "High Street", "Mall"],
-        [4, 1, 8, 4, 15, 13, 32, 36, 100, 108, 203, 255],
+        [4, 1, 8, 4, 15, 13, 32, 36, 104, 108, 203, 255],
         [10, 16, 25, 40, 60, 90, 150, 240, 400, 600, 1000, 1500],
     ),
     Wording("rate", "the share who buy", "sales", "shoppers"),
@@ -50,7 +50,7 @@ STORES = Story(
 )
 BATTERS = Story(
     _rates(
-        "Data: Efron and Morris, 1975; each player's first 45 turns at bat in 1970.",
+        "Data: Efron and Morris, 1975; 45 turns at bat each.",
         ["Clemente", "Robinson", "Howard", "Johnstone", "Berry", "Spencer", "Kessinger", "Alvarado",
          "Santo", "Swoboda", "Unser", "Williams", "Scott", "Petrocelli", "Rodriguez", "Campaneris",
          "Munson", "Alvis"],

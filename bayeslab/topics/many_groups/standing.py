@@ -105,7 +105,7 @@ def each_group(s: Settings) -> Scene:
         chart.region(*_outline(lows[order], highs[order]), styles.POSTERIOR, 0.3)
     chart.dots("Seen", pooled.raw, y, SEEN, 0.65 * size, 0.7)
     chart.dots("Pooled", pooled.means, y, styles.POSTERIOR, size)
-    pictures.mark_average(chart, pooled.average)
+    pictures.mark_average(chart, groups, pooled.average)
     if (at := groups.found) is not None:
         pictures.point_out(chart, names[at] * (count > MOST_NAMED), highs[at], y[at])
         span = groups.words.unit.span(lows[at], highs[at])
@@ -114,10 +114,7 @@ def each_group(s: Settings) -> Scene:
             f"{names[at]} is plausibly {strong(span)}, with a {strong(above)} chance of being above"
             " the average."
         )
-    key = (
-        f"Each pooled figure has its {level(s)} plausible range, and a square is what was seen. The"
-        f" average is {groups.show(pooled.average)}."
-    )
+    key = f"Each pooled figure has its {level(s)} plausible range, and a square is what was seen."
     return Scene(answer, [], [chart], [_table(groups, s, order)], [key, *_notes(s)], groups.alerts)
 
 

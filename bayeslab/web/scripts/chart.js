@@ -44,7 +44,8 @@ export class ChartView {
   // `rounded` points are not for the table. A `picture` stands in until plotly.js has come.
   draw(pieces, theme, { quick, dragging, rounded, picture = "" }) {
     if (pieces[0] !== this.pieces?.[0]) {
-      const { title, about, size } = (this.heading = JSON.parse(pieces[0]));
+      const { title, about, size, least = 0 } = (this.heading = JSON.parse(pieces[0]));
+      this.box.style.setProperty("--least", `${least}px`);
       const className = `bl-chart bl-${size}`;
       if (this.root.className !== className) this.root.className = className;
       if (this.caption.textContent !== title) this.caption.textContent = title;
