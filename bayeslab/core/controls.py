@@ -138,6 +138,11 @@ class Bound(Number[float]):
     def in_box(self, value: float) -> str:
         return "" if value == self.absent else super().in_box(value)
 
+    def stops(self, anchors: Settings, settings: Settings) -> list[float]:
+        if self.spaced and anchors[self] == self.absent:
+            anchors = anchors.changed({self: self.default})
+        return super().stops(anchors, settings)
+
 
 def _is_blank(text: str) -> bool:
     return text.strip().lower() in ("", _NONE)

@@ -141,10 +141,13 @@ def test_opening_the_pad_leaves_a_flat_prior_flat_for_whatever_data_follow():
     assert f"{100 * stats.beta.sf(0.05, 15, 187):.1f}%" in scene_from("quality_control", s).answer
 
 
-@pytest.mark.parametrize(("defects", "warning"), [(14, "data point to"), (2, "over the limit")])
-def test_a_prior_that_decides_a_lot_by_itself_is_pointed_out(defects, warning):
+@pytest.mark.parametrize(("defects", "warning"), [(14, "data point to"), (2, "")])
+def test_a_prior_that_decides_a_lot_by_itself_gets_no_verdict(defects, warning):
     query = {"prior": "uniform(0,0.05)", "limit": 0.05, "successes": defects, "trials": 200}
-    assert warning in scene_at("quality_control", **query).alerts[0]
+    scene = scene_at("quality_control", **query)
+    assert scene.verdict is None
+    assert "rules out every rate over the limit" in scene.answer
+    assert warning in scene.alerts[0]
 
 
 def test_a_corner_cannot_be_dragged_past_the_peak():

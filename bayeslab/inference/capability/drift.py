@@ -15,7 +15,7 @@ from scipy import special
 from bayeslab.inference.numerics.arrays import Floats, Indices, floats
 
 _MOST_BANDS = 60
-_MEMORIES = 9
+_SHARES, _MEMORIES, _MOST_ZOOMS = 81, 9, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,22 +84,27 @@ def drift(groups: Subgroups) -> Worth:
     count, length = groups.count, len(groups.sizes)
     if length < 2 or count < 6 or not groups.sd:
         return Worth()
-    # A row for each share of the variance, and a column for each memory. The first is no drift.
-    logits = np.linspace(-7, 9, 81)
-    share = np.append(0, special.expit(logits))[:, None]
     spans = np.geomspace(1, max(length / 2, 1), _MEMORIES - 1)
     memory = np.append(0, np.exp(-1 / spans))
-    memories = np.append(_MEMORIES - 1, np.ones(_MEMORIES - 1))
     # The prior is flat in the share. Half of it is on no memory, unless there are no subgroups.
-    memories[0] *= count > length
-    prior = share[1:] * (1 - share[1:]) * memories
-    logs, squares = _likelihood(groups, share, memory)
-    odds = np.exp(logs - logs.max())
-    weights = odds[1:] * prior / prior.sum()
-    if weights.sum() <= odds_needed(count) * odds[0, 0]:
-        return Worth()
-    weights /= weights.sum()
-    share, squares = share[1:], squares[1:]
+    memories = np.append((_MEMORIES - 1) * (count > length), np.ones(_MEMORIES - 1))
+    still = _likelihood(groups, np.zeros((1, 1)), memory)[0][0, 0]
+    logits = np.linspace(-7, 9, _SHARES)
+    for zoom in range(_MOST_ZOOMS):
+        # A row for each share, and a column for each memory.
+        share = special.expit(logits)[:, None]
+        prior = share * (1 - share) * memories
+        logs, squares = _likelihood(groups, share, memory)
+        evidence = special.logsumexp(logs, b=prior / prior.sum())
+        if not zoom and evidence - still <= math.log(odds_needed(count)):
+            return Worth()
+        weights = np.exp(np.minimum(logs - evidence, 700)) * prior / prior.sum()
+        # Many rows fix the share more finely than the grid does.
+        held = np.flatnonzero(weights.sum(axis=1) > 1e-6)
+        if len(held) > 8:
+            break
+        step = logits[1] - logits[0]
+        logits = np.linspace(logits[held[0]] - step, logits[held[-1]] + step, _SHARES)
 
     # Given both, the variance is an inverse chi-squared. Their mixture is matched in its log.
     half = (count - 1) / 2

@@ -20,6 +20,7 @@ NEAR_ZERO = 6.0
 """Positive readings with a mean under this many sds may take their shape from a natural zero."""
 _AT_ZERO = 3.5
 """Under this many, a normal would give negative ones, and so is not presumed."""
+_SURELY_NOT = 0.002
 _MOST_BELIEVED = 1500
 """No family is exactly right, so more readings than this do not narrow the choice of shape."""
 _EXTREMES, _BLOCKS = 100, 200
@@ -39,13 +40,19 @@ class _Candidates(NamedTuple):
     prior: Floats
 
 
-def fitted_shapes(ordered: Floats, worth: float, zero: float | None) -> tuple[Shape, ...]:
+class Fit(NamedTuple):
+    shapes: tuple[Shape, ...]
+    # Whether the readings crowd against zero as no normal ones would.
+    has_a_zero: bool = False
+
+
+def fitted_shapes(ordered: Floats, worth: float, zero: float | None) -> Fit:
     """For sorted standard readings, which are `worth` so many independent ones.
 
     `zero` is where a natural zero lies, if they are near one.
     """
     if len(ordered) < FEWEST_READINGS:
-        return NORMAL
+        return Fit(NORMAL)
     u, counts = _thinned(ordered)
     believed, at_zero = min(worth, _MOST_BELIEVED), zero is not None and zero > -_AT_ZERO
     shares, one = counts / counts.sum(), np.ones(1)
@@ -70,8 +77,8 @@ def fitted_shapes(ordered: Floats, worth: float, zero: float | None) -> tuple[Sh
         ]
     weights = special.softmax(np.concatenate(logs))
     if not at_zero and weights[0] * odds_needed(believed) >= 1 - weights[0]:
-        return (shapes[0]._replace(weight=1.0),)
-    return _few(shapes, weights)
+        return Fit((shapes[0]._replace(weight=1.0),))
+    return Fit(_few(shapes, weights), bool(at_zero and weights[0] < _SURELY_NOT))
 
 
 def _thinned(ordered: Floats) -> tuple[Floats, Floats]:

@@ -12,7 +12,7 @@ from scipy import special
 
 from bayeslab.errors import InputError
 from bayeslab.inference.capability.cpk import NO_LIMIT, Cpk
-from bayeslab.inference.capability.shapes import FROM_ZERO, NORMAL, Shape
+from bayeslab.inference.capability.shapes import NORMAL, Shape
 from bayeslab.inference.distributions.noise import Noise
 from bayeslab.inference.distributions.student import StudentT
 from bayeslab.inference.numerics.arrays import Floats, floats
@@ -21,6 +21,8 @@ from bayeslab.inference.numerics.validation import finite, positive, whole, writ
 Verdict = Literal["capable", "not capable", "measure more"]
 # Further readings to try, as multiples of those that there are.
 _FURTHER = 0.1 * 1.25 ** np.arange(32)
+# The score of a limit that no reading can pass.
+_UNREACHABLE = 30.0
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Process:
     shapes: tuple[Shape, ...] = NORMAL
     # The long-run spread over the sample's.
     widening: float = 1.0
+    # Whether no reading can be under 0, as of a flatness. The process cannot then simply be moved.
+    has_a_zero: bool = False
 
     @cached_property
     def weights(self) -> Floats:
@@ -51,11 +55,6 @@ class Process:
         half = self.freedom / 2
         return Noise(half, half * (self.sample_sd * self.widening) ** 2)
 
-    @property
-    def has_a_zero(self) -> bool:
-        """Whether the readings start from a natural zero, and so cannot simply be moved."""
-        return sum(shape.weight for shape in self.shapes if shape.family in FROM_ZERO) > 0.5
-
     def standard(self, x: ArrayLike) -> Floats:
         return floats(np.clip((floats(x) - self.sample_mean) / self.sample_sd, -NO_LIMIT, NO_LIMIT))
 
@@ -63,12 +62,15 @@ class Process:
         """The normal scores of these values, with a row for each shape."""
         u = self.standard(x)
         scores = floats([shape.scores(u) for shape in self.shapes]) / self.widening
+        if self.has_a_zero:
+            scores = np.where(floats(x) <= 0, np.minimum(scores, -_UNREACHABLE), scores)
         return floats(np.where(np.isinf(x), u, np.clip(scores, -NO_LIMIT, NO_LIMIT)))
 
     def density(self, x: Floats) -> Floats:
         """Of the next reading."""
         each = floats([shape.scored(self.standard(x)) for shape in self.shapes])
         heights = np.exp(self.next_score.logpdf(each[:, 0] / self.widening) + each[:, 1])
+        heights *= (x > 0) | (not self.has_a_zero)
         return floats(self.weights @ heights / (self.sample_sd * self.widening))
 
 
@@ -149,15 +151,17 @@ class Capability:
         mean = float(np.interp(0, -lean, means))
         return replace(self, process=replace(process, sample_mean=mean))
 
-    def mean_for(self, target: float) -> float | None:
-        """With one limit, the mean at which the estimate of Cpk reaches a target."""
-        process, side = self.process, 1 if math.isfinite(self.upper) else -1
-        if process.has_a_zero:
-            return None
-        gaps = process.sample_sd * np.geomspace(1e-2, 1e4, 300)
-        margins = side * process.weights @ process.scores(process.sample_mean + side * gaps)
-        limit = self.upper if side > 0 else self.lower
-        return limit - side * float(np.interp(3 * target, margins, gaps))
+    @property
+    def nearer(self) -> float:
+        """The limit that more parts would pass."""
+        below, above = self.process.weights @ self.margins
+        return self.lower if below < above else self.upper
+
+    def limit_for(self, target: float) -> float:
+        """Where the nearer limit would have to be, for the estimate of Cpk to reach a target."""
+        process, side = self.process, 1 if self.nearer == self.upper else -1
+        places = process.sample_mean + side * process.sample_sd * np.geomspace(1e-2, 1e4, 300)
+        return float(np.interp(3 * target, side * process.weights @ process.scores(places), places))
 
     def room_above(self, target: float) -> float:
         """The chance that Cp, half the room between the limits over three sds, passes a target."""

@@ -16,12 +16,11 @@ from bayeslab.inference.numerics.arrays import Floats, floats
 
 Family = Literal["normal", "tailed", "bounded", "radial", "humps", "wild", "student"]
 FROM_ZERO: tuple[Family, ...] = ("bounded", "radial")
-"""The families of readings that have a natural zero."""
+"""The families that measure from a natural zero."""
 Curve = Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
 """From readings and two parameters to the curve's values, and the logs of its slopes."""
 
-UNREACHABLE = 30.0
-"""The score of a limit that no reading can pass, such as a flatness of 0."""
+_LOWEST = 1e-5
 
 
 def _normal(u: Floats, _first: Floats, _second: Floats) -> tuple[Floats, Floats]:
@@ -35,21 +34,26 @@ def _tailed(u: Floats, middle: Floats, core: Floats) -> tuple[Floats, Floats]:
 
 def _bounded(u: Floats, floor: Floats, power: Floats) -> tuple[Floats, Floats]:
     """Box and Cox's power of the height above a natural zero."""
-    above, height = u > floor, np.maximum(u - floor, 1e-100)
-    values = np.where(above, special.boxcox(height, power), -np.inf)
-    return values, np.where(above, (power - 1) * np.log(height), -np.inf)
+    height = np.maximum(u - floor, _LOWEST)
+    return _continued(special.boxcox(height, power), (power - 1) * np.log(height), u - floor)
 
 
 def _radial(u: Floats, floor: Floats, directions: Floats) -> tuple[Floats, Floats]:
     """The length of a normal error in so many directions: a runout in 1, a position in 2."""
     half = directions / 2
     scale = special.poch(half, 0.5) / -floor
-    above, radius = u > floor, np.clip((u - floor) * scale, 1e-40, 25)
+    height = np.maximum(u - floor, _LOWEST)
+    radius = np.minimum(height * scale, 25)
     below, beyond = special.gammainc(half, radius**2), special.gammaincc(half, radius**2)
     scores = np.where(below < beyond, 1, -1) * special.ndtri(np.minimum(below, beyond))
-    density = (directions - 1) * np.log(radius) - ((u - floor) * scale) ** 2 - special.gammaln(half)
+    density = (directions - 1) * np.log(radius) - (height * scale) ** 2 - special.gammaln(half)
     slopes = density + np.log(2 * scale * math.sqrt(2 * math.pi)) + scores**2 / 2
-    return np.where(above, scores, -np.inf), np.where(above, slopes, -np.inf)
+    return _continued(scores, slopes, u - floor)
+
+
+def _continued(values: Floats, slopes: Floats, height: Floats) -> tuple[Floats, Floats]:
+    """Below zero a curve goes straight on, for readings that only happened to stay above it."""
+    return values + np.minimum(height - _LOWEST, 0), np.where(height < _LOWEST, 0, slopes)
 
 
 def _humps(u: Floats, gap: Floats, share: Floats) -> tuple[Floats, Floats]:
@@ -123,10 +127,7 @@ class Shape(NamedTuple):
     def scored(self, u: ArrayLike) -> tuple[Floats, Floats]:
         """The scores, and the logs of their slopes."""
         values, slopes = CURVES[self.family](floats(u), floats(self.first), floats(self.second))
-        scores = (values - self.centre) / self.spread
-        if self.family in FROM_ZERO:
-            scores = np.maximum(scores, -UNREACHABLE)
-        return scores, slopes - math.log(self.spread)
+        return (values - self.centre) / self.spread, slopes - math.log(self.spread)
 
 
 NORMAL = (Shape(),)

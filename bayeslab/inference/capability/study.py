@@ -22,6 +22,7 @@ class Study:
     shapes: tuple[Shape, ...] = NORMAL
     # The gauge's step, where it is coarse.
     step: float = 0.0
+    has_a_zero: bool = False
 
     def process(self, count: int, sample_mean: float, sample_sd: float) -> Process:
         # Rounding adds a twelfth of its step squared to the variance, and that part tells nothing.
@@ -33,6 +34,7 @@ class Study:
             max((count - 1) * kept**2 / self.drift.for_sd, 1),
             self.shapes,
             self.drift.widening,
+            self.has_a_zero and sample_mean > 0,
         )
 
 
@@ -59,16 +61,12 @@ def study(values: Floats, sizes: Floats, sds: Floats | None, places: Indices | N
     if step:
         ordered = gauge.unrounded(ordered, step, zero if near_zero else -np.inf)
     step *= step > gauge.COARSE
-
-    def shapes_given(worth: Worth) -> tuple[Shape, ...]:
-        readings = Study(worth, step=step).process(len(values), 0, 1).freedom + 1
-        return fitted_shapes(ordered, readings, zero if near_zero else None)
-
-    shapes = shapes_given(worth)
+    readings = Study(worth, step=step).process(len(values), 0, 1).freedom + 1
+    shapes, has_a_zero = fitted_shapes(ordered, readings, zero if near_zero else None)
     if shapes[0].family != "normal":
         # Wild readings can hide a drift, or pass for one.
         scores = shapes[0].scores(np.clip(standard, ordered[0], ordered[-1]))
         worth = drift_in(floats(scores))
     elif len(shapes) == 1 and not step:
         shapes = NORMAL
-    return Study(worth, shapes, step)
+    return Study(worth, shapes, step, has_a_zero)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bayeslab.core import spacing
-from bayeslab.core.controls import Choice, Number, amount, count, share
+from bayeslab.core.controls import Bound, Choice, Number, amount, count, share
 from bayeslab.core.groups import is_
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.models.money import priced
@@ -26,8 +26,14 @@ def defect_rate(control: Number[float]) -> Number[float]:
     return replace(control, in_ppm=in_ppm)
 
 
-LIMIT = defect_rate(share("limit", "Limit on the defect rate", 0.1, spacing.shares(0.25)))
-UNIT_LIMIT = amount("unit_limit", "Limit, in defects a unit", 1, spacing.ratios(0.1, 10))
+LIMIT = defect_rate(
+    Bound(
+        "limit", "Limit on the defect rate", 0.1, 1e-9, 1 - 1e-9, spacing.shares(0.25), percent=True
+    )
+)
+UNIT_LIMIT = Bound(
+    "unit_limit", "Limit, in defects a unit", 1.0, 1e-9, 1e12, spacing.ratios(0.1, 10)
+)
 GUESS = defect_rate(guess_of("guess", "Prior guess", 0.05, 0.25))
 ALARM = share(
     "alarm",

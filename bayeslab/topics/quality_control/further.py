@@ -95,7 +95,7 @@ def next_step(s: Settings) -> Scene:
     judged, lot = judged_model(s), judged_lot(s)
     decision, items = decide(lot, s), judged.words(s).sizes
     verdict = verdict_on(decision, s)
-    if lot.counted_out:
+    if lot.counted_out or decision.choice is None:
         answer = f"{verdict} {capital(decision.why)}."
         return Scene(answer, charts=[_if_clean(lot, None, s, answer)] if lot.left else [])
     facts = []

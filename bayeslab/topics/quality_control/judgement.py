@@ -1,5 +1,6 @@
 """The verdict, its working, and how far it rests on the prior."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from bayeslab.core.formulas import formula
 from bayeslab.core.guesses import a_chance
 from bayeslab.core.model import Model
 from bayeslab.core.page import TEXTBOOK
-from bayeslab.core.scene import Fact, Scene, strong
+from bayeslab.core.scene import Fact, Scene, View, strong
 from bayeslab.core.settings import Settings
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.lots.lot import Lot
@@ -58,7 +59,7 @@ def _second_line(s: Settings) -> str:
     if about_newest(s):
         seen = findings.process(chosen.seen(s), s)
         lots, belief = f"The process ({s[JUDGED]})", seen.posterior(chosen.prior(s))
-        if not findings.newest_leads(s):
+        if math.isfinite(limit(s)) and not findings.newest_leads(s):
             return (
                 f"With a lot size, {strong('one lot is judged')}. The sliders hold the whole"
                 f" process ({s[JUDGED]}), whose chance of being over the limit is"
@@ -69,10 +70,10 @@ def _second_line(s: Settings) -> str:
         seen, belief = newest.seen(s), newest.posterior(s)
         lots = f"The newest, {s[NEWEST]}, is {NEWEST_IS.show(s[NEWEST_IS])}. It"
     rate = f" ({chosen.unit(s).show(seen.outcome / seen.size)})" if seen.size else ""
-    return (
-        f"{lots} has {chosen.words(s).evidence(seen)}{rate}. Its chance of being over the"
-        f" limit is {chance(belief.prob_above(limit(s)))}."
-    )
+    found = f"{lots} has {chosen.words(s).evidence(seen)}{rate}."
+    if math.isinf(limit(s)):
+        return found
+    return f"{found} Its chance of being over the limit is {chance(belief.prob_above(limit(s)))}."
 
 
 def _qualifications(s: Settings) -> str:
@@ -90,6 +91,10 @@ def _qualifications(s: Settings) -> str:
     seen = findings.process(chosen.seen(s), s)
     parts.append(allowance.in_words(seen.variation, seen.units, s[allowance.VARIED_BY], what))
     return " ".join(filter(None, parts))
+
+
+def _notes(s: Settings) -> list[str]:
+    return [_second_line(s), _qualifications(s), model(s).data.provenance(s)]
 
 
 def _facts(lot: Lot, judged: Model, s: Settings) -> list[Fact]:
@@ -110,15 +115,24 @@ def _facts(lot: Lot, judged: Model, s: Settings) -> list[Fact]:
     return facts
 
 
-def _foregone(s: Settings) -> str:
-    """For a prior that has decided before any item is inspected."""
-    if model(s).prior_form.is_vague(s):
-        return ""
-    low, high = model(s).prior(s).support
-    if low <= limit(s) < high:
-        return ""
-    side = "over" if limit(s) >= high else "within"
-    return f"This prior rules out every rate {side} the limit, whatever is found. Widen it."
+def once_limited(view: View) -> View:
+    """With no limit there is no verdict: only the rate, and what is needed."""
+
+    def shown(s: Settings) -> Scene:
+        if math.isfinite(limit(s)):
+            return view(s)
+        judged = judged_model(s)
+        belief, unit = judged.posterior(s), judged.unit(s)
+        span = plausible(belief, s)
+        answer = (
+            f"{strong('Set a limit.')} {after(judged, s)}, the defect rate is about"
+            f" {centre(belief, unit, span)} ({level(s)} range: {span.words(unit)}). To judge it,"
+            " give the highest rate that you accept."
+        )
+        chart = pictures.without_a_limit(belief, judged, s, answer)
+        return Scene(answer, charts=[chart], notes=[subject(s), *_notes(s)])
+
+    return shown
 
 
 def verdict(s: Settings) -> Scene:
@@ -129,8 +143,8 @@ def verdict(s: Settings) -> Scene:
         answer,
         _facts(lot, judged, s),
         [pictures.against_the_limit(lot, judged, s, answer)],
-        notes=[_second_line(s), _qualifications(s), model(s).data.provenance(s)],
-        alerts=[surprise_alert(model(s).prior(s), model(s).seen(s)) or _foregone(s)],
+        notes=_notes(s),
+        alerts=[surprise_alert(model(s).prior(s), model(s).seen(s))],
         verdict=decision.choice,
         guessable=a_chance("the chance of being over the limit", lot.bad),
     )

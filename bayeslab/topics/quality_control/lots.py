@@ -1,5 +1,6 @@
 """From a history of lots to the totals that the page judges, and the findings beside them."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -170,6 +171,8 @@ def _form(base: DataForm, story: str, limit: Number[float], hint: str) -> DataFo
         totals=_totals,
         findings=replace(base.findings, controls=findings.CONTROLS, of=_findings),
         fresh=fresh,
+        # The example's limit is nobody's own.
+        suggested=lambda s: {**base.suggested(s), limit: math.inf},
         digest=digest,
         asks=[limit],
         in_a_link=(

@@ -30,6 +30,7 @@ from bayeslab.topics.quality_control.controls import (
     UNIT_LIMIT,
     suit_unit,
 )
+from bayeslab.topics.quality_control.judgement import once_limited
 from bayeslab.topics.quality_control.lots import BASE_FROM, BASE_TO
 from bayeslab.topics.quality_control.parts.controls import (
     COUNT,
@@ -41,7 +42,7 @@ from bayeslab.topics.quality_control.parts.controls import (
     measured,
 )
 from bayeslab.topics.quality_control.parts.judgement import how_sure, verdict
-from bayeslab.topics.quality_control.parts.model import READINGS, example, first_example
+from bayeslab.topics.quality_control.parts.model import READINGS, example, of_the_part
 from bayeslab.topics.quality_control.parts.over_time import has_order, over_time
 from bayeslab.topics.quality_control.parts.working import working
 from bayeslab.topics.quality_control.sampling import (
@@ -64,7 +65,7 @@ def _either(of_counts: View, of_readings: View) -> View:
 
 
 def _consequences(before: Settings, after: Settings) -> Changes:
-    return {**suit_unit(before, after), **first_example(before, after)}
+    return {**suit_unit(before, after), **of_the_part(before, after)}
 
 
 THRESHOLDS = [
@@ -107,7 +108,7 @@ PAGE = Page(
     Panel(
         "main",
         "The verdict",
-        _either(by_hand(judgement.verdict, rule.model), verdict),
+        _either(by_hand(once_limited(judgement.verdict), rule.model), verdict),
         SLIDERS,
         [
             only(counted, ALARM, *RULE, *PRIOR, only(items, SHOWN_AS), *INTERVAL_SETTINGS),
@@ -118,7 +119,7 @@ PAGE = Page(
         Panel(
             "next",
             "Next step",
-            further.next_step,
+            once_limited(further.next_step),
             [*RULE, LOT_SIZE],
             in_report=True,
             question="How much more inspection would settle it?",
@@ -128,7 +129,7 @@ PAGE = Page(
         Panel(
             "limits",
             "Any limit",
-            further.any_limit,
+            once_limited(further.any_limit),
             [ALARM],
             question="Which limits does the lot meet?",
             when=counted,
@@ -137,7 +138,7 @@ PAGE = Page(
         Panel(
             "rest",
             "Rest of the lot",
-            further.rest_of_the_lot,
+            once_limited(further.rest_of_the_lot),
             [LOT_SIZE],
             question="What is in the uninspected rest?",
             when=counted,
@@ -189,8 +190,8 @@ PAGE = Page(
             in_report=True,
             question="Is the process steady?",
         ),
-        replace(prior_tab(judgement.prior_matters), controls=PRIOR, when=counted),
-        working_tab(_either(judgement.working, working)),
+        replace(prior_tab(once_limited(judgement.prior_matters)), controls=PRIOR, when=counted),
+        working_tab(_either(once_limited(judgement.working), working)),
     ],
     [
         Example("8 defects in 100", START),

@@ -11,6 +11,7 @@ from bayeslab.core.densities import Curve, density_chart, heights, shade, window
 from bayeslab.core.model import Model
 from bayeslab.core.page import TEXTBOOK
 from bayeslab.core.settings import Settings
+from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.lots.lot import Lot
 from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.inference.observations import Observations
@@ -29,16 +30,18 @@ def _from_zero(axis: Axis) -> Axis:
     return replace(axis, low=0) if 0 < axis.low < 0.75 * axis.high else axis
 
 
-def _rate_chart(lot: Lot, judged: Model, s: Settings, about: str) -> Chart:
-    drawn = [Curve("Posterior", lot.belief, styles.POSTERIOR, lead=True, label="")]
+def _rate_chart(
+    belief: Distribution, limit: float, judged: Model, s: Settings, about: str
+) -> Chart:
+    drawn = [Curve("Posterior", belief, styles.POSTERIOR, lead=True, label="")]
     if not judged.prior_form.is_vague(s):
         drawn.append(Curve("Prior", judged.prior(s), styles.PRIOR))
     seen = judged.seen(s)
-    marks = [lot.limit, *([seen.outcome / seen.size] if seen.size else [])]
+    marks = [limit, *([seen.outcome / seen.size] if seen.size else [])]
     axis = _from_zero(Axis(judged.words(s).axis, *window(drawn, marks), judged.unit(s)))
     chart = density_chart("", about, axis, drawn, below=_BELOW)
     x, y = drawn[0].points
-    shade(chart, x, y, (lot.limit, np.inf), styles.ALERT)
+    shade(chart, x, y, (limit, np.inf), styles.ALERT)
     peak = int(y.argmax())
     name = "Posterior" if s[TEXTBOOK] else "Plausible rates"
     chart.label(name, x[peak], min(y[peak], drawn[0].peak), styles.POSTERIOR)
@@ -94,8 +97,18 @@ def _line_up(chart: Chart, seen: Observations) -> None:
         chart.label(name.join(beyond), (start + end) / 2, floor + height, style)
 
 
+def without_a_limit(belief: Distribution, judged: Model, s: Settings, about: str) -> Chart:
+    chart = _rate_chart(belief, math.inf, judged, s, about)
+    if judged.seen(s).size:
+        _line_up(chart, judged.seen(s))
+    return chart
+
+
 def against_the_limit(lot: Lot, judged: Model, s: Settings, about: str) -> Chart:
-    chart = (_count_chart if lot.finite else _rate_chart)(lot, judged, s, about)
+    if lot.finite:
+        chart = _count_chart(lot, judged, s, about)
+    else:
+        chart = _rate_chart(lot.belief, lot.limit, judged, s, about)
     if judged.seen(s).size:
         _line_up(chart, judged.seen(s))
     beyond = " →" if lot.limit > chart.x.high else " ←" if lot.limit < chart.x.low else ""

@@ -20,7 +20,7 @@ from bayeslab.models.stories import story
 from bayeslab.topics.quality_control import controls, findings, lots
 from bayeslab.topics.quality_control.controls import ALARM, BASIS, LOT_SIZE, MEASURE, SCRAP_RISK
 
-_ACTIONS = {"accept": "Accept", "reject": "Reject", "inspect": "Inspect more"}
+_ACTIONS = {"accept": "Accept", "reject": "Reject", "inspect": "Inspect more", None: "No verdict"}
 
 
 ITEMS = Model(
@@ -96,7 +96,8 @@ def expected_costs(lot: Lot, s: Settings) -> Costs:
 
 @dataclass(frozen=True)
 class Decision:
-    choice: Choice
+    # `None` where the prior has settled it before anything was inspected.
+    choice: Choice | None
     # The reason, as a sentence without its capital and its full stop.
     why: str
     costs: Costs | None = None
@@ -157,5 +158,24 @@ def _limit(s: Settings) -> str:
     return model(s).unit(s).given(limit(s))
 
 
+def _ruled_out(belief: Distribution, limit: float) -> str:
+    """The side of the limit on which a belief allows no rate, if there is one."""
+    low, high = belief.support
+    if high <= limit:
+        return "over"
+    return "within" if low >= limit and limit not in belief.atoms[0] else ""
+
+
 def decide(lot: Lot, s: Settings) -> Decision:
-    return (_counted if lot.counted_out else _cheapest if s[BASIS] == "costs" else _safe)(lot, s)
+    if lot.counted_out:
+        return _counted(lot, s)
+    # The lot's belief may come from another prior than the page's, to compare with it.
+    side = _ruled_out(lot.belief, lot.limit)
+    form = model(s).prior_form
+    if side and not form.is_vague(s) and side == _ruled_out(model(s).prior(s), lot.limit):
+        why = (
+            f"your prior rules out every rate {side} the limit of {_limit(s)}, so no inspection"
+            " could change its mind. Widen it under “Your prior”"
+        )
+        return Decision(None, why)
+    return (_cheapest if s[BASIS] == "costs" else _safe)(lot, s)

@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from bayeslab.core.controls import Text, amount, count
+from bayeslab.core.controls import Switch, Text, amount, count
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Member, Settings
 from bayeslab.data.sample import Sample
@@ -19,7 +19,9 @@ from bayeslab.topics.quality_control.order import Order, order_of
 
 # Names that take turns this often are streams that run side by side, such as a mould's cavities.
 _TURNS, _MOST_STREAMS = 4, 16
-_STREAMS = ("cavities", "heads", "spindles", "nozzles", "nests", "lanes")
+# In widths of the middle 80% of the readings.
+_STRAY = 10
+_STREAMS = ("cavit", "head", "spindle", "nozzle", "nest", "lane")
 
 
 @lru_cache(maxsize=64)
@@ -54,12 +56,14 @@ SHAPES = Text(
     _shapes,
     names_things=False,
 )
+ZERO = Switch("natural_zero", "No reading can be under 0", False)
 _DRIFT = (DRIFT_MEAN, DRIFT_SD, DRIFT_WIDENING)
-CONTROLS: list[Member] = [*_DRIFT, SUBGROUPS, SHORT_TERM, STEP, SHAPES]
+CONTROLS: list[Member] = [*_DRIFT, SUBGROUPS, SHORT_TERM, STEP, SHAPES, ZERO]
 
 
 def carried(s: Settings) -> Study:
-    return Study(Worth(*(s[control] for control in _DRIFT)), _shapes(s[SHAPES]), s[STEP])
+    drift = Worth(*(s[control] for control in _DRIFT))
+    return Study(drift, _shapes(s[SHAPES]), s[STEP], s[ZERO])
 
 
 def drifts(s: Settings) -> bool:
@@ -71,7 +75,7 @@ def _are_streams(sample: Sample) -> bool:
     if sample.ids is None or (names := len(sample.ids.names)) > _MOST_STREAMS:
         return False
     turns = int(np.count_nonzero(np.diff(sample.ids.codes)))
-    return sample.ids.noun in _STREAMS or (names <= _TURNS and turns > _TURNS * names)
+    return sample.ids.noun.startswith(_STREAMS) or (names <= _TURNS and turns > _TURNS * names)
 
 
 def in_time(rows: Rows) -> Order | None:
@@ -97,6 +101,16 @@ def subgroups(rows: Rows) -> Subgroups | None:
     return Subgroups.of(sample.values, sample.sizes, sample.sds, order.places) if order else None
 
 
+def stray(rows: Rows) -> int | None:
+    """The row of a reading so far from all the rest that it may be a slip of the pen."""
+    values = rows.sample.values
+    if len(values) < 10:
+        return None
+    low, high = np.quantile(values, [0.1, 0.9], method="nearest")
+    beyond = np.maximum(values - high, low - values)
+    return int(beyond.argmax()) if beyond.max() > _STRAY * (high - low) > 0 else None
+
+
 def found(rows: Rows) -> Changes:
     sample, order, groups = rows.sample, rows.once(in_time), rows.once(subgroups)
     shown = study(sample.values, sample.sizes, sample.sds, order.places if order else None)
@@ -108,5 +122,6 @@ def found(rows: Rows) -> Changes:
     return {
         **{control: float(f"{value:.5g}") for control, value in numbers.items()},
         SUBGROUPS: real,
+        ZERO: shown.has_a_zero,
         SHAPES: "" if shown.shapes == NORMAL else "/".join(map(_written, shown.shapes)),
     }

@@ -7,8 +7,9 @@ from functools import lru_cache, wraps
 import numpy as np
 
 from bayeslab.core import styles
-from bayeslab.core.formats import capital, chance, exact, exact_percent, number, percent
+from bayeslab.core.formats import capital, chance, exact, exact_percent, number
 from bayeslab.core.guesses import a_chance
+from bayeslab.core.rows import Rows
 from bayeslab.core.scene import Fact, Scene, View, strong
 from bayeslab.core.settings import Settings
 from bayeslab.inference.capability.cpk import Cpk
@@ -94,26 +95,38 @@ def _to_settle(found: Capability, s: Settings) -> str:
     return f"About {more:,} more{when} would settle it if these figures hold."
 
 
+def _cut(kept: float) -> str:
+    """To keep that share would only bring the estimate to the target."""
+    return f"more than {min(max(math.floor(100 * (1 - kept)), 1), 99)}%"
+
+
+def _with_one_side(found: Capability, s: Settings) -> str:
+    needed = found.limit_for(s[TARGET])
+    if found.process.has_a_zero:
+        can_shrink = found.nearer == s[UPPER] and 0 < s[UPPER] < needed
+        return f"Every reading must fall by {_cut(s[UPPER] / needed)}." if can_shrink else ""
+    mean = words(s).unit.show(s[MEAN] + found.nearer - needed, s[SD])
+    side = "under" if found.nearer == s[UPPER] else "over"
+    return f"At this spread, the mean must be {side} {mean}."
+
+
 def _remedy(found: Capability, s: Settings) -> str:
     """Whether moving the mean would do, and if not, by how much the spread must fall."""
     unit, target, centred = words(s).unit, s[TARGET], found.centred
+    if found.nearer == 0 == s[LOWER] and not found.process.has_a_zero:
+        return "If no reading can be under 0, that is no limit: leave the lower one empty."
+    fails = found.verdict(target, s[SURE]) == "not capable"
     if centred is None:
-        if found.verdict(target, s[SURE]) != "not capable":
-            return ""
-        mean = found.mean_for(target)
-        if mean is None:
-            return "The readings must come down, their spread included." * math.isfinite(s[UPPER])
-        side = "over" if mean > s[MEAN] else "under"
-        return f"At this spread, the mean must be {side} about {unit.show(mean, s[SD])}."
+        return _with_one_side(found, s) if fails else ""
     room, place = centred.room_above(target), unit.show(centred.process.sample_mean, s[SD])
     if room >= s[SURE]:
         return f"{strong('Centring alone would do')}: move the mean to {place}."
-    if found.verdict(target, s[SURE]) != "not capable":
+    if not fails:
         return ""
     if room > 1 - s[SURE]:
         return f"Centring on {place} may do: the chance of that is {chance(room)}."
-    cut = percent(min(max(1 - centred.cpk.median / target, 0.01), 0.99), 1).partition(".")[0]
-    return f"{strong('Centring would not do')}: the spread must fall by over {cut}%."
+    cut = _cut(centred.cpk.median / target)
+    return f"{strong('Centring would not do')}: the spread must fall by {cut}."
 
 
 def _shape_in_words(s: Settings) -> str:
@@ -160,6 +173,20 @@ def _which_cpk(s: Settings) -> str:
     return f"{WHICH_CPK} {basis} it is {index(within_cpk(s))}."
 
 
+def _reading(rows: Rows, at: int, s: Settings) -> str:
+    return f"{words(s).unit.given(rows.sample.values[at])} in row {rows.sample.rows[at]:,}"
+
+
+def _stray(s: Settings) -> str:
+    rows = DATA.rows(s)
+    if rows is None or (at := rows.once(findings.stray)) is None:
+        return ""
+    return (
+        f"{_reading(rows, at, s)} lies far from all the rest, and is counted. If it is a slip,"
+        " correct it and upload again."
+    )
+
+
 def _seen_outside(s: Settings) -> str:
     rows = DATA.rows(s)
     if rows is None or rows.sample.sds is not None:
@@ -168,8 +195,7 @@ def _seen_outside(s: Settings) -> str:
     beyond = np.maximum(values - s[UPPER], s[LOWER] - values)
     if not (seen := int(np.count_nonzero(beyond > 0))):
         return ""
-    worst = int(beyond.argmax())
-    which = f"{words(s).unit.given(values[worst])} in row {rows.sample.rows[worst]:,}"
+    which = _reading(rows, int(beyond.argmax()), s)
     return f"Seen outside: {which}" + f", and {seen - 1:,} more" * (seen > 1) + "."
 
 
@@ -195,6 +221,7 @@ def verdict(found: Capability, s: Settings) -> Scene:
             f"{_which_cpk(s)} {_allowed_for(s)}".strip(),
             f"{_seen_outside(s)} {DATA.provenance(s)}".strip(),
         ],
+        alerts=[_stray(s)],
         verdict=choice,
         guessable=a_chance("the chance of passing the target", found.cpk.prob_above(s[TARGET])),
     )

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from typing import Any
 
 from bayeslab.core.data_form import DataForm, Findings
 from bayeslab.core.formats import counted
@@ -10,7 +11,7 @@ from bayeslab.core.own_words import renamed
 from bayeslab.core.prior_form import PriorForm
 from bayeslab.core.rounding import rounded_pair
 from bayeslab.core.rows import Rows
-from bayeslab.core.settings import Changes, Settings
+from bayeslab.core.settings import Changes, Control, Settings
 from bayeslab.core.wording import Wording
 from bayeslab.errors import InputError
 from bayeslab.inference.capability.process import Capability, Process
@@ -31,6 +32,8 @@ from bayeslab.topics.quality_control.parts.controls import (
 )
 
 _OWN_WORDS = Wording("measurement", "the measurement", "", "readings")
+# A mean that is typed so many sds from an example's is that of some other part.
+_ANOTHER_PART = 15
 _EXAMPLE_LIMITS = {"shafts": (24.95, 25.05), "jars": (495.5, 504.5), "plates": (-math.inf, 40)}
 
 
@@ -39,7 +42,7 @@ def _totals(rows: Rows) -> Changes:
     return dict(zip(FIGURES, summary(sample.values, sample.sizes, sample.sds), strict=True))
 
 
-def example(part: str) -> Changes:
+def example(part: str) -> dict[Control[Any], Any]:
     limits: Changes = dict(zip(LIMITS, _EXAMPLE_LIMITS[part], strict=True))
     return {MEASURE: "readings", PART: part, **_totals(made_up.ROWS[part]), **limits}
 
@@ -52,11 +55,21 @@ def _has_no_readings(s: Settings) -> bool:
     return all(s[figure] == figure.default for figure in FIGURES)
 
 
-def first_example(before: Settings, after: Settings) -> Changes:
-    """For measurements opened with no figures and no limits. A limit that a link leaves out is
-    none, so the example's cannot be the defaults."""
-    opened = measured(after) and (before is after or not measured(before))
-    return example("shafts") if opened and _has_no_readings(after) and not has_limit(after) else {}
+def of_the_part(before: Settings, after: Settings) -> Changes:
+    """What an example's part brings to the page, and takes away with it."""
+    if not measured(after):
+        return {}
+    # A limit that a link leaves out is none, so the first example's cannot be the defaults.
+    opened = before is after or not measured(before)
+    if opened and _has_no_readings(after) and not has_limit(after):
+        return {**example("shafts"), **DATA.findings.anew(made_up.ROWS["shafts"])}
+    if after[PART] == PART.default or before[MEAN] == after[MEAN]:
+        return {}
+    theirs = example(after[PART])
+    if abs(after[MEAN] - theirs[MEAN]) < _ANOTHER_PART * theirs[SD]:
+        return {}
+    limits: Changes = {limit: limit.default for limit in LIMITS if after[limit] == theirs[limit]}
+    return {PART: PART.default, **limits, **DATA.findings.anew(None)}
 
 
 def _limits_for(before: Settings, after: Settings) -> Changes:

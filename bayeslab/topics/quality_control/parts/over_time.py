@@ -19,6 +19,7 @@ from bayeslab.topics.quality_control.parts.controls import MEAN, SD, measured
 from bayeslab.topics.quality_control.parts.model import DATA, process, words
 
 _MOST_DRAWN = 600
+_BY_CHANCE = 0.0027
 _CONTROL_LIMITS = replace(styles.GUIDE, role="other")
 
 
@@ -69,6 +70,8 @@ def over_time(s: Settings) -> Scene:
         answer = f"{strong('No drift shows')} over these {over}."
     crosses = f"Outside the control limits, and marked with a cross: {order.named(odd)}."
     answer += f" {crosses if len(odd) else 'Nothing is outside the control limits.'}"
+    if len(odd) and (expected := round(_BY_CHANCE * len(groups.means))):
+        answer += f" Chance alone would put about {expected:,} there."
 
     y = pictures.scale(s, min(values.min(), lows.min()), max(values.max(), highs.max()))
     chart = Chart("", answer, order.axis(len(groups.means), order.noun), y)

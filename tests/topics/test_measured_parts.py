@@ -1,0 +1,181 @@
+"""Measurements on the quality page, from links and files to its words."""
+
+import math
+from urllib.parse import urlsplit
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from bayeslab import InputError, ask
+from bayeslab.core import editing
+from bayeslab.core.display import scene_of
+from bayeslab.topics.quality_control.controls import MEASURE
+from bayeslab.topics.quality_control.page import PAGE
+from bayeslab.topics.quality_control.parts import findings, model
+from bayeslab.topics.quality_control.parts.controls import FIGURES, LIMITS, LOWER, MEAN, UPPER
+from benchmarks.calibration_parts import TABLES
+from tests.catalogue import example_of, scene_from
+from tests.topics.test_every_view import assert_sound
+
+
+def shuffled(shape, count=120):
+    """Its quantiles, in an order with no drift."""
+    places = np.arange(count) * 47 % count
+    return shape.ppf((places + 0.5) / count).round(4)
+
+
+CLEAN = shuffled(stats.norm(10, 0.1))
+SUBGROUP = np.arange(120) // 5 + 1
+LEVELS = shuffled(stats.norm(0, 0.15), 24)[SUBGROUP - 1]
+
+
+def figures(query):
+    return ask(f"quality_control?measure=readings&{query}")
+
+
+def judged(query="", **columns):
+    """The answer for a file, once every tab is found sound and its link found to say the same."""
+    answer = ask(f"quality_control?measure=readings&{query}", pd.DataFrame(columns))
+    assert len(PAGE.row(answer._settings)) <= 4
+    for panel in (PAGE.main, *PAGE.open_tabs(answer._settings)):
+        scene = scene_of(panel.view, answer._settings)
+        assert not scene.problem, scene.answer
+        assert_sound(scene)
+    shared, own = ask(answer.link), answer._scenes[0]
+    assert (shared.text, shared.verdict, shared.alerts) == (answer.text, answer.verdict, [])
+    assert (shared._scenes[0].facts, shared._scenes[0].notes[0]) == (own.facts, own.notes[0])
+    assert len(urlsplit(answer.link).query) < 1200
+    return answer
+
+
+@pytest.mark.parametrize(
+    ("query", "verdict", "words"),
+    [
+        ("count=50&sample_mean=10&lower=4&upper=16", "capable", "Capable."),
+        ("count=20&sample_mean=10&lower=4&upper=14.5", "measure more", "more would settle it"),
+        ("count=50&sample_mean=13&lower=4&upper=16", "not capable", "alone would do: move the"),
+        ("count=50&sample_mean=12&lower=6&upper=14", "not capable", "Centring on 10.0 may do"),
+        ("count=500&sample_mean=11&lower=7&upper=13", "not capable", "fall by more than 25%"),
+        ("count=50&sample_mean=502&lower=500", "not capable", "mean must be over 504.0"),
+        ("count=50&sample_mean=510&upper=500", "not capable", "mean must be under 496.0"),
+        ("count=50&sample_mean=10&upper=14.5&target=1", "capable", "target of 1."),
+        ("count=50&sample_mean=10", None, "Set a limit."),
+    ],
+)
+def test_summary_figures_get_a_verdict_and_a_remedy(query, verdict, words):
+    answer = figures(f"sample_sd=1&{query}")
+    assert answer.verdict == verdict
+    assert words in answer.text
+
+
+def test_clean_readings_get_the_answer_of_their_summary():
+    mean, sd = CLEAN.mean(), CLEAN.std(ddof=1)
+    typed = figures(f"count=120&sample_mean={mean}&sample_sd={sd}&lower=9.6")
+    answer = judged("lower=9.6", subgroup=SUBGROUP, length=CLEAN)
+    assert (answer.text, answer._scenes[0].facts) == (typed.text, typed._scenes[0].facts)
+
+
+@pytest.mark.parametrize(
+    ("columns", "words"),
+    [
+        ({"subgroup": SUBGROUP, "length": CLEAN + LEVELS}, "drift between subgroups"),
+        ({"date": np.datetime64("2026-03-01") + SUBGROUP, "length": CLEAN + LEVELS}, "drift betw"),
+        ({"subgroup": range(24), "mean": 10 + LEVELS[::5], "sd": 0.1, "n": 5}, "drift between"),
+        ({"length": CLEAN + np.linspace(0, 0.4, 120)}, "drift over time"),
+        ({"length": shuffled(stats.lognorm(0.5))}, "are skewed"),
+        ({"length": shuffled(stats.t(3, 10, 0.1))}, "heavy tails"),
+        ({"length": CLEAN + 0.5 * (np.arange(120) % 2)}, "two humps"),
+        ({"length": (CLEAN / 0.2).round() * 0.2}, "coarsely rounded"),
+        ({"length": np.sort(CLEAN)}, "taken to be normal, and the process steady"),
+        ({"length": [10.1, 10.2]}, "So few readings"),
+    ],
+)
+def test_what_the_rows_show_is_said_and_goes_into_the_link(columns, words):
+    assert words in str(judged("upper=11", **columns))
+
+
+def test_a_skew_that_the_textbook_would_pass_fails():
+    shape = stats.lognorm(0.5)
+    answer = judged(f"lower=0&upper={shape.isf(0.00135)}", flatness=shuffled(shape))
+    assert answer.verdict == "not capable"
+    assert model.judged(answer._settings).sides == pytest.approx((0, 0.00135), abs=0.001)
+    plain = answer._settings.changed(model.DATA.findings.anew(None)).changed({LOWER: -math.inf})
+    assert scene_from("quality_control", plain).verdict == "capable"
+
+
+def test_a_slip_of_the_pen_is_named():
+    slipped = pd.DataFrame({"length": np.where(np.arange(120) == 7, 100.2, CLEAN)})
+    assert "100.2 in row 8 lies far" in ask("quality_control?upper=11", slipped).alerts[0]
+
+
+def test_new_readings_are_never_judged_against_earlier_limits():
+    first = judged("lower=9&upper=11", length=CLEAN)
+    shafts = ask("quality_control?measure=readings&part=shafts&lower=24.95&upper=25.04")
+    other = pd.DataFrame({"length": CLEAN + 0.01})
+    assert [ask(each.link, other).verdict for each in (first, shafts)] == [None, None]
+    assert ask(first.link, pd.DataFrame({"length": CLEAN})).verdict == first.verdict == "capable"
+    stated = ask(first.link, other.assign(USL=10.2))
+    assert list(stated._settings.only(LIMITS).values()) == [-math.inf, 10.2]
+
+
+def test_typed_figures_leave_the_examples_limits_behind():
+    shafts = example_of("quality_control", "Shaft")
+    typed = editing.with_figures(PAGE, shafts, dict(zip(FIGURES, (30, 25.0, 0.01), strict=True)))
+    assert not model.has_limit(typed)
+    retyped = editing.with_figures(
+        PAGE, editing.edited(PAGE, typed, {UPPER: 26}), {**typed.only(FIGURES), MEAN: 25.1}
+    )
+    assert retyped[UPPER] == 26
+    assert not model.has_limit(editing.edited(PAGE, shafts, {MEAN: 503.1}))
+    assert model.has_limit(editing.edited(PAGE, shafts, {MEAN: 25.03}))
+
+
+def test_the_menu_opens_the_first_example_whose_figures_are_the_defaults():
+    chosen = editing.edited(PAGE, PAGE.start, {MEASURE: "readings"})
+    assert chosen.values == example_of("quality_control", "Shaft").values
+    assert chosen.only(FIGURES) == PAGE.defaults.only(FIGURES)
+
+
+@pytest.mark.parametrize(
+    "text", ["x", "tailed:1:0:1:0:0", "normal:0", "normal:1:nan", "humps:1:0:1:3:7", "normal:1:0:0"]
+)
+def test_garbled_shapes_are_refused(text):
+    with pytest.raises(InputError, match="no list of shapes"):
+        findings.SHAPES.from_link(text)
+
+
+@pytest.mark.parametrize(
+    ("query", "message"), [("sample_sd=0&upper=26", "all the same"), ("lower=3&upper=2", "below")]
+)
+def test_what_cannot_be_judged_gets_a_plain_message(query, message):
+    with pytest.raises(InputError, match=message):
+        figures(query)
+
+
+@pytest.mark.parametrize("measure", ["items", "units"])
+def test_own_counts_wait_for_their_limit(measure):
+    lots = pd.DataFrame({"lot": [1, 2, 3], "inspected": 100, "defects": [2, 3, 1]})
+    answer = ask(f"quality_control?measure={measure}", lots)
+    assert (answer.verdict, ask(answer.link).text) == (None, answer.text)
+    assert answer.text.startswith("Set a limit.")
+    for panel in PAGE.open_tabs(answer._settings):
+        assert_sound(scene_of(panel.view, answer._settings))
+    assert (
+        ask(f"quality_control?measure={measure}&limit=0.1&unit_limit=1", lots).verdict == "accept"
+    )
+
+
+def test_defects_that_already_break_the_limit_need_no_prior():
+    link = "quality_control?prior=ceiling(0.08)&successes=30&trials=100"
+    assert [ask(link + lot).verdict for lot in ("", "&lot_size=200")] == [None, "reject"]
+
+
+@pytest.mark.parametrize(
+    "process",
+    ["normal, 30", "6 subgroups of 20 that differ", "lognormal, 125", "rounded to 2 sds, 125"],
+)
+def test_the_range_holds_the_truth_and_a_poor_process_is_not_passed(process):
+    assert TABLES["Parts: the 95% range holds a Cpk of 1.33"][process].share(40) >= 0.85
+    assert TABLES["Parts: a Cpk of 1 is called capable"][process].share(40) <= 0.05
