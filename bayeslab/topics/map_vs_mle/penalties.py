@@ -112,6 +112,8 @@ def as_one_line(s: Settings) -> Mapping[str, str]:
         # The noise here is even and independent by construction.
         "allow": "false",
         "tab": "slope",
+        # This prior is about these data, and must not outlast them.
+        "own": "none",
     }
 
 

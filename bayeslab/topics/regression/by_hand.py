@@ -55,6 +55,9 @@ def make_movable(chart: Chart, found: Points, s: Settings) -> None:
         return
     points = _pairs(found.dots.x, found.dots.y)
     chart.cloud = Cloud(points, MOST_POINTS, partial(_placed, chart.x, chart.y))
+    chart.title = "Drag a point, tap to add one, or tap a point to remove it"
+    if len(points) >= MOST_POINTS:
+        chart.title = f"Drag or remove a point. A link has no room for more than {MOST_POINTS}"
 
 
 def _is_a_small_file(s: Settings) -> bool:
@@ -98,24 +101,24 @@ def _cleared(s: Settings) -> Changes:
     return _placed(*axes(points_of(s), s), [])
 
 
-ACTIONS = [
-    Action("Leave out the far points", _left_out, _can_leave_out, "The far points are left out."),
-    Action(
-        "Copy my rows into the link, to drag them",
-        _released,
-        _is_a_small_file,
-        "Your points are now in the link, for anyone who has it to see.",
-    ),
-    Action(
-        "Put the points back",
-        lambda s: _taken_up(_original(s)),
-        lambda s: _original(s) is not None,
-        "The points are back as they were.",
-    ),
-    Action(
-        "Clear the points",
-        _cleared,
-        lambda s: are_listed(s) or DATA.rows(s) is CARS,
-        "The points are cleared.",
-    ),
-]
+LEAVE_OUT = Action(
+    "Leave out the far points", _left_out, _can_leave_out, "The far points are left out."
+)
+RELEASE = Action(
+    "Copy my rows into the link, to drag them",
+    _released,
+    _is_a_small_file,
+    "Your points are now in the link, for anyone who has it to see.",
+)
+PUT_BACK = Action(
+    "Put the points back",
+    lambda s: _taken_up(_original(s)),
+    lambda s: _original(s) is not None,
+    "The points are back as they were.",
+)
+CLEAR = Action(
+    "Clear the points",
+    _cleared,
+    lambda s: are_listed(s) or DATA.rows(s) is CARS,
+    "The points are cleared.",
+)

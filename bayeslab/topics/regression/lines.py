@@ -60,8 +60,6 @@ def lines(s: Settings) -> Scene:
     found, prior, words = points_of(s), prior_of(s), words_of(s)
     chart = Chart("", "", *pictures.axes(found, s))
     make_movable(chart, found, s)
-    if chart.cloud:
-        chart.title = "Drag a point, tap to add one, or tap a point to remove it"
     if prior:
         _prior_lines(chart, prior, found)
     # The chart stays when there is no answer, as it is where the points are put right.

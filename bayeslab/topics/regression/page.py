@@ -27,7 +27,7 @@ PAGE: Page = Page(
             only(points.are_listed, X, Y),
             only(lambda s: not points.are_listed(s), *TOTALS),
         ],
-        actions=by_hand.ACTIONS,
+        actions=[by_hand.LEAVE_OUT, by_hand.RELEASE, by_hand.PUT_BACK, by_hand.CLEAR],
     ),
     [
         Panel(
@@ -52,6 +52,7 @@ PAGE: Page = Page(
             "Residuals",
             prediction.residuals,
             [ALLOW, LEVEL],
+            actions=[by_hand.LEAVE_OUT, by_hand.PUT_BACK],
             question="Does a straight line fit?",
             in_report=True,
         ),
