@@ -88,6 +88,15 @@ def _crowns_one(answer: Answer) -> bool:
     return answer.verdict == "clear"
 
 
+def _rare_deaths(random: Generator) -> Columns:
+    deaths = random.binomial(2000, 0.001, 3)
+    return {
+        "ward": ["A", "B", "C"],
+        "patients": 2000,
+        "deaths": deaths if deaths.any() else [1, 0, 0],
+    }
+
+
 def _scenarios(spread: float, happens: Callable[[Answer], bool]) -> dict[str, Scenario]:
     return {
         name: Scenario("many_groups", _file(*design, spread), happens)
@@ -97,7 +106,10 @@ def _scenarios(spread: float, happens: Callable[[Answer], bool]) -> dict[str, Sc
 
 TABLES: dict[str, dict[str, Scenario]] = {
     "A pooled group's 95% range holds the truth": _scenarios(0.25, _holds),
-    "One of some equal groups is called the best": _scenarios(0, _crowns_one),
+    "One of some equal groups is called the best": {
+        **_scenarios(0, _crowns_one),
+        "Deaths at 0.1% in 3 wards of 2,000": Scenario("many_groups", _rare_deaths, _crowns_one),
+    },
 }
 
 

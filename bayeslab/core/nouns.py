@@ -82,6 +82,7 @@ def _pattern(own: Nouns) -> str:
     return rf"\b(?P<stock>{_any_of(_phrases(own))})\b"
 
 
+@lru_cache(maxsize=16)
 def renamer(own: Nouns, users_words: tuple[str, ...] = ()) -> Say:
     """Puts these nouns in a text of the app's. Whatever a user wrote in it stays as it is."""
     phrases = _phrases(own)

@@ -10,7 +10,7 @@ SLIDER = "Pooling, from none to complete"
 def test_the_slider_leaves_the_datas_answer_and_a_button_brings_it_back(visit):
     tab = visit("many_groups")
     words, picture = tab.words().inner_text(), tab.picture()
-    tab.drag(SLIDER, 1)
+    tab.drag(SLIDER, 1).settle()
     expect(tab.words()).to_contain_text("complete pooling")
     assert tab.query["pooling"] == "1"
     tab.press("Let the data decide")

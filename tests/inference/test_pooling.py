@@ -28,14 +28,14 @@ MEANS = {
 }
 
 
-def rate_grid(successes, trials):
+def rate_grid(successes, trials, power=1):
     """The book's own axes, log(a / b) and log(a + b), with no care for speed."""
     k, n = np.array(successes, float), np.array(trials, float)
     odds, log_worth = np.meshgrid(np.arange(-16, 16, 0.01), np.arange(-20, 42, 0.4))
     # Past a worth of ten billion the groups are alike, and log-gammas only lose digits.
     worth = np.exp(np.minimum(log_worth, 23))
     a, b = worth * special.expit(odds), worth * special.expit(-odds)
-    logs = np.log(a * b / worth**2) - log_worth / 2 - len(k) * special.betaln(a, b)
+    logs = power * np.log(a * b / worth**2) - log_worth / 2 - len(k) * special.betaln(a, b)
     for each, size in zip(k, n, strict=True):
         logs += special.betaln(a + each, b + (size - each))
     weights = np.exp(logs - logs.max())
@@ -58,6 +58,14 @@ def test_rates_agree_with_a_plain_grid(name):
             assert below == pytest.approx(chance, abs=3e-4) or (end < 1e-300 and below > chance)
         assert pooled.posteriors[j].interval(0.9) == pytest.approx((lows[j], highs[j]))
     assert weights @ special.betainc(a, b, pooled.new_group.median) == pytest.approx(0.5, abs=3e-3)
+
+
+def test_the_scale_free_prior_agrees_with_a_plain_grid_and_ignores_the_scale():
+    k, n = map(np.array, RATES["rare"])
+    a, b, weights = rate_grid(k, n, -0.5)
+    found = pool_rates(k, n, scale_free=True).means
+    assert found == pytest.approx(weights @ ((a[:, None] + k) / ((a + b)[:, None] + n)), rel=1e-3)
+    assert 100 * pool_rates(k, 100 * n, scale_free=True).means == pytest.approx(found, rel=0.01)
 
 
 def mean_grid(estimates, errors):

@@ -47,7 +47,7 @@ def test_the_shipped_data_keep_the_answers_of_the_book():
     medians = [each.median for each in schools.posteriors]
     assert medians == pytest.approx([10, 8, 7, 7, 5, 6, 10, 8], abs=1)
     assert Groups.of(example_of(ADDRESS, "rats")).pooled.average == pytest.approx(0.144, abs=0.002)
-    assert Groups.of(example_of(ADDRESS, "machines")).noise == "same"
+    assert Groups.of(example_of(ADDRESS, "machines")).allowance == "same"
 
 
 def test_the_season_scores_both_sets_of_figures():
@@ -56,6 +56,13 @@ def test_the_season_scores_both_sets_of_figures():
     assert "closer for 16 of the 18 players" in words
     assert "3.5 times" in words  # As Efron and Morris found for their own estimates.
     assert "season" not in [panel.key for panel in PAGE.open_tabs(PAGE.defaults)]
+
+
+def test_no_event_yet_among_three_rare_rates_is_no_proof_unless_the_textbook_is_asked_for():
+    link = f"{ADDRESS}?lower=true&rates=a:3/2000;b:0/2000;c:3/2000"
+    assert (ask(link).verdict, ask(f"{link}&rare=book").verdict) == ("unclear", "clear")
+    assert "scale-free" in str(ask(link))
+    assert {Groups.of(PAGE.settings_for(each)).allowance for each in PAGE.examples} == {"same"}
 
 
 def test_fewer_deaths_are_better():

@@ -13,13 +13,14 @@ from bayeslab.inference.numerics.inversion import solve
 from bayeslab.inference.numerics.validation import written
 from bayeslab.inference.pooling.means import pool_means, pool_readings
 from bayeslab.inference.pooling.pooled import Pooled
-from bayeslab.inference.pooling.rates import PooledRates
+from bayeslab.inference.pooling.rates import PooledRates, pool_rates
 from bayeslab.inference.variation import ALARM
 
 # How many skewed readings it takes for a group's own sd to count as much as the others' pattern.
 _SD_WORTH = 2000
 # Amounts are pooled as rates of a ceiling this many times the highest, which is as good as none.
 _HEADROOM = 1e4
+_MUCH_MORE = 0.15
 
 
 def noise_differs(counts: Floats, sds: Floats) -> bool:
@@ -71,7 +72,17 @@ def pool_amounts(counts: Floats, means: Floats, sds: Floats) -> Pooled:
     variances = (own * sds**2 + _SD_WORTH * relative * levels**2) / (own + _SD_WORTH)
     variances = variances.clip(1e-3 * levels**2, 1e6 * levels**2)
     worth, top = counts * levels / variances, _HEADROOM * means.max()
-    return PooledRates(worth * means, worth * (top - means), top)
+    return PooledRates(worth * means, worth * (top - means), top, scale_free=True)
+
+
+def pool_if_rare(successes: Floats, trials: Floats, textbook: Pooled) -> Pooled | None:
+    """The scale-free posterior, if it pools much more than the `textbook` one does.
+
+    With a few groups of rare rates the textbook's prior all but forbids pooling, and crowns
+    whichever group has had no event yet.
+    """
+    found = pool_rates(successes, trials, scale_free=True)
+    return found if found.pooling > textbook.pooling + _MUCH_MORE else None
 
 
 def is_skewed(values: Floats, groups: Indices) -> bool:

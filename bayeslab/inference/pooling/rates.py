@@ -26,8 +26,11 @@ _AROUND = np.array([-1.0, 0.0, 1.0])
 _LARGE_WORTH = 1e7
 
 
-def pool_rates(successes: ArrayLike, trials: ArrayLike) -> Pooled:
+def pool_rates(successes: ArrayLike, trials: ArrayLike, *, scale_free: bool = False) -> Pooled:
     """Counts may be fractions, as when they have been discounted.
+
+    With `scale_free` the prior is flat in the centre and the spread of the log odds instead, so
+    that rates near 0.1% are pooled as those near 10% would be.
 
     >>> pool_rates([0, 4, 30, 9], [5, 20, 100, 60]).means.round(2)
     array([0.15, 0.21, 0.28, 0.17])
@@ -42,7 +45,7 @@ def pool_rates(successes: ArrayLike, trials: ArrayLike) -> Pooled:
             "Every group is at 0% or 100%, which cannot show how much the groups differ. It takes"
             " at least one group with both outcomes: add more trials."
         )
-    return PooledRates(successes, failures)
+    return PooledRates(successes, failures, 1.0, scale_free=scale_free)
 
 
 def _log_rising(starts: Floats, counts: Floats, repeats: Floats) -> Floats:
@@ -60,9 +63,12 @@ def _log_rising(starts: Floats, counts: Floats, repeats: Floats) -> Floats:
 
 
 class PooledRates(Pooled):
-    def __init__(self, successes: Floats, failures: Floats, top: float = 1.0) -> None:
+    def __init__(
+        self, successes: Floats, failures: Floats, top: float, *, scale_free: bool
+    ) -> None:
         """The answers are rates times `top`."""
         self._successes, self._failures, self._top = successes, failures, top
+        self._power = -0.5 if scale_free else 1.0
         self.precisions = trials = successes + failures
         self.raw = top * successes / np.where(trials > 0, trials, 1)
         tallies = (np.unique(x[x > 0], return_counts=True) for x in (successes, failures, trials))
@@ -95,7 +101,8 @@ class PooledRates(Pooled):
             _log_rising(worths * centre, *successes)
             + _log_rising(worths * rest, *failures)
             - _log_rising(worths, *trials)
-            + np.log(centre * rest * np.cosh(places)[:, None])
+            + self._power * np.log(centre * rest)
+            + np.log(np.cosh(places))[:, None]
         )
 
     def _start(self, places: Floats) -> tuple[Floats, Floats]:

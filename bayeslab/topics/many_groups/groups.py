@@ -49,6 +49,12 @@ NOISE = Choice(
         "skewed": "Skewed, as spend is",
     },
 )
+RARE = Choice(
+    "rare",
+    "For a few groups of rare rates, use",
+    "auto",
+    {"auto": "A prior that suits any scale", "book": "The textbook's prior, which hardly pools"},
+)
 FIND = Text("find", "Find one by name", "", 40)
 CURRENCY = Text("currency", "Currency, if it is money", "", 8)
 _LISTS = {"rate": RATES, "mean": MEANS}
@@ -58,6 +64,8 @@ _OWN_WORDS: dict[Form, Wording] = {
     "estimate": Wording("measurement", "the estimate", "", "estimates"),
 }
 _ALLOWED_FOR = {
+    "rare": "The textbook's prior hardly pools so few and such extreme rates, so this one is"
+    " scale-free (see More).",
     "own": "Some groups are noisier than others, and those are pulled further.",
     "skewed": "The values have a long tail, so one large one counts for less.",
 }
@@ -85,10 +93,12 @@ def _words(s: Settings) -> Wording:
 
 @lru_cache(maxsize=16)
 def _fit(seen: Figures, chosen: str) -> tuple[Pooled, str]:
-    """The posterior, and the option for the noise that it rests on."""
+    """The posterior, and what it allows for, given the option for the noise or the prior."""
     counts, values, sds = seen.sizes / seen.variations, seen.values, seen.spreads
     if seen.form == "rate":
-        return pool_rates(values / seen.variations, counts), "same"
+        usual = pool_rates(values / seen.variations, counts)
+        rare = chosen == "auto" and noise.pool_if_rare(values / seen.variations, counts, usual)
+        return (rare, "rare") if rare else (usual, "same")
     if seen.form == "estimate":
         return pool_means(values, sds), "same"
     if chosen == "auto" and noise.seems_skewed(seen.sizes, values, sds):
@@ -109,16 +119,16 @@ class Groups:
     # What they are: "stores".
     noun: str
     lower_is_better: bool
-    noise: str
+    allowance: str
     # The name, or part of one, that the user is looking for.
     wanted: str
 
     @classmethod
     def of(cls, s: Settings) -> "Groups":
         seen, told = _figures(s), story(s)
-        pooled, noise = _fit(seen, s[NOISE])
+        pooled, allowance = _fit(seen, s[RARE if seen.form == "rate" else NOISE])
         noun = told.noun if told else "groups"
-        return cls(seen, pooled, _words(s), noun, s[LOWER], noise, s[FIND])
+        return cls(seen, pooled, _words(s), noun, s[LOWER], allowance, s[FIND])
 
     @cached_property
     def found(self) -> int | None:
@@ -166,7 +176,7 @@ class Groups:
             "A group's rows differ by more than chance, so it counts for up to"
             f" {number(widest, digits=2)} times less than its total suggests."
         )
-        return f"{_ALLOWED_FOR.get(self.noise, '')} {varied * (widest > 1)}".strip()
+        return f"{_ALLOWED_FOR.get(self.allowance, '')} {varied * (widest > 1)}".strip()
 
 
 def provenance(s: Settings) -> str:

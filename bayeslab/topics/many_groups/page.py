@@ -13,6 +13,7 @@ from bayeslab.topics.many_groups.groups import (
     MEANS,
     MODELS,
     NOISE,
+    RARE,
     RATES,
     has_readings,
     story,
@@ -40,7 +41,7 @@ PAGE: Page = Page(
         pulling.pulled_together,
         [KIND, POOLING, LOWER, FIND],
         [
-            only(is_(KIND, "rate"), RATES),
+            only(is_(KIND, "rate"), RATES, RARE),
             only(is_(KIND, "mean"), MEANS, only(has_readings, NOISE), CURRENCY),
             LEVEL,
         ],

@@ -112,7 +112,7 @@ def pulled_together(s: Settings) -> Scene:
     pooled, names = groups.pooled, groups.seen.names
     estimates, average = _estimates(groups, s)
     # The one that looks best, unless the user has asked for another.
-    featured = int(np.lexsort((pooled.precisions, groups.sign * pooled.raw))[-1])
+    featured = int(np.lexsort((-pooled.precisions, -groups.sign * pooled.raw))[0])
     featured, verdict = featured if groups.found is None else groups.found, None
     if is_fixed(s):
         answer = _what_if(groups, s[POOLING], featured, estimates)

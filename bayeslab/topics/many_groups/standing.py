@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart
@@ -44,9 +45,19 @@ def _ranks(first: int, last: int) -> str:
     return f"{first:,}" if first == last else f"{first:,} to {last:,}"
 
 
+def _ranges(groups: Groups, s: Settings) -> tuple[Floats, Floats]:
+    lows, highs = groups.pooled.intervals(s[LEVEL])
+    return _flushed(lows, highs), highs
+
+
+def _flushed(lows: ArrayLike, highs: ArrayLike) -> Floats:
+    """With no event yet, a range can start at 10⁻⁷⁰. A reader is better served by 0."""
+    return np.where(np.abs(lows) < 1e-4 * np.abs(highs), 0.0, lows)
+
+
 def _table(groups: Groups, s: Settings, order: Indices) -> Table:
     pooled, ranking = groups.pooled, groups.ranking
-    (lows, highs), (firsts, lasts) = pooled.intervals(s[LEVEL]), ranking.intervals(s[LEVEL])
+    (lows, highs), (firsts, lasts) = _ranges(groups, s), ranking.intervals(s[LEVEL])
     above, unit = pooled.chances_above(pooled.average), groups.words.unit
     header = [
         *(capital(groups.one), capital(groups.size_name), "Seen", "Pooled"),
@@ -69,7 +80,7 @@ def _table(groups: Groups, s: Settings, order: Indices) -> Table:
 def each_group(s: Settings) -> Scene:
     groups = Groups.of(s)
     pooled, names = groups.pooled, groups.seen.names
-    lows, highs = pooled.intervals(s[LEVEL])
+    lows, highs = _ranges(groups, s)
     order, count = _best_first(s, groups.sign * pooled.means), len(names)
 
     def those(chosen: Mask, side: str, ranked: Indices) -> str:
@@ -135,7 +146,13 @@ def ranks(s: Settings) -> Scene:
         f" from {strong(_ranks(firsts[leader], lasts[leader]))}. To be {level(s)} sure of having"
         f" the best, keep {strong(f'{needed:,}')} of the {count:,} {groups.noun}."
     )
-    if needed == 1:
+    if needed == count:
+        answer = (
+            f"Any of the {count:,} {groups.noun} could be the best. {strong(names[leader])} is the"
+            f" likeliest, and its true rank could be from"
+            f" {strong(_ranks(firsts[leader], lasts[leader]))}."
+        )
+    elif needed == 1:
         sure = strong(chance(ranking.best[leader], s[LEVEL]))
         answer = f"{strong(names[leader])} has a {sure} chance of being the best of the {count:,}."
     if groups.found is not None:
@@ -183,7 +200,7 @@ def new_group(s: Settings) -> Scene:
     answer = (
         f"For a new {one}, of which nothing is known yet, expect about"
         f" {strong(unit.show(median, high - low))}. There is a {level(s)} chance that its true"
-        f" figure lies from {strong(unit.span(low, high))}."
+        f" figure lies from {strong(unit.span(float(_flushed(low, high)), high))}."
     )
     x, densities, top = _curve(belief)
     y_axis = Axis("", -0.08 * top, 1.2 * top, kind="bare", measures="Density")
