@@ -11,6 +11,7 @@ import pytest
 from scipy import stats
 
 from bayeslab import ask
+from bayeslab.core import links
 from bayeslab.core.display import scene_of
 from bayeslab.core.formats import capital
 from bayeslab.core.report import results_csv
@@ -21,7 +22,7 @@ from bayeslab.models.rate import SUCCESSES, TRIALS
 from bayeslab.topics.quality_control import history, rule
 from bayeslab.topics.quality_control.controls import LIMIT
 from bayeslab.topics.quality_control.page import PAGE
-from tests.catalogue import example_of, scene_from, settings_at, text_of
+from tests.catalogue import PAGES, example_of, scene_from, settings_at, text_of
 from tests.topics.test_every_view import assert_sound
 
 STEADY = [4, 6, 5, 3, 7, 5, 4, 6, 5, 5]
@@ -279,3 +280,11 @@ def test_a_baseline_sets_the_limits_of_the_stretch_that_it_lies_in():
     assert (limits[1][:60] < limits[0][:60]).all()
     assert (limits[1][60:] == limits[0][60:]).all()
     assert limits[0][-1] < limits[0][0]
+
+
+def test_the_lots_open_as_many_groups_of_which_the_fewest_defects_are_best():
+    cans, page = example_of("quality_control", "Orange"), PAGES["many_groups"]
+    assert history.TO_GROUPS.when(cans)
+    there, problems = links.followed(history.TO_GROUPS, cans, page)
+    assert not problems
+    assert "Lot 41" in scene_from("many_groups", there).answer  # 2 faulty cans in 50.

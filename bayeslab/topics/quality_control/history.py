@@ -9,13 +9,18 @@ from bayeslab.core import styles
 from bayeslab.core.charts import Chart, from_zero
 from bayeslab.core.formats import brief, capital, counted, number
 from bayeslab.core.groups import flatten
+from bayeslab.core.page import Lead
+from bayeslab.core.rows import Rows
 from bayeslab.core.scene import Fact, Scene, Table, strong
 from bayeslab.core.settings import Changes, Settings
+from bayeslab.data.mapping.groups import FEWEST_GROUPS, MOST_GROUPS
+from bayeslab.data.sample import Labels, Sample
 from bayeslab.errors import InputError
 from bayeslab.inference.lots.control_chart import Phase
 from bayeslab.inference.lots.predictive import Rate
 from bayeslab.inference.numerics.arrays import Indices
 from bayeslab.topics.quality_control import lots
+from bayeslab.topics.quality_control.controls import MEASURE
 from bayeslab.topics.quality_control.lots import BASE_FROM, BASE_TO, History
 from bayeslab.topics.quality_control.rule import model
 
@@ -47,6 +52,34 @@ def start_next_lot(s: Settings) -> Changes:
     prior = chosen.prior_form.changes(past.chart.now.next_lot, s)
     nothing_seen = dict.fromkeys(flatten(chosen.data.summary), 0)
     return {**prior, **nothing_seen, **chosen.data.findings.anew(None)}
+
+
+def _can_be_pooled(s: Settings) -> bool:
+    past = lots.present_history(s)
+    return bool(
+        past and past.has_lots and s[MEASURE] == "items" and len(past.firsts) >= FEWEST_GROUPS
+    )
+
+
+def _as_groups(s: Settings) -> Rows:
+    past = lots.present_history(s)
+    assert past
+    every = np.arange(len(past.firsts))
+    kept, counts = every[-MOST_GROUPS:], past.chart.lots[-MOST_GROUPS:]
+    names = Labels(kept - kept[0], tuple(capital(past.order.span(at, at + 1)) for at in kept))
+    account = f"The newest {len(kept):,} only." * (len(kept) < len(every))
+    sample = Sample("rate", counts.defects, counts.sizes, kept + 1, account, names)
+    return Rows(sample, "the quality page", f"each of its {past.order.noun}")
+
+
+def _pooling_query(s: Settings) -> dict[str, str]:
+    words = model(s).words(s)
+    return {"kind": "rate", "lower": "true", "event_name": words.events, "trial_name": words.sizes}
+
+
+TO_GROUPS = Lead(
+    "Which lot is really best?", "many_groups", _pooling_query, _can_be_pooled, _as_groups
+)
 
 
 def _chart(past: History, phases: Sequence[Phase], odd: Indices, s: Settings) -> Chart:

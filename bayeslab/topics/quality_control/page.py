@@ -156,6 +156,7 @@ PAGE = Page(
                     done="The prior is set. Enter the new lot's counts under The verdict.",
                 )
             ],
+            leads=[history.TO_GROUPS],
             when=lambda s: counted(s) and history.has_history(s),
             in_report=True,
             question="Has the process changed?",

@@ -102,12 +102,13 @@ def _cut(kept: float) -> str:
 
 def _with_one_side(found: Capability, s: Settings) -> str:
     needed = found.limit_for(s[TARGET])
-    if found.process.has_a_zero:
+    mean = s[MEAN] + found.nearer - needed
+    # A skewed process cannot be moved to below zero.
+    if found.process.has_a_zero or (s[findings.SHAPES] and mean < 0 < min(s[MEAN], s[UPPER])):
         can_shrink = found.nearer == s[UPPER] and 0 < s[UPPER] < needed
         return f"Every reading must fall by {_cut(s[UPPER] / needed)}." if can_shrink else ""
-    mean = words(s).unit.show(s[MEAN] + found.nearer - needed, s[SD])
     side = "under" if found.nearer == s[UPPER] else "over"
-    return f"At this spread, the mean must be {side} {mean}."
+    return f"At this spread, the mean must be {side} {words(s).unit.show(mean, s[SD])}."
 
 
 def _remedy(found: Capability, s: Settings) -> str:

@@ -96,5 +96,5 @@ def over_time(s: Settings) -> Scene:
         Fact("Overall sd", unit.show(s[SD])),
         Fact(f"Short-term sd, {basis}", unit.show(groups.short_term_sd)),
     ]
-    notes = ["The blue line joins the means. The control limits are for those."] * groups.are_real
+    notes = ["The control limits are for the means, in blue."] * groups.are_real
     return Scene(answer, facts, [chart], notes=notes)
