@@ -67,12 +67,13 @@ def test_rounded_readings_give_back_the_sd_of_the_parts():
     assert gauge.unrounded(parts.round(), 1).std() == pytest.approx(parts.std(), rel=0.01)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(100))
 def test_any_readings_give_shapes_that_a_link_takes_back(seed):
     random = np.random.default_rng(seed)
     count = int(random.choice([2, 3, 8, 9, 30, 700]))
     draws = [random.normal, random.exponential, random.standard_cauchy, random.uniform]
     values = draws[seed % 4](size=count) ** random.choice([1, 3])
+    values += (seed % 5 == 0) * random.choice([5, 50, 5000]) * (random.random(count) < 0.4)
     values = np.round(values, random.choice([0, 1, 9])) + random.choice([0, 0, 1e6])
     found = study(values, np.ones(count), None, np.arange(count) // random.choice([1, 4]))
     assert np.isfinite([*found.drift, found.step]).all()

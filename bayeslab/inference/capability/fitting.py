@@ -69,8 +69,10 @@ def fitted_shapes(ordered: Floats, worth: float, zero: float | None) -> Fit:
         values, slopes = CURVES[family](u + 0 * first[:, None], first[:, None], second[:, None])
         centres = values @ shares
         squares = (values - centres[:, None]) ** 2 @ shares
-        spreads = np.sqrt(squares * len(ordered) / (len(ordered) - 1))
-        fit = slopes @ shares - np.log(spreads)
+        variances = squares * len(ordered) / (len(ordered) - 1)
+        # Two humps have their own sd, which readings bunched at each peak must not shrink.
+        spreads = np.sqrt(np.maximum(variances, 1 if family == "humps" else 1e-20))
+        fit = slopes @ shares - np.log(spreads) - variances / spreads**2 / 2
         logs.append(np.log(prior) + (believed - 1) * fit)
         shapes += [
             Shape(family, 0, *row) for row in zip(centres, spreads, first, second, strict=True)

@@ -115,10 +115,13 @@ class Shape(NamedTuple):
         """Whether its numbers, which a link may have garbled, make a rising curve."""
         if self.family not in CURVES or not all(abs(x) < 1e12 for x in self[1:]):
             return False
+        if self.weight <= 0 or self.spread <= 1e-12:
+            return False
         with np.errstate(all="ignore"):
-            scores = self.scores([-1e40, -1, 0, 0.1, 1, 1e40]) if self.spread > 1e-12 else None
-            rises = scores is not None and (np.diff(scores) >= 0).all() and scores[3] > scores[2]
-        return bool(rises and self.weight > 0)
+            scores = self.scores([-1e40, -1, 0, 1, 1e40])
+            # Between two humps that are far apart it is level.
+            rises = (np.diff(scores) > -1e-6).all() and scores[-1] > scores[0]
+        return bool(rises and np.isfinite(scores).all())
 
     def scores(self, u: ArrayLike) -> Floats:
         """The normal scores of standard readings."""
