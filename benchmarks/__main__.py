@@ -12,6 +12,8 @@ from benchmarks import (
     computation,
     hands,
     moments,
+    pymc_pooling,
+    pymc_programs,
     quota,
     room,
     sliders,
@@ -39,9 +41,12 @@ PARTS: dict[str, Callable[[], None]] = {
     "calls": calls.main,
     "calibration": calibration.main,
 }
+# PyMC is no dependency, so these run only when they are named.
+WITH_PYMC = {"pymc": pymc_pooling.main, "pymc-programs": pymc_programs.main}
+ALL = PARTS | WITH_PYMC
 
 parser = argparse.ArgumentParser("python run.py bench", description=__doc__)
-parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(ALL))
 parser.add_argument(
     "--against",
     type=Path,
@@ -50,7 +55,7 @@ parser.add_argument(
 )
 arguments: argparse.Namespace = parser.parse_args()
 names = arguments.parts or list(PARTS)
-if unknown := [name for name in names if name not in PARTS]:
-    parser.error(f"no benchmark is called {unknown[0]}; choose from {', '.join(PARTS)}")
+if unknown := [name for name in names if name not in ALL]:
+    parser.error(f"no benchmark is called {unknown[0]}; choose from {', '.join(ALL)}")
 for name in names:
-    PARTS[name]()
+    ALL[name]()

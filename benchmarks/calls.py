@@ -61,8 +61,19 @@ def _calls(n: int, points: int, rows: int) -> Calls:
     arms = [bl.Beta(1, 1).update(successes=n // 10 + i * n**0.5 // 9, trials=n) for i in range(10)]
     file, shares = export(rows), bl.Dirichlet((n, n + 5, n / 3))
     answer = bl.ask("ab_test", file)
+    random, groups = np.random.default_rng(0), min(points, 1000)
+    trials = random.integers(n // 10, n, groups)
+    successes = random.binomial(trials, random.beta(20, 80, groups))
+    x, y = random.normal(size=(2, rows))
     return {
         **calls,
+        "pool_rates, with ranges": lambda: bl.pool_rates(successes, trials).intervals(),
+        "pool_means, with ranges": lambda: bl.pool_means(x[:groups], 1 + y[:groups] ** 2).intervals(),
+        "fit_line, with a forecast": lambda: bl.fit_line(x, y).forecast(1).interval(),
+        "allowance_for": lambda: bl.allowance_for(x, y),
+        "capability, with Cpk's range": lambda: bl.capability(
+            count=n, sample_mean=10, sample_sd=1, lower=5, upper=14
+        ).cpk.interval(),
         **_asked("difference", bl.difference(*arms[:2]), points),
         **_asked("lift", bl.lift(*arms[:2]), points),
         "compare, 2 arms": lambda: bl.compare(arms[:2]),

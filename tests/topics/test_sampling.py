@@ -11,7 +11,7 @@ from bayeslab import InputError, ask
 from bayeslab.core import links
 from bayeslab.core.own_words import NOUNS
 from bayeslab.models.simulation import SEED
-from benchmarks.against_pymc import PROGRAMS
+from benchmarks.pymc_programs import PROGRAMS
 from tests.catalogue import (
     PAGES,
     example_of,

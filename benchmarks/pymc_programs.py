@@ -1,4 +1,4 @@
-"""Against PyMC, which is no dependency: install it beside the app's requirements to run these."""
+"""Runs each program that the sampling page writes, as a user would. It needs PyMC installed."""
 
 import subprocess
 import sys
@@ -40,7 +40,6 @@ def _row(name: str) -> list[object]:
     return [name, f"{(mean - exact.mean) / exact.sd:+.3f}", f"{sd / exact.sd:.3f}"]
 
 
-def programs() -> None:
-    """Runs each program that the sampling page writes, just as a user would."""
+def main() -> None:
     header = ["Program", "Error of its mean, in sds", "Its sd over the exact one"]
     table("The sampling page's PyMC programs", header, map(_row, PROGRAMS))
