@@ -68,7 +68,9 @@ def _calls(n: int, points: int, rows: int) -> Calls:
     return {
         **calls,
         "pool_rates, with ranges": lambda: bl.pool_rates(successes, trials).intervals(),
-        "pool_means, with ranges": lambda: bl.pool_means(x[:groups], 1 + y[:groups] ** 2).intervals(),
+        "pool_means, with ranges": lambda: bl.pool_means(
+            x[:groups], 1 + y[:groups] ** 2
+        ).intervals(),
         "fit_line, with a forecast": lambda: bl.fit_line(x, y).forecast(1).interval(),
         "allowance_for": lambda: bl.allowance_for(x, y),
         "capability, with Cpk's range": lambda: bl.capability(

@@ -12,13 +12,13 @@ import numpy as np
 from scipy import special
 
 from bayeslab import pool_means, pool_rates
-from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.inference.pooling import Pooled
 from bayeslab.topics.many_groups.shipped import RATS, SCHOOLS
 from benchmarks.common import table
 
 _TUMOURS, _RATS = RATS.rows.sample.values, RATS.rows.sample.sizes
-_EFFECTS, _ERRORS = SCHOOLS.rows.sample.values, floats(SCHOOLS.rows.sample.errors)
+_EFFECTS, _ERRORS = SCHOOLS.rows.sample.values, np.array(SCHOOLS.rows.sample.errors)
 # Each group's mean and sd, and its chance below the value given for it.
 Reference = tuple[Floats, Floats, Callable[[Floats], Floats]]
 

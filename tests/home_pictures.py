@@ -17,6 +17,8 @@ SOURCES = {
     "map_vs_mle": ("map_vs_mle", "main", 0, {}),
     "ab_test": ("ab_test", "main", 0, {}),
     "quality_control": ("quality_control", "main", 0, {}),
+    "many_groups": ("many_groups", "main", 0, {}),
+    "regression": ("regression", "main", 0, {}),
     "sampling": ("sampling", "main", 0, {}),
     # These two have no charts, and borrow one of what they go over.
     "practice": ("bayes_theorem", "table", 0, {}),

@@ -8,7 +8,8 @@ from bayeslab.core import markup
 from bayeslab.core.settings import Changes
 from bayeslab.topics.practice.marking import Part, Pick, marked
 from bayeslab.topics.practice.page import KIND, SEED, new_seed, problem
-from bayeslab.topics.practice.problems import FAMILIES, Problem
+from bayeslab.topics.practice.problem import Problem
+from bayeslab.topics.practice.problems import FAMILIES
 from bayeslab.ui import shell, widgets
 from bayeslab.ui.keys import bound
 from bayeslab.ui.my_lesson.adding import add_button

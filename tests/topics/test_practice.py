@@ -11,7 +11,8 @@ from bayeslab.core import links
 from bayeslab.core.scene import plain
 from bayeslab.topics.practice.marking import marked
 from bayeslab.topics.practice.page import new_seed
-from bayeslab.topics.practice.problems import KINDS, Numbers
+from bayeslab.topics.practice.problem import Numbers
+from bayeslab.topics.practice.problems import KINDS
 from tests.catalogue import PAGES, scene_from, text_of
 
 NUMERICAL = [kind for kind in KINDS if kind != "family"]
@@ -32,6 +33,9 @@ def problem(kind, seed=0):
         ("worth", [4, 16, 11 / 30]),
         ("calls", [65 / 6]),
         ("clean", [1 / 22, 0.9**21]),
+        ("stores", [43 / 160, 0.4 * 16 / 40 + 0.6 * 43 / 160]),
+        ("line", [4.3, 73.9]),
+        ("walk", [0.4**3 * 0.6 / (0.6**3 * 0.4), 4 / 6]),
     ],
 )
 def test_the_classic_problems_have_their_known_answers(kind, answers):
@@ -121,7 +125,7 @@ def test_every_page_has_a_kind_of_problem():
 
 
 # The parts whose answers each problem's page shows.
-SHOWN = {"map": [0, 2], "wald": [0, 1], "worth": [2]}
+SHOWN = {"map": [0, 2], "wald": [0, 1], "worth": [2], "line": [0], "walk": [1]}
 
 
 @pytest.mark.parametrize("kind", NUMERICAL)

@@ -6,7 +6,8 @@ from bayeslab.core.controls import Choice, count
 from bayeslab.core.page import Page, Panel
 from bayeslab.core.settings import Settings
 from bayeslab.topics.practice.marking import Part
-from bayeslab.topics.practice.problems import KINDS, Numbers, Problem
+from bayeslab.topics.practice.problem import Numbers, Problem
+from bayeslab.topics.practice.problems import KINDS
 
 KIND = Choice(
     "problem",

@@ -1,63 +1,20 @@
 """Practice problems. The package computes every answer; a seed picks the numbers."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Callable, Mapping
 
-import numpy as np
-
-from bayeslab.core.formats import exact_percent, listed, number
+from bayeslab.core.formats import exact_percent, listed
 from bayeslab.core.formulas import formula
 from bayeslab.inference.arms import compare
 from bayeslab.inference.classical import confidence_interval
 from bayeslab.inference.distributions.beta import Beta
 from bayeslab.inference.distributions.gamma import Gamma
 from bayeslab.inference.hypotheses import bayes_rule
+from bayeslab.topics.practice import further
 from bayeslab.topics.practice.marking import Part, Pick
+from bayeslab.topics.practice.problem import Numbers, Problem, divided, link_query, short
 
-T = TypeVar("T")
 FAMILIES = ("Beta", "Gamma", "Normal", "Dirichlet")
 _FLAT = Beta(1, 1)
-
-
-@dataclass(frozen=True)
-class Problem:
-    text: str
-    parts: Sequence[Part | Pick]
-    hint: str
-    solution: Sequence[str]
-    # The page that shows this problem, and the parameters of a link to it.
-    address: str
-    query: Mapping[str, str]
-
-
-class Numbers:
-    """Seed 0 gives each problem's classic numbers, the first of every list of options."""
-
-    def __init__(self, seed: int) -> None:
-        # RandomState's stream is frozen, so a link gives the same problem in every release.
-        self._random = np.random.RandomState(seed) if seed else None
-
-    def pick(self, classic: T, *others: T) -> T:
-        return (
-            (classic, *others)[self._random.randint(len(others) + 1)] if self._random else classic
-        )
-
-    def whole(self, classic: int, low: int, high: int) -> int:
-        return int(self._random.randint(low, high + 1)) if self._random else classic
-
-
-def _n(x: float) -> str:
-    return number(x, digits=3)
-
-
-def _divided(top: float | str, bottom: float | str, answer: Part) -> str:
-    return formula(r"\frac{#1}{#2} = #3", top, bottom, answer.written)
-
-
-def _query(**values: float | str) -> dict[str, str]:
-    """A link in format 1, which every release reads."""
-    return {"v": "1"} | {k: v if isinstance(v, str) else f"{v:.9g}" for k, v in values.items()}
 
 
 def _spam(numbers: Numbers) -> Problem:
@@ -67,7 +24,7 @@ def _spam(numbers: Numbers) -> Problem:
         numbers.pick(0.1, 0.02, 0.05, 0.15, 0.2),
     )
     beliefs = bayes_rule([prior, 1 - prior], [[hit, false]])
-    both, word = _n(prior * hit), _n(beliefs.evidence)
+    both, word = short(prior * hit), short(beliefs.evidence)
     part = Part(
         "The chance that it is spam",
         beliefs.posteriors[0],
@@ -82,7 +39,7 @@ def _spam(numbers: Numbers) -> Problem:
             "Spam with the word: "
             + formula(r"\prior{#1} \times \likelihood{#2} = #3.", prior, hit, both),
             "All email with the word: "
-            + formula(r"#1 + #2 \times #3 = #4.", both, _n(1 - prior), false, word),
+            + formula(r"#1 + #2 \times #3 = #4.", both, short(1 - prior), false, word),
             "Divide: "
             + formula(
                 r"\posterior{P(\text{spam} \mid \text{word})} = \frac{#1}{#2} = #3.",
@@ -90,7 +47,7 @@ def _spam(numbers: Numbers) -> Problem:
             ),
         ],
         "bayes_theorem",
-        _query(story="spam", prevalence=prior, sensitivity=hit, false_positive=false),
+        link_query(story="spam", prevalence=prior, sensitivity=hit, false_positive=false),
     )
 
 
@@ -116,7 +73,7 @@ def _families(numbers: Numbers) -> Problem:
             f"{parts[2].label}, has a normal likelihood: Normal.",
         ],
         "conjugate_models",
-        _query(),
+        link_query(),
     )
 
 
@@ -141,16 +98,16 @@ def _peaks(numbers: Numbers) -> Problem:
         "Add the successes to α and the failures to β. The peak is at "
         + formula(r"\frac{\alpha - 1}{\alpha + \beta - 2}."),
         [
-            f"MLE: {_divided(successes, trials, mle)}.",
+            f"MLE: {divided(successes, trials, mle)}.",
             *(
                 f"{prior.notation()} becomes {p.notation()}: "
-                f"{_divided(p.alpha - 1, p.worth - 2, peak)}."
+                f"{divided(p.alpha - 1, p.worth - 2, peak)}."
                 for prior, p, peak in zip(priors, posteriors, peaks, strict=True)
             ),
             "The flat prior gives the MLE. Each other prior pulls the peak its own way.",
         ],
         "map_vs_mle",
-        _query(successes=successes, trials=trials, alpha=5, beta=5),
+        link_query(successes=successes, trials=trials, alpha=5, beta=5),
     )
 
 
@@ -169,11 +126,11 @@ def _days(numbers: Numbers) -> Problem:
                 f"In all, {sum(buyers)} buy and {30 - sum(buyers)} do not, so Beta(1, 1) becomes"
                 f" {posterior.notation()}."
             ),
-            f"Its mean is {_divided(posterior.alpha, 32, mean)}.",
+            f"Its mean is {divided(posterior.alpha, 32, mean)}.",
             f"Cutting 2.5% from each tail leaves {low.written} to {high.written}.",
         ],
         "sequential_updates",
-        _query(
+        link_query(
             source="entered", entered=" ".join(f"{n}/10" for n in buyers), step=3, story="buyers"
         ),
     )
@@ -193,12 +150,14 @@ def _wald(numbers: Numbers) -> Problem:
         + formula(r"p \pm 1.96 \sqrt{\frac{p (1 - p)}{n}}.")
         + " That share ignores the prior: a flat one adds one head and one tail.",
         [
-            formula(r"#1 \pm 1.96 \sqrt{\frac{#1 \times #2}{#3}}", _n(rate), _n(1 - rate), trials)
+            formula(
+                r"#1 \pm 1.96 \sqrt{\frac{#1 \times #2}{#3}}", short(rate), short(1 - rate), trials
+            )
             + f" gives {low.written} to {high.written}.",
-            f"The posterior mean is {_divided(heads + 1, trials + 2, mean)}.",
+            f"The posterior mean is {divided(heads + 1, trials + 2, mean)}.",
         ],
         "frequentist_vs_bayesian",
-        _query(successes=heads, trials=trials),
+        link_query(successes=heads, trials=trials),
     )
 
 
@@ -225,11 +184,11 @@ def _worth(numbers: Numbers) -> Problem:
             + f" and β is the rest, so the prior is {prior.notation()}.",
             (
                 f"The posterior is {posterior.notation()}, with mean "
-                f"{_divided(posterior.alpha, worth + 10, mean)}."
+                f"{divided(posterior.alpha, worth + 10, mean)}."
             ),
         ],
         "prior_gallery",
-        _query(alpha=prior.alpha, beta=prior.beta, successes=successes, trials=10),
+        link_query(alpha=prior.alpha, beta=prior.beta, successes=successes, trials=10),
     )
 
 
@@ -247,10 +206,10 @@ def _calls(numbers: Numbers) -> Problem:
         " to its rate. The mean is " + formula(r"\frac{\text{shape}}{\text{rate}}."),
         [
             f"The posterior is {posterior.notation()}, with mean "
-            f"{_divided(shape + calls, hours + 1, mean)}."
+            f"{divided(shape + calls, hours + 1, mean)}."
         ],
         "conjugate_models",
-        _query(
+        link_query(
             model="poisson",
             story="calls",
             rate_guess=shape,
@@ -280,7 +239,7 @@ def _ab(numbers: Numbers) -> Problem:
             f"Summing over every pair of rates in which B's is higher gives {best.written}.",
         ],
         "ab_test",
-        _query(a_successes=a, a_trials=visitors, b_successes=b, b_trials=visitors),
+        link_query(a_successes=a, a_trials=visitors, b_successes=b, b_trials=visitors),
     )
 
 
@@ -294,12 +253,12 @@ def _clean(numbers: Numbers) -> Problem:
         [mean, over],
         "For Beta(1, β), the chance of being over x is " + formula(r"(1 - x)^\beta."),
         [
-            f"The posterior is {posterior.notation()}, with mean {_divided(1, items + 2, mean)}.",
-            f"The chance is {formula('#1^{#2} = #3', _n(1 - limit), items + 1, over.written)}."
+            f"The posterior is {posterior.notation()}, with mean {divided(1, items + 2, mean)}.",
+            f"The chance is {formula('#1^{#2} = #3', short(1 - limit), items + 1, over.written)}."
             " A clean sample proves less than it seems to.",
         ],
         "quality_control",
-        _query(successes=0, trials=items, limit=limit, guess=0.5, worth=2),
+        link_query(successes=0, trials=items, limit=limit, guess=0.5, worth=2),
     )
 
 
@@ -313,4 +272,7 @@ KINDS: Mapping[str, tuple[str, Callable[[Numbers], Problem]]] = {
     "calls": ("Calls an hour", _calls),
     "ab": ("An A/B test", _ab),
     "clean": ("A clean sample", _clean),
+    "stores": ("The best store", further.stores),
+    "line": ("A line through five points", further.line),
+    "walk": ("One step of a walk", further.walk),
 }
