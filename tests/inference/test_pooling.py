@@ -60,6 +60,13 @@ def test_rates_agree_with_a_plain_grid(name):
     assert weights @ special.betainc(a, b, pooled.new_group.median) == pytest.approx(0.5, abs=3e-3)
 
 
+@pytest.mark.parametrize("count", [3, 5, 8, 13, 40, 200])
+@pytest.mark.parametrize("trials", [185, 9094, 10**7])
+def test_a_range_is_found_though_most_of_the_chance_is_too_near_zero_for_a_float(count, trials):
+    empty = pool_rates([0] * (count - 1) + [1], [trials] * count).posteriors[0]
+    assert empty.sf(empty.quantile(0.999)) == pytest.approx(0.001)
+
+
 def test_the_scale_free_prior_agrees_with_a_plain_grid_and_ignores_the_scale():
     k, n = map(np.array, RATES["rare"])
     a, b, weights = rate_grid(k, n, -0.5)

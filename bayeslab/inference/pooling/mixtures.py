@@ -14,7 +14,7 @@ from bayeslab.inference.numerics.arrays import Floats, Indices, floats
 from bayeslab.inference.numerics.saddle_point import log_beta_density, log_gamma_height
 from bayeslab.inference.numerics.tails import beta_tail
 
-_MOST_STEPS = 100
+_MOST_STEPS = 200
 # With both shapes past this, scipy's Beta tails are slow, and an expansion is right to 1e-6.
 _NEARLY_NORMAL = 3e4
 
@@ -91,8 +91,10 @@ class Mixtures(ABC):
                 )
                 low = lows[rows] = np.where(miss > 0, at, lows[rows])
                 high = highs[rows] = np.where(miss > 0, highs[rows], at)
-                longest = 4.0 ** (turn + 1) * reach[rows]
+                longest = 4.0 ** min(turn, 30) * reach[rows]
                 fits = (at + step >= low) & (at + step <= high) & (np.abs(step) < longest)
+                # Far from the answer the tail is rounding noise, and a step can be a crawl.
+                fits &= np.abs(miss) < (0.01 if turn % 4 == 3 else 3)
                 outwards = at + np.sign(miss) * longest
                 otherwise = np.where(high - low < np.inf, (low + high) / 2, outwards)
                 z[rows] = np.where(fits, at + step, otherwise)
