@@ -10,12 +10,12 @@ from bayeslab.core.own_words import WORDS
 from bayeslab.core.page import (
     GUESS_FOR,
     HIDE,
-    LONGEST_IN_A_LINK,
     MY_GUESS,
     PIN,
     PRESENT,
     Lead,
     Page,
+    fits_a_link,
 )
 from bayeslab.core.settings import Control, Origin, Settings
 from bayeslab.errors import InputError, quoted
@@ -48,9 +48,7 @@ def write(page: Page, settings: Settings) -> dict[str, str]:
 
 def fitted(query: Mapping[str, str]) -> dict[str, str]:
     """For an address. A server would answer one that is too long with a bare error page."""
-    return {
-        key: text if len(text) <= LONGEST_IN_A_LINK else TOO_LONG for key, text in query.items()
-    }
+    return {key: text if fits_a_link(text) else TOO_LONG for key, text in query.items()}
 
 
 def parsed(query: str) -> dict[str, str]:

@@ -33,6 +33,12 @@ LONGEST_IN_A_LINK = 24_000
 KEPT_ACROSS_PAGES = (PRESENT, TEXTBOOK)
 
 
+def fits_a_link(text: str) -> bool:
+    """Past ASCII, each byte of a letter takes three characters in an address."""
+    plain = len(text.encode("ascii", "ignore"))
+    return plain + 3 * (len(text.encode(errors="replace")) - plain) <= LONGEST_IN_A_LINK
+
+
 def read_text(address: str, name: str = "idea") -> str:
     """A long explanation, in Markdown."""
     return (files("bayeslab") / "topics" / address / f"{name}.md").read_text(encoding="utf-8")
@@ -249,12 +255,10 @@ class Page:
 
     def link_caveat(self, settings: Settings) -> str:
         model = self.model(settings)
-        if any(
-            len(text) > LONGEST_IN_A_LINK
-            for text in settings.values.values()
-            if isinstance(text, str)
-        ):
-            return "A list is too long for a link, and is not in it. A range would fit."
+        if not all(fits_a_link(text) for text in settings.values.values() if isinstance(text, str)):
+            is_prior = model and model.prior_form.shape
+            remedy = "A range would fit." if is_prior else "Send the file or the report as well."
+            return f"A list is too long for a link, and is not in it. {remedy}"
         return (
             f"{model.data.in_a_link} Your rows are not in it." if model and settings.upload else ""
         )

@@ -104,6 +104,17 @@ def test_a_link_gives_the_same_answer_and_the_download_lists_every_group(count):
     assert {f"S{at}" for at in range(count)} <= {row[0] for row in rows if row}
 
 
+def test_a_link_owns_up_when_names_past_ascii_make_it_too_long():
+    table = stores(500).assign(store=[f"Магазин на улице {at}" for at in range(500)])
+    s = ask(ADDRESS, table)._settings
+    assert links.fitted(links.write(PAGE, s))["rates"] == links.TOO_LONG
+    assert "Send the file" in PAGE.link_caveat(s)
+
+
+def test_new_data_take_the_slider_back_to_the_datas_own_answer():
+    assert "pooling=data" in ask(f"{ADDRESS}?pooling=0.2", pd.DataFrame(WARDS)).link
+
+
 def test_names_stay_text_and_are_not_reworded():
     names = ["<img src=x>", "=1+1", "Last chance; no: 2", "All visitors"]
     table = stores(4).assign(store=names)

@@ -1,6 +1,9 @@
 """Rates or means of many groups, each pulled towards the rest."""
 
+from dataclasses import replace
+
 from bayeslab.core.groups import is_, only
+from bayeslab.core.model import Model
 from bayeslab.core.page import Action, Example, Page, Panel
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.models.direction import LOWER, follow_the_name, with_direction
@@ -25,6 +28,11 @@ BACK = Action("Let the data decide", lambda _: {POOLING: BY_THE_DATA}, is_fixed)
 
 def has_a_season(s: Settings) -> bool:
     return story(s) is shipped.BATTERS
+
+
+def _starting_anew(model: Model) -> Model:
+    """New data get their own answer, wherever the slider was left."""
+    return replace(model, data=replace(model.data, fresh=lambda _: {POOLING: BY_THE_DATA}))
 
 
 def _reveal(_: Settings) -> Changes:
@@ -92,7 +100,7 @@ PAGE: Page = Page(
         Example("Coaching in eight schools", {KIND: "mean"}, real=True),
         Example("Six machines", {KIND: "mean", MEANS: shipped.MACHINES.text}, real=True),
     ],
-    models=MODELS,
+    models={key: _starting_anew(model) for key, model in MODELS.items()},
     model_menu=KIND,
     consequences=follow_the_name,
     upgraded=with_direction,
