@@ -204,6 +204,15 @@ def test_rows_that_vary_are_discounted_as_the_design_effect_says():
     assert found == pytest.approx(5, rel=0.07)
 
 
+def test_days_that_lift_every_group_alike_are_no_noise_between_groups():
+    random, (groups, days) = np.random.default_rng(1), np.indices((10, 30)).reshape(2, -1)
+    levels = np.linspace(0.05, 0.15, 10)
+    totals = random.binomial(500, levels[groups] * random.lognormal(0, 0.3, 30)[days])
+    units = totals.astype(float), np.full(300, 500.0), groups, levels * (1 - levels)
+    assert noise.variations(*units).min() > 3
+    assert noise.variations(*units, days, units[-1]).max() < 1.3
+
+
 def test_a_tests_segments_open_here_as_gaps_with_their_errors():
     table = pd.DataFrame(
         {
