@@ -7,7 +7,7 @@ from bayeslab.core import editing, intake
 from bayeslab.core.display import scene_of
 from bayeslab.core.intake import Tables
 from bayeslab.core.page import Page
-from bayeslab.data.mapping.sense import is_evident, sensible
+from bayeslab.data.mapping.sense import Standing, sensible, standing
 from bayeslab.data.sample import Purpose
 from bayeslab.errors import InputError, Question
 from bayeslab.inference.kinds import Kind
@@ -45,8 +45,7 @@ class Offer:
     kind: Kind
     # The columns that would answer it, in words.
     columns: str
-    # Whether the table is plainly about this question, and does not merely allow it.
-    evident: bool
+    standing: Standing
     # Whether the page must ask something first; or what is wrong with the rows.
     asks: bool = False
     fault: str = ""
@@ -57,7 +56,7 @@ def offers(pages: Sequence[Page], tables: Tables) -> list[Offer]:
     found = [offer for page in pages for offer in _on_page(page, tables)]
     if not found:
         raise InputError(NOTHING if len(tables) == 1 else NOT_ARMS)
-    return sorted(found, key=lambda offer: not offer.evident)
+    return sorted(found, key=lambda offer: -offer.standing)
 
 
 def _on_page(page: Page, tables: Tables) -> Iterator[Offer]:
@@ -68,21 +67,24 @@ def _on_page(page: Page, tables: Tables) -> Iterator[Offer]:
     kinds = [kind for kind in intake.KIND_NAMES if kind in intake.kinds_of(page)]
     for rank, (kind, columns) in enumerate(sensible(survey, kinds)):
         words = intake.in_words(columns, kind, purpose)
-        evident = is_evident(survey, kind, columns, first=rank == 0)
+        # Any table can be estimated from, so only its surest reading is plainly about that.
+        stands = (
+            Standing.ALLOWED if purpose == "estimate" and rank else standing(survey, kind, columns)
+        )
         if len(tables) > 1:
             words += ", with a table for each group"
         elif purpose == "estimate" and survey.arms:
             words += ", all groups together"
-        # No table says what its limit is.
+        # Few tables say what their limit is.
         asks = purpose == "lots"
-        offer = Offer(_QUESTIONS[purpose, kind], page, kind, words, evident, asks)
+        offer = Offer(_QUESTIONS[purpose, kind], page, kind, words, stands, asks)
         try:
             _try_out(page, intake.reading(page, page.defaults, tables, survey, {"kind": kind}))
         except Question:
             yield replace(offer, asks=True)
         except InputError as error:
             # A bad cell must not hide the very question that the table is about.
-            if evident and rank == 0 and columns.value in first:
+            if stands >= Standing.EVIDENT and rank == 0 and columns.value in first:
                 yield replace(offer, fault=str(error))
         else:
             yield offer

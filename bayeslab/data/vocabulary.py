@@ -148,6 +148,7 @@ CALENDAR = frozenset(
 ESTIMATES = (*_listed("estimate est effect coefficient coef y yi"), *MEANS, "difference")
 MARGINS = _listed("moe margin")
 ERRORS = (*_listed("sei error err uncertainty vi"), *MARGINS)
+SURE_SPREADS = _listed("sd stdev stddev std sigma se sem stderr sei vi variance moe uncertainty")
 LOWER_ENDS = _listed("lower low lo lcl lci lb lwr ll l")
 UPPER_ENDS = _listed("upper high hi ucl uci ub upr ul u")
 #: The ends of a 95% interval, as statistical programs head them.

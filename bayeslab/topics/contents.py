@@ -54,7 +54,7 @@ CONTENTS = (
 # Pages that are in no menu, by their titles.
 UNLISTED = {LESSONS: "Lessons", "join": "Join a room"}
 # The pages to which a table can lead, the one with the most particular question first.
-FOR_A_FILE = ("ab_test", "quality_control", "regression", "conjugate_models")
+FOR_A_FILE = ("ab_test", "quality_control", "many_groups", "regression", "conjugate_models")
 
 
 def page_at(address: str) -> Page:

@@ -9,6 +9,7 @@ from bayeslab.topics.contents import FOR_A_FILE, page_at
 from tests.answers.files import TEST, file, repeated
 
 COMPARE, JUDGE, ESTIMATE = "ab_test", "quality_control", "conjugate_models"
+POOL, LINE = "many_groups", "regression"
 ORDERS = " / ".join(
     f"{'AB'[i % 2]},{int(i % 3 == 0)},{(i % 3 == 0) * (i + 0.5)}" for i in range(60)
 )
@@ -77,6 +78,34 @@ def test_a_table_is_offered_what_it_can_answer_best_first(content, expected):
 def test_a_table_with_no_results_is_told_so(text):
     with pytest.raises(InputError, match="Nothing here can be counted or measured"):
         offered(file(text))
+
+
+def rows(header, row):
+    return file(" / ".join([header, *map(row, range(1, 13))]))
+
+
+@pytest.mark.parametrize(
+    ("content", "pages"),
+    [
+        (rows("store,orders,visitors", lambda i: f"s{i},{i % 4},{99 + i % 5}"), [POOL, ESTIMATE]),
+        (rows("group,orders,visitors", lambda i: f"s{i},{i % 4},{99 + i % 5}"), [POOL, ESTIMATE]),
+        (rows("supplier,defects,n", lambda i: f"s{i},{i % 4},99"), [JUDGE, POOL, ESTIMATE]),
+        (
+            rows("school,effect,standard error", lambda i: f"s{i},{i % 5},{i % 3 + 9}"),
+            [POOL, ESTIMATE],
+        ),
+        (rows("machine,reading", lambda i: f"{i % 6 + 1},{i * 7 % 5}.5"), [POOL, ESTIMATE]),
+        (rows("speed,dist", lambda i: f"{i + 3},{3 * i + i % 4}"), [LINE, ESTIMATE]),
+        (rows("year,population", lambda i: f"{2000 + i},{3 * i + i % 4}"), [LINE, ESTIMATE]),
+        (rows("year,accidents", lambda i: f"{2000 + i},{i * 7 % 5}"), [ESTIMATE, LINE]),
+        (rows("id,weight", lambda i: f"{i},{50 + i * 7 % 5}.5"), [ESTIMATE]),
+        (rows("week,visitors,orders", lambda i: f"{i},{99 + i % 5},{i % 4}"), [ESTIMATE]),
+        (rows("bore,LSL,USL", lambda i: f"10.{i % 4},9,11"), [JUDGE, ESTIMATE]),
+        (rows("part,diameter", lambda i: f"{i},10.{i % 4}"), [ESTIMATE, JUDGE]),
+    ],
+)
+def test_groups_lines_and_parts_are_offered_where_they_make_sense(content, pages):
+    assert [offer.page.address for offer in offered(content)] == pages
 
 
 def test_an_offer_names_its_columns():

@@ -7,12 +7,38 @@ from scipy import special
 
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.mapping.profile import Profile, named
 from bayeslab.data.mapping.source import Source
 from bayeslab.errors import InputError, quoted
 from bayeslab.inference.numerics.arrays import Floats, floats
 
 # An interval's longer side may be this many times its shorter one, for rounding.
 _LOPSIDED = 1.5
+_VAGUE = (["low"], ["high"], ["l"], ["u"])
+
+
+def doubt_columns(columns: list[Profile]) -> tuple[Profile | None, Profile | None, Profile | None]:
+    """The columns that give a spread or an error, and the two ends of an interval.
+
+    "Errors", "margin", "low" and "high" mean other things too, unless an estimate is beside them.
+    """
+    has_estimate = named(columns, known.ESTIMATES) is not None
+    sure = [c for c in columns if has_estimate or known.words(c.name) not in _VAGUE]
+    by_name = {column.name.replace(" ", ""): column for column in columns}
+    lower = named(sure, known.LOWER_ENDS) or by_name.get(known.QUANTILES[0])
+    upper = named(sure, known.UPPER_ENDS) or by_name.get(known.QUANTILES[1])
+    # Ends that never change are the limits of a specification.
+    if not (lower and upper) or lower is upper or len(lower.labels.names) == 1:
+        lower = upper = None
+    rest = [c for c in sure if c not in (lower, upper) and (has_estimate or _is_a_spread(c))]
+    return named(rest, known.SDS + known.ERRORS) if len(columns) > 1 else None, lower, upper
+
+
+def _is_a_spread(column: Profile) -> bool:
+    said = set(known.words(column.name))
+    return len(said & {"standard", "margin", "error", "deviation"}) > 1 or bool(
+        column.fit(known.SURE_SPREADS)
+    )
 
 
 def standard_errors(source: Source, columns: Columns, values: Floats) -> Floats | None:

@@ -1,6 +1,7 @@
 """A first reading of a table of many groups: what names them, and what each one's result is."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping import roles
 from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.doubts import asking, is_telling
+from bayeslab.data.mapping.estimates import doubt_columns
 from bayeslab.data.mapping.groups import FEWEST_GROUPS, MOST_GROUPS
 from bayeslab.data.mapping.outcomes import are_usual
 from bayeslab.data.mapping.predictor import gives_places
@@ -30,10 +32,14 @@ class GroupsSurvey(Survey):
 
     reshapes = (*Survey.reshapes, interval_ends, outcomes_into_rows)
 
-    def _look_over(self) -> None:
-        self._labels = [c for c in self._filled if _can_name_groups(c)]
+    def _look_over(self, group: Profile | None = None) -> None:
+        self._labels = [
+            c for c in self._filled if _can_name_groups(c) or (c is self.arms and not c.is_numeric)
+        ]
         figures = [c for c in self._filled if c not in self._labels and not tells_when(c)]
-        if not self._labels and len(figures) > 1 and _numbers_groups(*figures):
+        if group:
+            self._labels, figures = [group], [c for c in figures if c is not group]
+        elif not self._labels and len(figures) > 1 and _numbers_groups(*figures):
             self._labels = [figures.pop(0)]
         # A total that happens to rise from row to row is no id.
         sure = [c for c in figures if not c.is_id]
@@ -44,6 +50,12 @@ class GroupsSurvey(Survey):
         plain = [c for c in self._numeric if not c.fit(("total", "mean", "average", "sum"))]
         has_names = any(not (c.is_numeric or tells_when(c)) for c in self._labels)
         self._headed = plain if are_short_names(plain) and not has_names else []
+
+    def as_chosen(self, chosen: Mapping[str, Any]) -> tuple[Survey, dict[str, Any]]:
+        survey = copy(self)
+        if chosen.get("group"):
+            survey._look_over(self.profile(chosen["group"]))
+        return Survey.as_chosen(survey, chosen)
 
     def sign(self, kind: Kind, value: str | None = None) -> Sign:
         if kind == "rate":
@@ -110,10 +122,16 @@ class GroupsSurvey(Survey):
         found = roles.measured(Candidates(numbers, columns, self._wanted, count), kind)
         if found.sign < Sign.UNMISTAKABLE:
             found = roles.measured(Candidates(values, columns, self._wanted, count), kind)
-        if kind != "rate" or found.sign > Sign.FAR_FETCHED:
+        if kind != "rate":
             return found
-        if found.size and not self._has_repeats():
-            return replace(found, sign=Sign.SHAPE)
+        # With one row for each group, even a column of 0 and 1 must be out of something.
+        if not (self._has_repeats() or found.others) and found.value.is_count:
+            sizes = [c for c in columns if _could_be_sizes(c) and c is not found.value]
+            size = found.size or named(sizes, known.TRIALS) if found.value.outcomes else found.size
+            if size:
+                return replace(found, size=size, sign=max(found.sign, Sign.SHAPE))
+        if found.sign > Sign.FAR_FETCHED:
+            return found
         for total in sorted(filter(_could_be_sizes, columns), key=lambda c: -c.fit(known.TRIALS)):
             for share in values:
                 if share is not total and not share.is_count and _is_out_of(share, total):
@@ -138,14 +156,8 @@ class GroupsSurvey(Survey):
         if self._headed and "value" not in chosen:
             first, *others = (c.name for c in self._headed)
             return replace(Columns(first, across=tuple(others)), **chosen)
-        by_name = {c.name.replace(" ", ""): c for c in numeric}
-        lower = named(numeric, known.LOWER_ENDS) or by_name.get(known.QUANTILES[0])
-        upper = named(numeric, known.UPPER_ENDS) or by_name.get(known.QUANTILES[1])
-        if not (lower and upper) or lower is upper:
-            lower = upper = None
-        rest = [c for c in numeric if c not in (lower, upper)]
-        spread = named(rest, known.SDS + known.ERRORS) if len(rest) > 1 else None
-        rest = [c for c in rest if c is not spread]
+        spread, lower, upper = doubt_columns(numeric)
+        rest = [c for c in numeric if c not in (spread, lower, upper)]
         size = named([c for c in rest if c.is_count], known.FREQUENCIES + known.TRIALS)
         if not (spread or lower):
             value = self._measured("measurement", chosen.get("value")).value
@@ -208,11 +220,11 @@ class GroupsSurvey(Survey):
             distinct, said = len(column.labels.names), set(known.words(column.name))
             is_record = bool(said) and said <= known.IDENTIFIERS | known.RECORDS
             return (
-                distinct >= FEWEST_GROUPS,
+                distinct >= FEWEST_GROUPS or (column is self.arms and not summed),
                 not tells_when(column),
                 column.cells.count() > 0.8 * len(column.cells),
                 summed or column.repeats,
-                distinct <= MOST_GROUPS,
+                FEWEST_GROUPS <= distinct <= MOST_GROUPS,
                 not is_record,
                 summed and not column.repeats,
                 column.fit(known.MEMBERS) > 0,
@@ -227,7 +239,8 @@ class GroupsSurvey(Survey):
 def tells_when(column: Profile) -> bool:
     said = set(known.words(column.name)) - known.ID_WORDS
     numbered = column.is_numeric and any(map(str.isdigit, column.name))  # "Week 8" holds results.
-    return column.holds_dates or (bool(said) and said <= known.CALENDAR and not numbered)
+    times = known.CALENDAR if column.is_numeric else known.CALENDAR | {"time", "hour"}
+    return column.holds_dates or (bool(said) and said <= times and not numbered)
 
 
 def _can_name_groups(column: Profile) -> bool:

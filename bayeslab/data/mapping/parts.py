@@ -77,17 +77,18 @@ class InspectionSurvey(Survey):
     def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> InputError | None:
         if kind != "measurement":
             return super().doubt(columns, kind, chosen)
+        sums_up = "value" not in chosen or named(self._numbers, ("range", "r", "count", "n"))
+        if known.fit(columns.value, known.MEANS) and sums_up and not columns.size:
+            return InputError(
+                f"{quoted(columns.value)} holds averages, which vary less than single parts do."
+                " Give the readings themselves, or add each row's count and standard deviation."
+            )
         if "value" not in chosen and not columns.sd and (doubt := self._which(columns)):
             return doubt
         return None if "date" in chosen else which_date(self._filled, columns)
 
     def _which(self, columns: Columns) -> InputError | None:
         value, taken = self.profile(columns.value), (columns.value, *columns.across)
-        if value.fit(known.MEANS):
-            return InputError(
-                f"{quoted(value.name)} holds averages, which vary less than single parts do. Give"
-                " the readings themselves, or add each row's count and standard deviation."
-            )
         if value.is_share and value.fit(known.DEFECTS):
             return InputError(
                 f"{quoted(value.name)} is a rate. Add a column of how many were inspected."

@@ -31,10 +31,13 @@ class Standing(IntEnum):
 
     UNSUITED = 0
     ALLOWED = 1
+    # The table is plainly about it.
     EVIDENT = 2
+    # No other page can make sense of the table.
+    ALONE = 3
 
 
-def _standing(*, allowed: object, evident: object = True) -> Standing:
+def _graded(*, allowed: object, evident: object = True) -> Standing:
     return Standing(bool(allowed) + bool(allowed and evident))
 
 
@@ -55,14 +58,12 @@ def sensible(survey: Survey, kinds: Sequence[Kind]) -> Iterator[tuple[Kind, Colu
         if value.name not in taken and _measures(survey, kind, columns):
             taken |= {columns.value, columns.size, columns.others, columns.sd, *columns.across}
             summed |= bool(columns.size or columns.others)
-            if _STANDINGS[survey.purpose](survey, kind, columns):
+            if standing(survey, kind, columns):
                 yield kind, columns
 
 
-def is_evident(survey: Survey, kind: Kind, columns: Columns, *, first: bool) -> bool:
-    """Whether the table is plainly about this reading, and does not merely allow it."""
-    standing = _STANDINGS[survey.purpose](survey, kind, columns)
-    return standing == Standing.EVIDENT and (first or survey.purpose != "estimate")
+def standing(survey: Survey, kind: Kind, columns: Columns) -> Standing:
+    return _STANDINGS[survey.purpose](survey, kind, columns)
 
 
 def _measures(survey: Survey, kind: Kind, columns: Columns) -> bool:
@@ -72,7 +73,8 @@ def _measures(survey: Survey, kind: Kind, columns: Columns) -> bool:
         return True
     said = set(known.words(value.name))
     is_contact = said & known.CONTACTS and said <= known.CONTACTS | known.ID_WORDS
-    if value.is_id or value.holds_dates or is_contact:
+    is_spread = {"standard", "error"} <= said or said in ({"se"}, {"sd"})
+    if value.is_id or value.holds_dates or is_contact or is_spread:
         return False
     if kind == "category":
         is_label = not value.is_numeric and value is not survey.arms
@@ -93,11 +95,11 @@ def _is_the_rest_of_a_success(survey: Survey, columns: Columns) -> bool:
 
 def _to_arms(survey: Survey, kind: Kind, columns: Columns) -> Standing:
     if not (survey.grouped and columns.group):
-        return _standing(allowed=not survey.grouped)
+        return _graded(allowed=not survey.grouped)
     group = survey.profile(columns.group)
     is_a_test = survey.arms or group.fit(known.GROUPS)
     # One number for each label is a tally, with nothing to say how much it could vary.
-    return _standing(
+    return _graded(
         allowed=columns.size or columns.others or group.repeats,
         evident=is_a_test and len(group.labels.names) <= MOST_ARMS,
     )
@@ -110,7 +112,7 @@ def _to_lots(survey: Survey, kind: Kind, columns: Columns) -> Standing:
         )
         in_subgroups = known.fit(columns.unit or "", _LOTS)
         of_parts = any(known.fit(name, known.INSPECTED) for name in survey.table.columns)
-        return _standing(
+        return _graded(
             allowed=has_limits or of_parts or (in_subgroups and not columns.sd),
             evident=has_limits or (in_subgroups and (of_parts or columns.across)),
         )
@@ -118,28 +120,37 @@ def _to_lots(survey: Survey, kind: Kind, columns: Columns) -> Standing:
         return Standing.UNSUITED
     if kind == "rate":
         are_good = columns.counts == "good" and not survey.arms
-        return _standing(allowed=columns.counts == "defects" or are_good)
-    return _standing(allowed=names_the_bad(columns.value))
+        return _graded(allowed=columns.counts == "defects" or are_good)
+    return _graded(allowed=names_the_bad(columns.value))
 
 
 def _to_groups(survey: Survey, kind: Kind, columns: Columns) -> Standing:
-    has_errors = columns.error or columns.lower
+    if columns.error or columns.lower:
+        rows = survey.profile(columns.group or columns.value)
+        is_other = tells_when(rows) or (rows is survey.arms and len(rows.cells) < _MANY)
+        return (
+            Standing.ALONE
+            if len(rows.cells) >= FEWEST_GROUPS and not is_other
+            else Standing.UNSUITED
+        )
     if not columns.group:
-        count = len(columns.across) + 1
         names = columns.value, *columns.across
         are_members = columns.across and all(known.fit(name, known.MEMBERS) for name in names)
-        return _standing(allowed=has_errors or are_members, evident=has_errors or count >= _MANY)
-    group = survey.profile(columns.group)
+        return _graded(allowed=are_members, evident=len(names) >= _MANY)
+    group, value = survey.profile(columns.group), survey.profile(columns.value)
     count = len(group.labels.names)
-    is_summed = has_errors or (columns.size and not columns.positive) or columns.others
     # Days, lots and the arms of a test have pages of their own.
-    is_taken = tells_when(group) or group.fit(_LOTS)
-    is_taken = is_taken or (group is survey.arms and count < _MANY)
-    is_named = not group.is_numeric or group.fit(known.MEMBERS)
-    is_all = len(survey.table.columns) == 2
-    return _standing(
-        allowed=has_errors or (count >= FEWEST_GROUPS and is_named and not is_taken),
-        evident=has_errors or (count >= _MANY and (is_summed or is_all or columns.across)),
+    is_taken = tells_when(group) or group.fit(_LOTS) or (group is survey.arms and count < _MANY)
+    # A weight can be less than a height without being out of it, unless the rows are players'.
+    is_guess = kind == "rate" and survey.sign(kind) == Sign.SHAPE
+    is_named = group.fit(known.MEMBERS) and (not is_guess or "name" not in known.words(group.name))
+    is_a_tally = value.is_share and np.isclose(value.numbers.sum(), (1, 100), rtol=0.01).any()
+    is_summed = (columns.size and not columns.positive) or columns.others or columns.across
+    return _graded(
+        allowed=count >= FEWEST_GROUPS
+        and (is_named or not (group.is_numeric or is_guess))
+        and not (is_taken or is_a_tally),
+        evident=count >= _MANY and (is_summed or len(survey.table.columns) == 2),
     )
 
 
@@ -156,11 +167,11 @@ def _to_a_line(survey: Survey, kind: Kind, columns: Columns) -> Standing:
         are_codes = x.is_count and 2 * len(x.labels.names) <= len(x.cells) and leaning(x) <= 0
         is_other = are_codes or y.fit(known.DEFECTS) or survey.arms or states_limits(survey.table)
         are_named = leaning(x) > 0 > leaning(y)
-        return _standing(allowed=True, evident=(are_all or are_named) and not is_other)
+        return _graded(allowed=True, evident=(are_all or are_named) and not is_other)
     order = np.arange(len(y.numbers))
     follows = not x.repeats and abs(np.corrcoef(order, y.numbers)[0, 1]) > _TREND
     is_unnamed = x.name.startswith("Column ") and len(survey.table.columns) == 2
-    return _standing(allowed=uses[x] == Use.TIME or (is_unnamed and follows), evident=follows)
+    return _graded(allowed=uses[x] == Use.TIME or (is_unnamed and follows), evident=follows)
 
 
 _STANDINGS: Mapping[Purpose, Callable[[Survey, Kind, Columns], Standing]] = {

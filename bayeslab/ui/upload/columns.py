@@ -146,7 +146,7 @@ def menus(store: UploadStore, reading: Reading, kinds: list[Kind]) -> None:
         names = {kind: capital(KIND_NAMES[kind]) for kind in kinds}
         choose(store, "kind", st.selectbox, "Kind of data", data.kind, kinds, names=names)
     idle = "frequency" if columns.size else "sd"
-    for role in roles_of(data.purpose, data.kind):
+    for role in sorted(roles_of(data.purpose, data.kind), key=lambda role: role != "group"):
         if role != idle:
             column_menu(store, reading, role)
         if role == "others":
