@@ -21,9 +21,10 @@ from bayeslab.topics.many_groups.groups import (
     has_readings,
     story,
 )
-from bayeslab.topics.many_groups.slider import BY_THE_DATA, POOLING, is_fixed
+from bayeslab.topics.many_groups.slider import BY_THE_DATA, POOLING
 
-BACK = Action("Let the data decide", lambda _: {POOLING: BY_THE_DATA}, is_fixed)
+# Always there: a slider redraws the chart alone, and could not bring a button up.
+BACK = Action("Let the data decide", lambda _: {POOLING: BY_THE_DATA})
 
 
 def has_a_season(s: Settings) -> bool:

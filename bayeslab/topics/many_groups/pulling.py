@@ -74,11 +74,10 @@ def _headline(groups: Groups, featured: int, likeliest: int) -> str:
     looks = f"{names[featured]} {seems} {raw}. Pooled with the rest, that " + (
         "still holds." if raw == estimate else f"becomes {strong(estimate)}."
     )
-    odds = strong(chance(sure, _SURE))
+    who = f"{strong(names[likeliest])}, with a {strong(chance(sure, _SURE))} chance."
     if sure >= _SURE:
-        return f"{looks} The best is very likely {strong(names[likeliest])}, with a {odds} chance."
-    who = "even it" if likeliest == featured else f"the likeliest, {strong(names[likeliest])},"
-    return f"{looks} No one is clearly best: {who} has only a {odds} chance."
+        return f"{looks} The best is very likely {who}"
+    return f"{looks} No one is clearly best. The likeliest is {who}"
 
 
 def _what_if(groups: Groups, pooling: float, featured: int, estimates: Floats) -> str:
