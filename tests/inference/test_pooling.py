@@ -95,9 +95,33 @@ def test_means_agree_with_a_plain_grid(name):
     assert pooled.centre.mean == pytest.approx(centre @ chances, abs=1e-6)
     for end, chance in zip(pooled.intervals(0.95), (0.025, 0.975), strict=True):
         assert stats.norm.cdf(end[:, None], means, sds) @ chances == pytest.approx(chance, abs=1e-6)
-    assert pooled.chances_above(2.0) == pytest.approx(
+    assert [each.prob_above(2.0) for each in pooled.posteriors] == pytest.approx(
         stats.norm.sf(2, means, sds) @ chances, abs=1e-6
     )
+
+
+def above_their_mean(truths):
+    return (truths > truths.mean(axis=0)).mean(axis=1)
+
+
+@pytest.mark.parametrize("name", MEANS)
+def test_a_means_chance_of_being_above_average_agrees_with_simulation(name):
+    (estimates, errors), random = MEANS[name], np.random.default_rng(0)
+    spread, centre, doubt, pulls, chances = mean_grid(estimates, errors)
+    at = random.choice(len(chances), 100_000, p=chances)
+    pull, own = pulls[:, at], np.array(estimates)[:, None]
+    middles = pull * random.normal(centre[at], doubt[at]) + (1 - pull) * own
+    expected = above_their_mean(random.normal(middles, np.sqrt(pull) * spread[at]))
+    assert pool_means(estimates, errors).above_average == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize("name", RATES)
+def test_a_rates_chance_of_being_above_average_agrees_with_simulation(name):
+    (k, n), random = (np.array(each)[:, None] for each in RATES[name]), np.random.default_rng(0)
+    a, b, weights = rate_grid(*RATES[name])
+    at = random.choice(len(weights), 50_000, p=weights)
+    expected = above_their_mean(random.beta(a[at] + k, b[at] + (n - k)))
+    assert pool_rates(*RATES[name]).above_average == pytest.approx(expected, abs=0.01)
 
 
 def test_readings_agree_with_a_grid_over_the_spread_and_the_noise():

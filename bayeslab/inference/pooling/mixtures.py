@@ -57,6 +57,10 @@ class Mixtures(ABC):
         """The mean and the variance of each part's value."""
 
     @abstractmethod
+    def with_moments(self, means: Floats, variances: Floats) -> Self:
+        """Parts of the same family, with these in place of their own."""
+
+    @abstractmethod
     def part_places(self) -> tuple[Floats, Floats]:
         """Roughly the centre and the sd of each part's place."""
 
@@ -148,6 +152,11 @@ class Betas(Mixtures):
         means = self.top * self.first / worth
         return means, means * self.top * self.second / worth / (worth + 1)
 
+    def with_moments(self, means: Floats, variances: Floats) -> Self:
+        shares = np.clip(means / self.top, 1e-200, 1 - 1e-15)
+        worth = np.maximum(shares * (1 - shares) * self.top**2 / variances - 1, 1e-9)
+        return replace(self, first=worth * shares, second=worth * (1 - shares))
+
     def part_places(self) -> tuple[Floats, Floats]:
         a, b = self.first, self.second
         sds = np.sqrt((1 + 1 / a) / a + (1 + 1 / b) / b)
@@ -195,6 +204,9 @@ class Students(Mixtures):
 
     def part_moments(self) -> tuple[Floats, Floats]:
         return self.first, self.second**2 * (1 / (1 - 2 / self.df) if self.df > 2 else math.inf)
+
+    def with_moments(self, means: Floats, variances: Floats) -> Self:
+        return replace(self, first=means, second=np.sqrt(variances), df=math.inf)
 
     def part_places(self) -> tuple[Floats, Floats]:
         return self.first, self.second

@@ -11,7 +11,7 @@ from bayeslab.inference.numerics.memory import remembered
 from bayeslab.inference.numerics.validation import chance, tail_of
 from bayeslab.inference.pooling import nodes
 from bayeslab.inference.pooling.mixtures import GroupPosterior, Mixtures
-from bayeslab.inference.pooling.ranking import Ranking, ranking
+from bayeslab.inference.pooling.ranking import Ranking, above_the_rest, ranking
 
 
 class Pooled(ABC):
@@ -68,16 +68,19 @@ class Pooled(ABC):
         tail, each = tail_of(level), self._mixtures
         return each.quantiles(tail, upper=False), each.quantiles(tail, upper=True)
 
-    @remembered
-    def chances_above(self, value: float) -> Floats:
-        each = self._mixtures
-        return each.tails(each.place(floats([value])), upper=True)
+    @cached_property
+    def above_average(self) -> Floats:
+        """Each group's chance of being above the mean of the true values, which is unsure too."""
+        return above_the_rest(self._independent(7 if len(self.raw) <= 12 else 3))
 
     @remembered
     def ranking(self, *, lowest_first: bool = False) -> Ranking:
-        spreads, others = (7, 3) if len(self.raw) <= 100 else (4, 1)
-        places, weights = nodes.gauss_rule(self._places, self._weights, spreads)
-        return ranking(self._given(places, weights, others), lowest_first=lowest_first)
+        return ranking(self._independent(3), lowest_first=lowest_first)
+
+    def _independent(self, count: int) -> Mixtures:
+        """Parts within which the groups are independent. Many groups leave less to sum over."""
+        spreads, others = (7, count) if len(self.raw) <= 100 else (4, 1)
+        return self._given(*nodes.gauss_rule(self._places, self._weights, spreads), others)
 
     @cached_property
     def pooling(self) -> float:

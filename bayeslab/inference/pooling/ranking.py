@@ -17,6 +17,7 @@ from bayeslab.inference.pooling.mixtures import Mixtures
 # Up to so many groups, the number above a value is found exactly. Past it, that is nearly normal.
 _FEW = 30
 _FEWEST_CELLS, _MOST_CELLS = 120, 300
+_SCORES = np.linspace(-5, 5, 31)[:, None, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,28 @@ def ranking(independent: Mixtures, *, lowest_first: bool) -> Ranking:
         at_most[:, 0] = _best(behind)
         chances += weight * np.diff(np.maximum.accumulate(at_most, axis=1), axis=1, prepend=0)
     return Ranking(chances)
+
+
+def above_the_rest(independent: Mixtures) -> Floats:
+    """Each group's chance of being above the mean of the others.
+
+    In each part, that mean is taken to be of the groups' own family, with its true mean and sd.
+    """
+    means, variances = independent.part_moments()
+    others = len(means) - 1
+    doubts = np.maximum(variances.sum(axis=0) - variances, 1e-12 * variances.min(axis=0))
+    rest = independent.with_moments((means.sum(axis=0) - means) / others, doubts / others**2)
+    both = independent, rest
+    places = (each.part_places() for each in both)
+    edges = np.sort(np.concatenate([centres + sds * _SCORES for centres, sds in places]), axis=0)
+    own, theirs = (
+        np.pad(
+            each.part_tails(edges, upper=False), [(1, 1), (0, 0), (0, 0)], constant_values=(0, 1)
+        )
+        for each in both
+    )
+    chances = (np.diff(own, axis=0) * (theirs[1:] + theirs[:-1]) / 2).sum(axis=0)
+    return floats(chances @ independent.weights).clip(0, 1)
 
 
 def _behind_each_edge(groups: Mixtures, lowest_first: bool) -> Floats:

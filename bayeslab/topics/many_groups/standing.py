@@ -13,6 +13,7 @@ from bayeslab.core.scene import Scene, Table, strong
 from bayeslab.core.settings import Settings
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.numerics.arrays import Floats, Indices, Mask
+from bayeslab.inference.numerics.validation import tail_of
 from bayeslab.models.intervals import LEVEL, level
 from bayeslab.topics.many_groups import pictures
 from bayeslab.topics.many_groups.groups import Groups
@@ -58,7 +59,7 @@ def _flushed(lows: ArrayLike, highs: ArrayLike) -> Floats:
 def _table(groups: Groups, s: Settings, order: Indices) -> Table:
     pooled, ranking = groups.pooled, groups.ranking
     (lows, highs), (firsts, lasts) = _ranges(groups, s), ranking.intervals(s[LEVEL])
-    above, unit = pooled.chances_above(pooled.average), groups.words.unit
+    above, unit = pooled.above_average, groups.words.unit
     header = [
         *(capital(groups.one), capital(groups.size_name), "Seen", "Pooled"),
         *(f"{level(s)} range: from", "To", "Chance above average", "Rank", "Chance best"),
@@ -88,7 +89,8 @@ def each_group(s: Settings) -> Scene:
         verb = "are" if len(found) > 1 else "is"
         return f"{strong(listed(found, 3))} {verb} clearly {side}" if found else ""
 
-    over, under = lows > pooled.average, highs < pooled.average
+    tail = tail_of(s[LEVEL])
+    over, under = pooled.above_average > 1 - tail, pooled.above_average < tail
     better, worse = (under, over) if groups.lower_is_better else (over, under)
     clear = [those(better, "better than average", order), those(worse, "worse", order[::-1])]
     if not better.any():
@@ -101,7 +103,7 @@ def each_group(s: Settings) -> Scene:
 
     title, ticks = (
         "Chance above average",
-        _ticks(groups, s, order[:MOST_NAMED], pooled.chances_above(pooled.average)),
+        _ticks(groups, s, order[:MOST_NAMED], pooled.above_average),
     )
     if count > MOST_NAMED:
         title, ticks = f"{count:,} {groups.noun}", {0: "Best", count - 1: "Worst"}
@@ -120,12 +122,15 @@ def each_group(s: Settings) -> Scene:
     if (at := groups.found) is not None:
         pictures.point_out(chart, names[at] * (count > MOST_NAMED), highs[at], y[at])
         span = groups.words.unit.span(lows[at], highs[at])
-        above = chance(pooled.chances_above(pooled.average)[at])
+        above = chance(pooled.above_average[at])
         answer = chart.about = (
             f"{names[at]} is plausibly {strong(span)}, with a {strong(above)} chance of being above"
             " the average."
         )
-    key = f"Each pooled figure has its {level(s)} plausible range, and a square is what was seen."
+    key = (
+        f"A line is a {level(s)} plausible range, and a square is what was seen. The chances allow"
+        " for doubt about the average too."
+    )
     return Scene(answer, [], [chart], [_table(groups, s, order)], [key, *_notes(s)], groups.alerts)
 
 
