@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import pandas as pd
 
 from bayeslab.core import editing, intake, links, markup
+from bayeslab.core.controls import Bound
 from bayeslab.core.display import scene_of
 from bayeslab.core.intake import File
 from bayeslab.core.own_words import NOTE, NOTE_IS_THEIRS, QUESTION, TITLE
@@ -102,6 +103,7 @@ def ask(
     query = links.parsed(parts.query)
     settings, problems = links.read(page, query)
     if data is not None:
+        settings = _with_limits_stated(page, settings)
         files, sheet = _files(data), choices.pop("sheet", None) or []
         options = {key: choices.pop(key) for key in intake.READING_KEYWORDS if key in choices}
         sheets = dict.fromkeys(files, [sheet] if isinstance(sheet, str) else sheet)
@@ -130,6 +132,12 @@ def ask(
         settings,
         scenes,
     )
+
+
+def _with_limits_stated(page: Page, settings: Settings) -> Settings:
+    """The page would ask for a limit. Here nobody can be asked, so the link's own counts."""
+    bounds = (c for c in page.controls.values() if isinstance(c, Bound))
+    return settings.set_by("user", settings.only(c for c in bounds if settings[c] != c.absent))
 
 
 def _page_named(path: str) -> Page:

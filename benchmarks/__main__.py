@@ -6,7 +6,6 @@ from pathlib import Path
 
 from benchmarks import (
     arrival,
-    calibration,
     calls,
     classroom,
     computation,
@@ -20,6 +19,7 @@ from benchmarks import (
     uploads,
     wire,
 )
+from benchmarks.calibration import tables
 
 PARTS: dict[str, Callable[[], None]] = {
     "arrival": arrival.main,
@@ -39,7 +39,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "uploads": uploads.main,
     "computation": computation.main,
     "calls": calls.main,
-    "calibration": calibration.main,
+    "calibration": lambda: tables.main(arguments.files, arguments.only),
 }
 # PyMC is no dependency, so these run only when they are named.
 WITH_PYMC = {"pymc": pymc_pooling.main, "pymc-programs": pymc_programs.main}
@@ -53,6 +53,8 @@ parser.add_argument(
     metavar="CHECKOUT",
     help="another version of the app, for `classroom` to measure in the same run",
 )
+parser.add_argument("--files", type=int, default=200, help="for each scenario of `calibration`")
+parser.add_argument("--only", choices=tables.SUBJECTS, help="one subject of `calibration`")
 arguments: argparse.Namespace = parser.parse_args()
 names = arguments.parts or list(PARTS)
 if unknown := [name for name in names if name not in ALL]:

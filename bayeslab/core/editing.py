@@ -143,6 +143,13 @@ def without_data(page: Page, before: Settings) -> Settings:
     return page.defaults.changed(before.only(kept)).set_by("user", before.only(stated))
 
 
+def awaiting_figures(page: Page, before: Settings) -> Settings:
+    """While totals are being typed. What is asked beside them starts as they will leave it."""
+    blank, data = without_data(page, before), _model(page, before).data
+    unset = set(flatten(data.asks)) - blank.whose("user")
+    return blank.changed({c: value for c, value in data.suggested(blank).items() if c in unset})
+
+
 def _model(page: Page, settings: Settings) -> Model:
     model = page.model(settings)
     assert model

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks import calibration
+from benchmarks.calibration import updates
 
 
 @pytest.mark.parametrize(
@@ -17,19 +17,19 @@ from benchmarks import calibration
     ],
 )
 def test_the_range_holds_the_truth(name):
-    assert calibration.RANGES[name].share(50) >= 0.88
+    assert updates.RANGES[name].share(50) >= 0.88
 
 
-@pytest.mark.parametrize("name", calibration.EQUAL_ARMS)
+@pytest.mark.parametrize("name", updates.EQUAL_ARMS)
 def test_equal_arms_seldom_get_a_winner(name):
-    assert calibration.EQUAL_ARMS[name].share(30) <= 0.1
+    assert updates.EQUAL_ARMS[name].share(30) <= 0.1
 
 
-@pytest.mark.parametrize("name", calibration.REAL_LIFTS)
+@pytest.mark.parametrize("name", updates.REAL_LIFTS)
 def test_a_real_lift_is_found(name):
-    assert calibration.REAL_LIFTS[name].share(20) >= 0.8
+    assert updates.REAL_LIFTS[name].share(20) >= 0.8
 
 
-@pytest.mark.parametrize("name", calibration.CLEAN)
+@pytest.mark.parametrize("name", updates.CLEAN)
 def test_clean_data_are_mostly_left_as_they_are(name):
-    assert calibration.CLEAN[name].share(30) >= 0.75
+    assert updates.CLEAN[name].share(30) >= 0.75

@@ -20,7 +20,7 @@ from bayeslab.topics.ab_test.segments import LEAD
 from bayeslab.topics.many_groups.groups import MEANS, NOISE, RATES, Groups
 from bayeslab.topics.many_groups.page import BACK, PAGE
 from bayeslab.topics.many_groups.slider import BY_THE_DATA, POOLING
-from benchmarks.calibration_groups import TABLES
+from benchmarks.calibration.groups import TABLES
 from tests.catalogue import example_of, scene_at, scene_from, settings_at, text_of
 from tests.topics.test_every_view import assert_sound
 

@@ -9,14 +9,14 @@ import pytest
 from scipy import stats
 
 from bayeslab import InputError, ask
-from bayeslab.core import editing
+from bayeslab.core import editing, links
 from bayeslab.core.display import scene_of
 from bayeslab.topics.quality_control.controls import MEASURE
 from bayeslab.topics.quality_control.page import PAGE
 from bayeslab.topics.quality_control.parts import findings, model
 from bayeslab.topics.quality_control.parts.controls import FIGURES, LIMITS, LOWER, MEAN, UPPER
-from benchmarks.calibration_parts import TABLES
-from tests.catalogue import example_of, scene_from
+from benchmarks.calibration.parts import TABLES
+from tests.catalogue import example_of, scene_from, settings_at
 from tests.topics.test_every_view import assert_sound
 
 
@@ -155,16 +155,17 @@ def test_what_cannot_be_judged_gets_a_plain_message(query, message):
 
 
 @pytest.mark.parametrize("measure", ["items", "units"])
-def test_own_counts_wait_for_their_limit(measure):
+def test_own_counts_wait_for_a_limit_on_the_page_and_take_the_links_in_python(measure):
     lots = pd.DataFrame({"lot": [1, 2, 3], "inspected": 100, "defects": [2, 3, 1]})
-    answer = ask(f"quality_control?measure={measure}", lots)
-    assert (answer.verdict, ask(answer.link).text) == (None, answer.text)
+    by_default = ask(f"quality_control?measure={measure}", lots)
+    assert by_default.verdict == "accept"
+    start = settings_at("quality_control", measure=measure)
+    on_the_page = editing.with_rows(PAGE, start, by_default._settings.upload)
+    answer = ask(links.address("quality_control", links.write(PAGE, on_the_page)))
+    assert answer.verdict is None
     assert answer.text.startswith("Set a limit.")
     for panel in PAGE.open_tabs(answer._settings):
         assert_sound(scene_of(panel.view, answer._settings))
-    assert (
-        ask(f"quality_control?measure={measure}&limit=0.1&unit_limit=1", lots).verdict == "accept"
-    )
 
 
 def test_defects_that_already_break_the_limit_need_no_prior():

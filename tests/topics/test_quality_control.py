@@ -35,7 +35,7 @@ def at(query):
 def judged(query="", **columns):
     """The answer for a file, once every tab is found sound and its link found to say the same."""
     file = pd.DataFrame(columns).to_csv(index=False).encode()
-    answer = ask(f"quality_control?limit=0.1&unit_limit=1&{query}", file)
+    answer = ask(f"quality_control?{query}", file)
     for panel in (PAGE.main, *PAGE.open_tabs(answer._settings)):
         if panel.view:
             scene = scene_of(panel.view, answer._settings)

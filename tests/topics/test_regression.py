@@ -14,7 +14,7 @@ from bayeslab.core.scene import plain
 from bayeslab.topics.map_vs_mle import penalties
 from bayeslab.topics.regression.controls import MOST_POINTS, VAGUE, X, Y
 from bayeslab.topics.regression.model import line_of
-from benchmarks import calibration_line
+from benchmarks.calibration import line as calibration
 from tests.catalogue import PAGES, example_of, scene_from, settings_at, text_of
 from tests.topics.test_every_view import assert_sound
 
@@ -155,7 +155,7 @@ def test_own_data_get_a_vague_prior_unless_the_user_stated_one():
     assert not ask("regression?slope_low=0&slope_high=1", SMALL)._settings[VAGUE]
 
 
-FILES = {**calibration_line.SLOPES, **calibration_line.TRENDLESS}
+FILES = {**calibration.SLOPES, **calibration.TRENDLESS}
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -224,25 +224,25 @@ def test_the_lead_from_ridge_carries_its_prior_and_a_weak_one_finds_its_coeffici
     assert line.slope.mode == pytest.approx(ridge, abs=0.2 * line.slope.sd)
 
 
-@pytest.mark.parametrize("name", calibration_line.SLOPES)
+@pytest.mark.parametrize("name", calibration.SLOPES)
 def test_the_range_holds_the_slope(name):
-    assert calibration_line.SLOPES[name].share(40) >= 0.85
+    assert calibration.SLOPES[name].share(40) >= 0.85
 
 
 @pytest.mark.parametrize(
     "name", ["50 that fan out, at the wide end", "40 points on a curve, at its end"]
 )
 def test_the_range_holds_a_new_point(name):
-    assert calibration_line.NEW_POINTS[name].share(40) >= 0.85
+    assert calibration.NEW_POINTS[name].share(40) >= 0.85
 
 
 @pytest.mark.parametrize(
     "name", ["36 months, each 0.8 of the last", "two unrelated series that drift"]
 )
 def test_a_trendless_series_seldom_gets_a_confident_slope(name):
-    assert calibration_line.TRENDLESS[name].share(40) <= 0.1
+    assert calibration.TRENDLESS[name].share(40) <= 0.1
 
 
 def test_a_trend_under_seasons_is_found_and_clean_points_are_left_alone():
-    assert calibration_line.TRENDS["the same, with seasons"].share(30) >= 0.7
-    assert calibration_line.CLEAN["30 points"].share(30) >= 0.8
+    assert calibration.TRENDS["the same, with seasons"].share(30) >= 0.7
+    assert calibration.CLEAN["30 points"].share(30) >= 0.8

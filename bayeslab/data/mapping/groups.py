@@ -106,8 +106,8 @@ def noun_for(column: str) -> str:
     stem = [word for word in known.words(column) if word not in known.ID_WORDS]
     word = (stem or ["id"])[-1]
     word = "user" if word in ("userid", "uid", "uuid") else word
-    plural = f"{word}es" if word.endswith(("ch", "sh", "s", "x")) else f"{word}s"
-    return {"person": "people", "mouse": "mice", "city": "cities"}.get(word, plural)
+    plural = re.sub(r"(?<=[^aeiou])ys$", "ies", re.sub(r"(ch|sh|s|x)s$", r"\1es", f"{word}s"))
+    return {"person": "people", "mouse": "mice"}.get(word, plural)
 
 
 def ids_of(cells: pd.Series, account: Account, arms: Labels | None, columns: Columns) -> Ids:

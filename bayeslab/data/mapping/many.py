@@ -79,7 +79,15 @@ class GroupsSurvey(Survey):
         guess = self._rates(chosen) if kind == "rate" else self._means(chosen)
         if "group" not in chosen and not guess.across:
             guess = replace(guess, group=name_of(self._names(guess)))
-        return guess
+        return replace(guess, **{k: v for k, v in self._within(guess).items() if k not in chosen})
+
+    def _within(self, columns: Columns) -> dict[str, Any]:
+        """The days and the people among which a group's several rows are divided."""
+        if columns.across or not (columns.group and self.profile(columns.group).repeats):
+            return {}
+        rest = [c for c in self._filled if c.repeats and c.name not in vars(columns).values()]
+        people = (c for c in rest if c.identifies in known.PEOPLE)
+        return {"date": name_of(self._date(rest)), "unit": name_of(next(people, None))}
 
     def doubt(self, columns: Columns, kind: Kind, chosen: Mapping[str, Any]) -> InputError | None:
         value = self.profile(columns.value)

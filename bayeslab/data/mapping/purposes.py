@@ -62,7 +62,7 @@ _OF_KIND: Mapping[Kind, Roles] = {
         "size": Role("Count (for rows of totals)", "How many", ", counted in {}"),
     },
 }
-_GROUP = {"group": Role("Group", "Group", ", by {}")}
+_GROUP = {"group": Role("Group", "Group", ", by {}"), **_DATE, **_UNIT}
 _LOTS = {
     **_DATE,
     "unit": Role("Lot", "Lot", ", each {} being one lot"),

@@ -51,7 +51,7 @@ def summary_figures(visit: Visit) -> bool:
         model = page.model(visit.settings)
         assert model
         boxes = _boxes(visit, model.data)
-    proposed, problems = editing.without_data(page, visit.settings), boxes.problems
+    proposed, problems = editing.awaiting_figures(page, visit.settings), boxes.problems
     if not (problems or boxes.empty):
         try:
             proposed = editing.with_figures(page, visit.settings, boxes.totals)

@@ -1,12 +1,9 @@
 """How often the page for many groups is right, on simulated files whose truth is known.
 
-    python -m benchmarks.calibration_groups [RUNS]
-
 The first group's true value is always `TRUTH`. The population's own centre is drawn anew for each
 file, so that this group is as likely as any other to be high or low.
 """
 
-import sys
 from collections.abc import Callable
 
 import numpy as np
@@ -14,8 +11,7 @@ from numpy.random import Generator
 
 from bayeslab.answers import Answer
 from bayeslab.inference.numerics.arrays import Floats, Indices
-from benchmarks.calibration import Columns, Scenario
-from benchmarks.common import table
+from benchmarks.calibration.scenario import Columns, Scenario
 
 TRUTH = 0.1
 # From the true value of each group, and each row's group, to the columns of results.
@@ -111,13 +107,3 @@ TABLES: dict[str, dict[str, Scenario]] = {
         "Deaths at 0.1% in 3 wards of 2,000": Scenario("many_groups", _rare_deaths, _crowns_one),
     },
 }
-
-
-def main(runs: int = 1000) -> None:
-    for title, scenarios in TABLES.items():
-        rows = ([name, f"{each.share(runs):.1%}"] for name, each in scenarios.items())
-        table(title, ["File", f"Of {runs:,} files"], rows)
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))

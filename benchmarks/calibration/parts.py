@@ -4,7 +4,6 @@ A process's true Cpk is that of a normal one with the same share beyond the limi
 puts the limit where that is 1, 1.33 or 2.
 """
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -18,8 +17,7 @@ from bayeslab.answers import Answer
 from bayeslab.inference.capability import Capability, capability
 from bayeslab.topics.quality_control.parts.controls import COUNT, MEAN, SD, UPPER
 from bayeslab.topics.quality_control.parts.model import judged
-from benchmarks.calibration import Columns, Scenario
-from benchmarks.common import table
+from benchmarks.calibration.scenario import Columns, Scenario
 
 _NORMAL = stats.norm(50)
 
@@ -119,13 +117,3 @@ TABLES: dict[str, dict[str, Scenario]] = {
         for name, process in _CLEAN.items()
     },
 }
-
-
-def main(runs: int = 200) -> None:
-    for title, scenarios in TABLES.items():
-        rows = ([name, f"{each.share(runs):.1%}"] for name, each in scenarios.items())
-        table(title, ["File", f"Of {runs:,} files"], rows)
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))

@@ -10,7 +10,7 @@ from scipy.signal import lfilter
 from bayeslab.answers import Answer
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.topics.regression.model import line_of
-from benchmarks.calibration import Columns, Scenario
+from benchmarks.calibration.scenario import Columns, Scenario
 
 Noise = Callable[[Generator, Floats], Floats]
 Shape = Callable[[Floats], Floats]

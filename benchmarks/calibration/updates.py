@@ -1,39 +1,16 @@
-"""How often the pages are right on simulated files whose truth is known.
+"""Rates, means and A/B tests whose rows vary more than the model expects."""
 
-Every file goes through `bayeslab.ask` with the proposed columns and the default settings.
-"""
-
-import sys
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.random import Generator
 from scipy.signal import lfilter
 
-from bayeslab import ask
 from bayeslab.answers import Answer
-from benchmarks.common import table
+from benchmarks.calibration.scenario import Columns, Scenario
 
-Columns = dict[str, Any]
 COUNTS, WAITS = "conjugate_models?model=poisson", "conjugate_models?model=exponential"
-
-
-@dataclass(frozen=True)
-class Scenario:
-    link: str
-    columns: Callable[[Generator], Columns]
-    happens: Callable[[Answer], bool]
-    answers: Mapping[str, str] = field(default_factory=dict)
-
-    def share(self, runs: int, seed: int = 0) -> float:
-        random = np.random.default_rng(seed)
-        files = (pd.DataFrame(self.columns(random)) for _ in range(runs))
-        # A few rows can rise by chance, and their owner would say that each stands alone.
-        answers = (ask(self.link, file, running_totals=False, **self.answers) for file in files)
-        return float(np.mean([self.happens(answer) for answer in answers]))
 
 
 def _holds(truth: float) -> Callable[[Answer], bool]:
@@ -207,16 +184,9 @@ CLEAN = {
 }
 
 
-def main(runs: int = 1000) -> None:
-    for title, scenarios in {
-        "The 95% range holds the truth": RANGES,
-        "Equal arms get a winner": EQUAL_ARMS,
-        "A real lift is found": REAL_LIFTS,
-        "Clean data are left as they are": CLEAN,
-    }.items():
-        rows = ([name, f"{each.share(runs):.1%}"] for name, each in scenarios.items())
-        table(title, ["File", f"Of {runs:,} files"], rows)
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+TABLES = {
+    "The 95% range holds the truth": RANGES,
+    "Equal arms get a winner": EQUAL_ARMS,
+    "A real lift is found": REAL_LIFTS,
+    "Clean data are left as they are": CLEAN,
+}

@@ -1,0 +1,1 @@
+"""How often the pages are right on simulated files whose truth is known."""
