@@ -14,7 +14,6 @@ from bayeslab.core.scene import Scene
 from bayeslab.core.settings import Control, Settings
 from bayeslab.errors import InputError
 from bayeslab.inference.observations import Trials
-from bayeslab.models.intervals import LEVEL
 from bayeslab.rooms.question import Answer, Question
 
 Answers = tuple[Answer, ...]
@@ -76,7 +75,7 @@ class Activity(ABC):
 
 
 def one_rate(page: Page, settings: Settings) -> Model | None:
-    """The page's model, if the open view gives a range for a single rate from the page's data."""
+    """The page's model, if the open view estimates a single rate from the page's data."""
     model, panel = page.model(settings), page.open_tab(settings)
     if not (model and panel.live and panel.uses_data and model.data.purpose == "estimate"):
         return None
@@ -84,7 +83,7 @@ def one_rate(page: Page, settings: Settings) -> Model | None:
         seen = model.data.observations(settings)
     except InputError:
         return None
-    return model if list(map(type, seen)) == [Trials] and LEVEL.key in page.controls else None
+    return model if [type(each) for each in seen] == [Trials] else None
 
 
 def cell(number: float) -> str:

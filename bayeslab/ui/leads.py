@@ -22,6 +22,6 @@ def lead_buttons(visit: Visit, panel: Panel) -> None:
                 widgets.message(str(error))
                 continue
             there = address.visit_to(page)
-            there.take_data(settings)
+            there.begin(settings, "link")
             there.link_problems = problems
             st.switch_page(shell.page_file(page.address))

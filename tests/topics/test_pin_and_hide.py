@@ -20,6 +20,7 @@ from tests.catalogue import EXAMPLES, PAGES, settings_at, text_of
 GIVEN = re.compile(
     r"Prior( for .*|: .*)?|Seen|Readings|Rate|Baseline|No difference|True rate.*|Draws"
     r"|No slope"
+    r"|Exact posterior|Walker|(← )?Proposal( →)?|Chain \d"
     r"|Promised: .*|.*log prior|.*enalty / .*"
     r"|(Lower|Upper) limit \([LU]SL\)|Target"
     r"|Limit|Your limit|Risk you allow|Accept below|Reject above"
@@ -38,6 +39,7 @@ UNNAMED = {
     "prior_gallery/people": "the two priors",
     "quality_control/history": "the lots",
     "quality_control/main": "the items",
+    "sampling/walk": "the posterior, which is what the walker is given",
     "sequential_updates/snapshots": "the prior",
 }
 

@@ -99,5 +99,5 @@ def walk(numbers: Numbers) -> Problem:
             f" {divided(heads + 1, heads + tails + 2, mean)}.",
         ],
         "sampling",
-        link_query(story="coin", successes=heads, trials=heads + tails),
+        link_query(tab="walk", story="coin", successes=heads, trials=heads + tails),
     )

@@ -23,6 +23,7 @@ _STARTS = [0.002, 0.998, 0.25, 0.75]
 _WARM_UP = 0.1
 # The thresholds of Vehtari et al., 2021.
 _AGREED, _ENOUGH = 1.01, 400
+_APART = 1.05
 _POINTS = 200
 _STRETCHES = 25
 _COLOURS = styles.PURPLE, styles.ORANGE, styles.GREEN, styles.PINK
@@ -39,24 +40,31 @@ def _missed_a_part(belief: Distribution, draws: Floats, worth: float) -> bool:
     return bool((exact - shares > 5 * np.sqrt(shares / worth) + 12 / worth).any())
 
 
-def _verdict(found: Mixing, accepted: float, missed: bool) -> tuple[str, str]:
+def _remedy(belief: Distribution, accepted: float) -> str:
+    if accepted < 0.15:
+        return "They reject most moves: take shorter steps."
+    if len(belief.densest(0.99) or ()) > 1:
+        return "They seldom cross from hump to hump: take longer steps."
+    if accepted > 0.6:
+        return "They accept most moves but creep: take longer steps."
+    return "Run them for longer."
+
+
+def _verdict(
+    belief: Distribution, draws: Floats, found: Mixing, accepted: float
+) -> tuple[str, str]:
     """A word for programs, and the sentence."""
-    remedy = (
-        "They accept most moves but creep: take longer steps."
-        if accepted > 0.6
-        else "They reject most moves: take shorter steps."
-        if accepted < 0.15
-        else "Run them for longer, or try longer steps."
-    )
-    if found.r_hat > _AGREED + 0.04:
+    if found.r_hat > _APART:
+        remedy = _remedy(belief, accepted)
         return "unmixed", f"{strong('The chains disagree')}, so do not trust them. {remedy}"
-    if missed:
+    if _missed_a_part(belief, draws, found.effective_size):
         return "fooled", (
             f"{strong('The chains agree, but they are wrong')}: they have all missed part of the"
             " posterior, which no check of the chains can show. Start them apart, or take longer"
             " steps."
         )
     if round(found.r_hat, 3) > _AGREED or round(found.effective_size) < _ENOUGH:
+        remedy = _remedy(belief, accepted)
         return "short", f"{strong('The chains nearly agree')}, but it is too soon. {remedy}"
     return "mixed", f"{strong('The chains agree')} with each other, and with the exact answer."
 
@@ -74,7 +82,7 @@ def _traces(paths: Floats, warm_up: int, axis: Axis) -> Chart:
     steps = np.unique(np.linspace(0, length, _POINTS).round().astype(int))
     for i, (path, colour) in enumerate(zip(paths, _COLOURS, strict=True), 1):
         values = np.clip(path[steps], axis.low, axis.high)
-        chart.line(f"Chain {i}", steps, values, styles.Style(colour), 1.3, 0.8)
+        chart.line(f"Chain {i}", steps, values, styles.Style(colour, role="given"), 1.3, 0.8)
     return chart
 
 
@@ -85,8 +93,8 @@ def four_chains(s: Settings) -> Scene:
     kept = paths[:, warm_up + 1 :]
     found, draws = mixing(kept), kept.ravel()
     accepted = float(np.mean([chain.accepted for chain in chains]))
-    verdict, answer = _verdict(found, accepted, _missed_a_part(belief, draws, found.effective_size))
-    pile = target.piled(s, target.exact_curve(belief), draws, answer, styles.DERIVED)
+    verdict, answer = _verdict(belief, draws, found, accepted)
+    pile = target.piled(s, target.exact_curve(belief, target.GROUND), draws, answer, styles.DERIVED)
     r_hat = f"{found.r_hat:.3f}" if found.r_hat < 2 else number(found.r_hat, digits=2)
     worth = term(s, "Worth, in independent draws", "Effective sample size")
     estimate = target.shown(s, belief, target.centre_of(belief, draws))

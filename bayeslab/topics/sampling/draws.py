@@ -9,7 +9,7 @@ import numpy as np
 from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Axis, Chart
 from bayeslab.core.controls import count
-from bayeslab.core.formats import counted
+from bayeslab.core.formats import counted, percent
 from bayeslab.core.guesses import a_place
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
@@ -18,6 +18,7 @@ from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.sampling.ground import spread_of
 from bayeslab.models import allowance
+from bayeslab.models.intervals import held, plausible
 from bayeslab.models.simulation import SEED
 from bayeslab.models.updating import alerts
 from bayeslab.topics.sampling import target
@@ -80,7 +81,9 @@ def pile(s: Settings) -> Scene:
     )
     usual = float(_reach(belief, floats(len(draws))))
     gap = replace(unit, suffix="").gap
-    chart = target.piled(s, target.exact_curve(belief), draws, answer, _PILE)
+    span = plausible(belief, s)
+    chart = target.piled(s, replace(target.exact_curve(belief), shaded=span), draws, answer, _PILE)
+    inside = sum(((draws >= low) & (draws <= high)).mean() for low, high in span.pieces)
     words = model.words(s)
     return Scene(
         answer,
@@ -90,6 +93,7 @@ def pile(s: Settings) -> Scene:
                 term(s, "Seldom off by more than", "1.96 Monte Carlo standard errors"),
                 gap(float(f"{usual:.2g}")),
             ),
+            Fact(f"Draws in the {held(belief, span, s)} plausible range", percent(inside)),
         ],
         [replace(chart, title="The draws pile up", size="half"), _closing_in(s, belief, draws)],
         notes=[

@@ -7,6 +7,7 @@ from bayeslab.models import misreports, serials
 from bayeslab.models.allowance import EXTRA_VARIANCE
 from bayeslab.models.events import EVENTS, EXPOSURE, RATE_GUESS, WAITED, WAITS
 from bayeslab.models.handles import by_hand
+from bayeslab.models.intervals import INTERVAL_SETTINGS
 from bayeslab.models.mean import NOISE, NOISE_WORTH, NORMAL_PRIOR, READINGS, SAMPLE_MEAN, SAMPLE_SD
 from bayeslab.models.rate import SHAPE, SUCCESSES, TRIALS
 from bayeslab.models.simulation import SEED, next_seed
@@ -36,6 +37,7 @@ MORE: list[Member] = [
     ),
     only(is_(MODEL, "misreported"), misreports.FALSE_YES, misreports.FALSE_NO),
     EXTRA_VARIANCE,
+    *INTERVAL_SETTINGS,
     SEED,
 ]
 AGAIN = [Action("Run again", next_seed)]
@@ -68,7 +70,7 @@ PAGE = Page(
             [walk.STEP, walk.STEP_SIZE],
             actions=AGAIN,
             in_report=True,
-            question="How can you draw from a curve without knowing its shape? (Metropolis)",
+            question="How does Metropolis draw from a curve it cannot see?",
         ),
         Panel(
             "chains",

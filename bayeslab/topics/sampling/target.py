@@ -33,6 +33,8 @@ MODEL = Choice(
 )
 MODELS = under(MODEL)
 DRAWN = styles.Style(styles.PURPLE)
+# For the walks the posterior is the ground, and stays in view while their outcome is hidden.
+GROUND = replace(styles.POSTERIOR, role="given")
 _BINS, _MOST_BARS = 32, 120
 # Until there are this many draws, each adds a brick to the pile. Then the pile keeps its area.
 _BRICKS = 100
@@ -75,8 +77,8 @@ def exact_fact(s: Settings, belief: Distribution) -> Fact:
     return Fact(label, shown(s, belief, centre_of(belief)), styles.POSTERIOR)
 
 
-def exact_curve(belief: Distribution) -> Curve:
-    return Curve("Exact posterior", belief, styles.POSTERIOR, lead=True)
+def exact_curve(belief: Distribution, style: styles.Style = styles.POSTERIOR) -> Curve:
+    return Curve("Exact posterior", belief, style, lead=True)
 
 
 def axis_of(s: Settings, curve: Curve) -> Axis:

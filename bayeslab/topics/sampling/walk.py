@@ -9,7 +9,9 @@ from bayeslab.core import spacing, styles
 from bayeslab.core.charts import Chart
 from bayeslab.core.controls import amount, count
 from bayeslab.core.densities import Curve
-from bayeslab.core.formats import chance, number, percent
+from bayeslab.core.formats import number, percent
+from bayeslab.core.guesses import a_chance
+from bayeslab.core.page import HIDE
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
 from bayeslab.inference.distributions.distribution import Distribution
@@ -35,6 +37,7 @@ _START = 0.02
 _LATEST = 25
 # The depth of the strip that holds the trail, as a share of the curve's room.
 _STRIP = 0.6
+_WALKER = replace(target.DRAWN, role="given")
 _ACCEPTED, _REJECTED = styles.Style(styles.GREEN), styles.ALERT
 
 
@@ -66,10 +69,11 @@ def _told(s: Settings, belief: Distribution, chain: Chain) -> str:
     if log_ratio < math.log(1e-6):
         nearly = "all but " if belief.logpdf(there) > -math.inf or there in belief.atoms[0] else ""
         return f"{tries}, which is {nearly}impossible. So {stays} at {show(here)}."
-    return (
-        f"{tries}, only {chance(math.exp(log_ratio))} as plausible as {show(here)}."
-        f" With that chance to move, {moves if chain.accepted[-1] else stays}."
-    )
+    ratio, roll = math.exp(log_ratio), chain.rolls[-1]
+    times, drawn = (number(x, 10 * abs(ratio - roll), digits=2) for x in (ratio, roll))
+    outcome = f"under that: {moves}" if chain.accepted[-1] else f"over that: {stays}"
+    compared = f"{tries}, which is {times} times as plausible as {show(here)}."
+    return f"{compared} A random {drawn} is {outcome}."
 
 
 def _height(curve: Curve, value: float) -> float:
@@ -95,18 +99,20 @@ def _on_axis(chart: Chart, values: Floats) -> Floats:
     return np.clip(values, inside.low, inside.high)
 
 
-def _proposal(chart: Chart, curve: Curve, chain: Chain) -> None:
+def _proposal(chart: Chart, curve: Curve, chain: Chain, *, hidden: bool) -> None:
     """The two heights that are compared. Before the first step, the start alone."""
     values = np.append(chain.values[-2:][:1], chain.proposals[-1:])
     x = _on_axis(chart, values)
     y = np.minimum([_height(curve, value) for value in values], 0.92 * chart.y.high)
-    style = _ACCEPTED if chain.accepted[-1:].all() else _REJECTED
-    words = ["Was here", "Accepted"] if style is _ACCEPTED else ["Stays here", "Rejected"]
-    if len(values) == 1:
-        words = ["Start"]
-    elif values[1] != x[1]:
-        words[1] = f"← {words[1]}" if values[1] < x[1] else f"{words[1]} →"
-    for place, height, text, each in zip(x, y, words, [target.DRAWN, style], strict=False):
+    if hidden or len(values) == 1:
+        words, style = ["Walker", "Proposal"], styles.DATA
+    elif chain.accepted[-1]:
+        words, style = ["Was here", "Accepted"], _ACCEPTED
+    else:
+        words, style = ["Stays here", "Rejected"], _REJECTED
+    if values[-1] != x[-1]:
+        words[1] = f"← {words[1]}" if values[-1] < x[-1] else f"{words[1]} →"
+    for place, height, text, each in zip(x, y, words, [_WALKER, style], strict=False):
         chart.line("", [place, place], [0, height], each, 2)
         chart.dots(text, [place], [height], each, 13)
         chart.label(text, place, height + 0.02 * chart.y.high, each)
@@ -114,12 +120,16 @@ def _proposal(chart: Chart, curve: Curve, chain: Chain) -> None:
 
 def step_by_step(s: Settings) -> Scene:
     belief = target.target(s)
-    (chain,), curve = chains_of(s, belief, [_START], s[STEP]), target.exact_curve(belief)
+    (chain,), curve = (
+        chains_of(s, belief, [_START], s[STEP]),
+        target.exact_curve(belief, target.GROUND),
+    )
     answer, visited = _told(s, belief, chain), chain.values[1:]
     chart = target.piled(s, replace(curve, label=""), visited, answer)
     chart.y = replace(chart.y, title="", low=-_STRIP * chart.y.high, measures="")
     _trail(chart, chain)
-    _proposal(chart, curve, chain)
+    _proposal(chart, curve, chain, hidden=s[HIDE])
+    moves = math.exp(chain.log_ratios[-1:].min(initial=0))
     so_far = target.shown(s, belief, target.centre_of(belief, visited)) if s[STEP] else "none yet"
     return Scene(
         answer,
@@ -130,4 +140,5 @@ def step_by_step(s: Settings) -> Scene:
         ],
         [chart],
         notes=[f"{target.data_note(s)} The walker only ever compares two heights."],
+        guessable=a_chance("the chance that the walker moves", moves) if s[STEP] else None,
     )
