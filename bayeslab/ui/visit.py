@@ -3,7 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
@@ -140,9 +140,12 @@ class Visit:
         self.dialog, self.draft = name, None
 
     def take_data(self, settings: Settings) -> None:
-        # Rows that are replaced leave memory, and so cannot be brought back.
+        # Rows that are replaced leave memory, so Undo brings back only what a link would hold.
         self.begin(settings, "new data" if self.settings.origins else "")
-        self.earlier = [step for step in self.earlier if step[1].upload in (None, settings.upload)]
+        self.earlier = [
+            (step, each if each.upload is settings.upload else replace(each, upload=None))
+            for step, each in self.earlier
+        ]
         self.scrolls += 1
 
     @property

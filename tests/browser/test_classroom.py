@@ -53,6 +53,14 @@ def test_presenter_mode_fits_a_projector_with_large_text(visit, server, address)
     assert {where: found for where, found in faults.items() if found} == {}
 
 
+def test_the_projector_has_room_for_its_title_beside_undo(visit):
+    tab = visit("conjugate_models").press("Examples").press("Calls an hour")
+    tab.press("Teach").press("Presenter mode")
+    expect(tab.page.get_by_role("button", name="Undo example")).to_be_visible()
+    assert tab.page.get_by_role("heading", level=1).bounding_box()["height"] < 80
+    expect(tab.stage().locator(".bl-plot")).to_be_in_viewport(ratio=0.9)
+
+
 def test_presenter_mode_stays_in_the_link_and_across_pages(visit):
     tab = visit("bayes_theorem").press("Teach").press("Presenter mode")
     assert tab.query["present"] == "true"

@@ -23,6 +23,14 @@ def test_a_lead_that_replaces_a_file_can_be_undone(visit):
     expect(tab.press("Undo link").words()).to_contain_text("wards.csv")
 
 
+def test_undo_after_a_second_file_brings_back_the_answer_for_the_first(visit):
+    tab = upload(visit("conjugate_models"), first_csv="bought\nyes\nno\nno\nno\n")
+    first = tab.press("Use these data").words().locator(".bl-answer").inner_text()
+    upload(tab, second_csv="bought\nyes\nyes\nyes\nno\nno\n").press("Use these data")
+    expect(tab.press("Undo new data").words()).to_contain_text(first)
+    expect(tab.words()).to_contain_text("The rows are gone")
+
+
 def test_the_walk_steps_and_its_program_is_copied_as_the_sliders_stand(visit):
     tab = visit("sampling?tab=walk&step=0")
     expect(tab.press("Step").words()).to_contain_text("The walker tries")
