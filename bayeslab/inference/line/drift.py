@@ -42,8 +42,14 @@ class Series:
     @classmethod
     def of(cls, z: Floats, values: Floats, degree: int) -> "Series":
         """About a polynomial in z, and about any seasons."""
-        columns = [np.vander(z, degree + 1, increasing=True), _seasons(values)]
-        shapes = np.linalg.qr(np.hstack(columns))[0].T
+        seasons = _seasons(values).T
+        shapes = np.empty((degree + 1 + len(seasons), len(z)))
+        # Gram and Schmidt's way, in place: a QR of a million rows takes several copies of them.
+        for at, shape in enumerate(shapes):
+            shape[:] = z**at if at <= degree else seasons[at - degree - 1]
+            for _ in range(2):
+                shape -= (shapes[:at] @ shape) @ shapes[:at]
+            shape /= np.linalg.norm(shape) or 1
         return cls(shapes, values - (shapes @ values) @ shapes)
 
     @property
@@ -87,9 +93,13 @@ class Series:
     def _posterior(self) -> tuple[Floats, Floats, Floats]:
         """Shares from 0 to nearly 1, their weights, and the variance of one value given each."""
         shares = np.tanh(np.linspace(0, math.log(len(self.misses)) / 2 + 3, _SHARES))
-        rows, share = np.vstack([self.shapes, self.misses]), shares[:, None, None]
-        beside, inner = rows[:, 1:] @ rows[:, :-1].T, rows[:, 1:-1] @ rows[:, 1:-1].T
-        squares = rows @ rows.T - share * (beside + beside.T) + share * share * inner
+        rows, share = [*self.shapes, self.misses], shares[:, None, None]
+
+        def products(first: slice, second: slice) -> Floats:
+            return floats([[a[first] @ b[second] for b in rows] for a in rows])
+
+        beside, inner = products(np.s_[1:], np.s_[:-1]), products(np.s_[1:-1], np.s_[1:-1])
+        squares = products(np.s_[:], np.s_[:]) - share * (beside + beside.T) + share * share * inner
         log_shapes = np.linalg.slogdet(squares[:, :-1, :-1])[1]
         log_left = np.linalg.slogdet(squares)[1] - log_shapes
         # The restricted likelihood and Jeffreys' prior on this grid each give a root of `fresh`.
@@ -100,10 +110,11 @@ class Series:
     def _sums(self, shape: int) -> Floats:
         """For each share, the variance of a coefficient over that of one value."""
         count = len(self.misses)
-        spectrum = np.fft.rfft(self.shapes[shape], 1 << (2 * count).bit_length())
-        products = np.fft.irfft(np.abs(spectrum) ** 2)[:count]
         # Far lags are taken in bunches, so that the work does not grow with their number.
         edges = np.unique(np.geomspace(1, count, _LAGS).round().astype(int))
-        bunches = np.add.reduceat(products, edges[:-1])
+        values = self.shapes[shape]
+        rest = values[::-1].cumsum()[::-1].copy()
+        # For each edge, the sum of the products of all pairs at least that far apart.
+        bunches = -np.diff([values[: count - lag] @ rest[lag:] for lag in edges])
         powers = self._posterior[0][:, None] ** ((edges[:-1] + edges[1:] - 1) / 2)
         return floats(np.maximum(1 + 2 * powers @ bunches, 1e-12))

@@ -22,6 +22,8 @@ from bayeslab.inference.numerics.arrays import Floats, Indices, floats
 from bayeslab.inference.variation import ALARM, FURTHER_ALARM, variation
 
 _FEWEST = 6
+# Among fewer points, the test cries fan in 1 clean file of 20, and misses 5 real fans of 6.
+_FEWEST_FOR_A_FAN = 10
 # For a pattern that is seldom there, or whose mending changes much.
 _RARE_ALARM = 0.01
 # Among very many points, a smaller bend or fan than about this is plain, but harmless.
@@ -91,8 +93,15 @@ def _chance_of_rise(first: Floats, second: Floats) -> float:
 
 
 def _ranks(values: Floats) -> Floats:
-    _, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    return floats((sizes.cumsum() - sizes / 2)[codes] / len(values))
+    """Equal values share the middle of their ranks. `values` is overwritten, to save room."""
+    order = values.argsort()
+    values.sort()
+    # The mean of the first and the last place at which each value stands.
+    twice = values.searchsorted(values)
+    twice += values.searchsorted(values, "right")
+    values[order] = twice
+    values /= 2 * len(values)
+    return values
 
 
 class _Residuals:
@@ -109,6 +118,10 @@ class _Residuals:
         self.places, self.codes, self.sizes = np.unique(
             self.z, return_inverse=True, return_counts=True
         )
+        # Where each point has its own x and they are in order, they need no gathering by x.
+        self.is_a_series = bool(np.array_equal(self.places, self.z))
+        if self.is_a_series:
+            self.places = self.z
         gaps = np.diff(self.places)
         is_regular = np.mean(np.abs(gaps / np.median(gaps) - 1) < 0.15) >= 0.75
         self.may_be_time = bool(is_regular) and not self.has_own_order
@@ -119,7 +132,7 @@ class _Residuals:
         # In time, a bend may be one slow swing, which says no more of a trend than quick ones.
         slope = self._drift(self.misses, 1, 1) if allowed.bend and self.may_be_time else found
         shared = self._shared(misses)
-        is_uneven = self._is_uneven(misses)
+        is_uneven = self.count >= _FEWEST_FOR_A_FAN and self._is_uneven(misses)
         seen: dict[Pattern, object] = {
             "bend": allowed.bend,
             "drift": found.shape > 1,
@@ -164,6 +177,7 @@ class _Residuals:
         misses = self.misses - bend * bow
         each = bow * misses / np.maximum(self.left - bow * bow / size, 1e-9)
         variance = max(misses @ misses / freedom / size, each @ each / size**2)
+        del bow, each  # To leave room for the search for drift.
         least = bend * bend / special.stdtrit(freedom, _RARE_ALARM / 2) ** 2
         if variance < least:
             variance *= max(self._drift(misses, 2, 2).shape, self._shared(misses))
@@ -171,10 +185,14 @@ class _Residuals:
             return straight
         return replace(shape, bend=bend, bend_error=math.sqrt(variance)), misses
 
+    def _middles(self) -> Floats:
+        """The rank of each different x, from 0 to 1."""
+        return floats((self.sizes.cumsum() - self.sizes / 2) / self.count)
+
     def _stretches(self, count: int) -> Indices:
         """Each point's stretch of x, of at most so many with about as many points in each."""
-        middles = (self.sizes.cumsum() - self.sizes / 2) / self.count
-        return np.unique((middles * count).astype(int), return_inverse=True)[1][self.codes]
+        stretches = (self._middles() * count).astype(int)
+        return np.sign(np.diff(stretches, prepend=stretches[0])).cumsum()[self.codes]
 
     def _orders(self, misses: Floats) -> Iterator[tuple[Floats, Floats, float]]:
         """Places and residuals in each order in which these may drift, and that order's alarm."""
@@ -186,7 +204,7 @@ class _Residuals:
         if self.has_own_order:
             yield self.z, misses, _RARE_ALARM / 2
         alarm = ALARM if self.may_be_time else _RARE_ALARM
-        yield *means(self.codes), alarm
+        yield *((self.z, misses) if self.is_a_series else means(self.codes)), alarm
         if len(self.places) >= 3 * _STRETCHES:
             yield *means(self._stretches(_STRETCHES)), alarm / 2
 
@@ -220,7 +238,8 @@ class _Residuals:
 
     def _is_uneven(self, misses: Floats) -> bool:
         """Whether the noise grows along x, or towards both ends. Ranks keep outliers out of it."""
-        sizes, places = _ranks(np.abs(misses).round(9) / np.sqrt(self.left)), _ranks(self.z)
+        sizes = _ranks(np.abs(misses).round(9) / np.sqrt(self.left))
+        places = self._middles()[self.codes]
         along = _chance_of_rise(places, sizes)
         outwards = _chance_of_rise(np.abs(places - 0.5), sizes)
         return min(along, 1 - along, outwards) < _RARE_ALARM
