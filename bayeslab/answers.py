@@ -109,7 +109,8 @@ def ask(
         sheets = dict.fromkeys(files, [sheet] if isinstance(sheet, str) else sheet)
         tables = intake.read_files(files, sheets, **options)
         found = intake.reading(page, settings, tables, intake.survey(page, tables), choices)
-        settings = editing.with_rows(page, found.settings, found.rows())
+        # A link that the app wrote was about the data of that day.
+        settings = editing.with_rows(page, found.settings, found.rows(), meant="v" not in query)
     elif choices:
         raise InputError(
             f"The keyword {next(iter(choices))} is about data. Put settings in the link."

@@ -5,7 +5,7 @@ laying the chart out again.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any, Literal, NamedTuple
@@ -42,7 +42,9 @@ class Axis:
     kind: Literal["linear", "log", "whole", "bare"] = "linear"
     # Words in place of numbers, at these `places` or else at 0, 1, 2 and so on.
     names: Sequence[str] = ()
-    places: Sequence[int] = ()
+    places: Sequence[float] = ()
+    # The words for any value, such as its date, for a point under the pointer or in a table.
+    spell: Callable[[float], str] | None = field(default=None, compare=False, kw_only=True)
     # What a bare axis's values truly are, such as "Density". The textbook switch numbers it so.
     measures: str = ""
 
@@ -271,6 +273,10 @@ class Chart:
         """The chart in the form that `plotly.graph_objects.Figure` takes."""
         x_scale, y_scale = self.x.scale, self.y.scale
         data = [trace.for_plotly(x_scale, y_scale) for trace in self.traces]
+        for trace, drawn in zip(self.traces, data, strict=True):
+            if self.x.spell and trace.name and trace.shape != "strokes":
+                words = [*map(self.x.spell, trace.x.tolist())]
+                drawn |= {"hovertext": words, "hoverinfo": "text+y+name"}
         if self.labels:
             x, y, texts, label_styles = zip(*self.labels, strict=True)
             data.append(

@@ -58,6 +58,9 @@ class DataForm:
     # Where those describe the thing measured, and so must not outlast its data: their values for
     # new data, given the settings before and with them.
     answers: Callable[[Settings, Settings], Changes] | None = None
+    # Where what the user has stated is in the units of particular columns: the settings with new
+    # data, less whatever of that no longer applies, given the settings before.
+    carried: Callable[[Settings, Settings], Settings] = lambda _before, after: after
     # For flips whose order is known, their coins.
     flips: Callable[[Settings], str] = lambda _: ""
     in_a_link: str = (

@@ -72,8 +72,11 @@ def _with_another_kind(was: Model, model: Model, after: Settings) -> Settings:
     return replace(after, aside=aside).changed({**blank, **restored})
 
 
-def with_rows(page: Page, before: Settings, rows: Rows) -> Settings:
-    """With a user's table in use. `before` has the page's menu at that kind of data."""
+def with_rows(page: Page, before: Settings, rows: Rows, *, meant: bool = False) -> Settings:
+    """With a user's table in use. `before` has the page's menu at that kind of data.
+
+    With `meant`, what the user has stated was stated for these very rows.
+    """
     data = _model(page, before).data
     totals = dict(rows.once(data.totals))
     if data.names and rows.sample.groups:
@@ -86,7 +89,7 @@ def with_rows(page: Page, before: Settings, rows: Rows) -> Settings:
             control.from_link(control.to_link(value))
         except InputError as error:  # What a link could not hold is refused now.
             raise InputError(f"{control.title(before)}: {error}") from None
-    after = _with_data(page, before, totals, rows)
+    after = _with_data(page, before, totals, rows, meant)
     usual = _model(page, after).words(after.changed(page.defaults.only(NOUNS)))
     words, typed = proposed(rows, usual), after.whose("user")
     return after.set_by("rows", {c: w for c, w in words.items() if not (c in typed and after[c])})
@@ -110,12 +113,15 @@ def with_figures(page: Page, before: Settings, totals: Changes) -> Settings:
     return _with_data(page, before, totals, None)
 
 
-def _with_data(page: Page, before: Settings, totals: Changes, rows: Rows | None) -> Settings:
+def _with_data(
+    page: Page, before: Settings, totals: Changes, rows: Rows | None, meant: bool = False
+) -> Settings:
     """All that was the example's or the last data's goes. What the user stated stays."""
     was = _model(page, before)
     origin: Origin = "rows" if rows else "user"
     after = replace(without_data(page, before), upload=rows).set_by(origin, totals)
     after = after.changed({PIN: before[PIN], **was.data.findings.anew(rows)})
+    after = after if meant else was.data.carried(before, after)
     suggested, stated = was.data.suggested(after), after.whose("user")
     after = after.changed({c: value for c, value in suggested.items() if c not in stated})
     after = after.set_by("example", was.data.fresh(after))

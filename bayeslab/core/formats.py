@@ -23,8 +23,9 @@ def _trimmed(text: str) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
-def _scientific(x: float) -> str:
-    mantissa, exponent = f"{x:.1e}".split("e")
+def _scientific(x: float, digits: int = 2, *, trim: bool = False) -> str:
+    mantissa, exponent = f"{x:.{digits - 1}e}".split("e")
+    mantissa = _trimmed(mantissa) if trim else mantissa
     return f"{mantissa.replace('-', '−')} × 10{str(int(exponent)).translate(_SUPERSCRIPT)}"
 
 
@@ -37,6 +38,15 @@ def number(x: float, width: float = 0.0, digits: int = 3) -> str:
     if width:
         return _fixed(x, max(_places(x, digits), _places(width, 2)))
     return _trimmed(_fixed(x, _places(x, digits)))
+
+
+def in_powers(x: float, width: float = 0.0, digits: int = 3) -> str:
+    """As `number`, but 4.49 × 10¹² where most of the digits would only hold places."""
+    if not x or math.isinf(x) or 1e-6 <= abs(x) < 1e9:
+        return number(x, width, digits)
+    needed = max(digits, _places(width, 2) - _places(x, 1) + 1 if width else 0)
+    text = _scientific(x, needed, trim=not width)
+    return min(text, number(x, width, digits), key=len) if 1e-9 <= abs(x) < 1e15 else text
 
 
 def exact(x: float, digits: int = 14) -> str:
@@ -148,13 +158,19 @@ class Unit:
     style: Literal["percent", "ppm", "plain"] = "plain"
     suffix: str = ""
     currency: str = ""
+    # Whether a value with many zeros is written with a power of ten.
+    powers: bool = False
+
+    def _plain(self, x: float, width: float, digits: int) -> str:
+        text = (in_powers if self.powers else number)(x, width, digits)
+        return _in_currency(x, text, self.currency) + self.suffix
 
     def show(self, x: float, width: float = 0.0, digits: int = 3) -> str:
         if self.style == "percent":
             return percent(x, width)
         if self.style == "ppm":
             return f"{number(x * 1e6, width * 1e6)} ppm"
-        return _in_currency(x, number(x, width, digits), self.currency) + self.suffix
+        return self._plain(x, width, digits)
 
     def given(self, x: float) -> str:
         """A value that the user set."""
@@ -162,7 +178,7 @@ class Unit:
             return exact_percent(x)
         if self.style == "ppm":
             return f"{exact(x * 1e6)} ppm"
-        return _in_currency(x, exact(x), self.currency) + self.suffix
+        return self._plain(x, 0, 14)
 
     def gap(self, x: float, width: float = 0.0) -> str:
         """A difference of two values. Between rates it is in percentage points."""

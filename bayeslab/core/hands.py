@@ -12,6 +12,8 @@ from bayeslab.core.settings import Changes
 _FINEST = 1 / 250
 # An arrow key moves a point by about this share.
 _KEY_STEP = 1 / 80
+MOVE = "move"
+_STEPS = {"add": "new point", "remove": "removal", "drag": MOVE, "nudge": MOVE}
 
 
 def followed(charts: Sequence[Chart], report: object) -> Changes:
@@ -35,6 +37,14 @@ def followed(charts: Sequence[Chart], report: object) -> Changes:
             place = _rounded(x / chart.x.scale, width / chart.x.scale)
             return next((h.moved(place) for h in chart.handles if h.name == name), {})
     return _in_cloud(chart, chart.cloud, action, numbers) if chart.cloud else {}
+
+
+def step_of(charts: Sequence[Chart], report: object) -> str:
+    """What Undo calls a report that changes a chart's points. Other gestures are no step of it."""
+    match report:
+        case [str(action), int(index), *_] if index in range(len(charts)) and charts[index].cloud:
+            return _STEPS.get(action, "")
+    return ""
 
 
 def _rounded(value: float, width: float) -> float:

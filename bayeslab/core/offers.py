@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import pandas as pd
+
 from bayeslab.core import editing, intake
 from bayeslab.core.display import scene_of
+from bayeslab.core.formats import listed
 from bayeslab.core.intake import Tables
 from bayeslab.core.page import Page
 from bayeslab.data.mapping.sense import Standing, sensible, standing
+from bayeslab.data.reading.table import MADE_FROM
 from bayeslab.data.sample import Purpose
-from bayeslab.errors import InputError, Question
+from bayeslab.errors import InputError, Question, quoted
 from bayeslab.inference.kinds import Kind
 
 _QUESTIONS: dict[tuple[Purpose, Kind], str] = {
@@ -66,7 +70,7 @@ def _on_page(page: Page, tables: Tables) -> Iterator[Offer]:
     survey, first = intake.survey(page, tables), next(iter(tables.values()))
     kinds = [kind for kind in intake.KIND_NAMES if kind in intake.kinds_of(page)]
     for rank, (kind, columns) in enumerate(sensible(survey, kinds)):
-        words = intake.in_words(columns, kind, purpose)
+        words = _in_the_files_words(intake.in_words(columns, kind, purpose), survey.table)
         # Any table can be estimated from, so only its surest reading is plainly about that.
         stands = (
             Standing.ALLOWED if purpose == "estimate" and rank else standing(survey, kind, columns)
@@ -88,6 +92,13 @@ def _on_page(page: Page, tables: Tables) -> Iterator[Offer]:
                 yield replace(offer, fault=str(error))
         else:
             yield offer
+
+
+def _in_the_files_words(words: str, table: pd.DataFrame) -> str:
+    """A reshaped table has columns that the user never saw. One made of the headers has no name."""
+    for made, own in table.attrs.get(MADE_FROM, {}).items():
+        words = words.replace(quoted(made), listed([*map(quoted, own)], 4) or "column")
+    return words
 
 
 def _try_out(page: Page, reading: intake.Reading) -> None:

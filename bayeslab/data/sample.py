@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from bayeslab.data.timeline import Timeline
 from bayeslab.inference.kinds import Kind
 from bayeslab.inference.numerics.arrays import Floats, Indices, floats
 
@@ -80,6 +81,8 @@ class Sample:
     errors: Floats | None = None
     # For a line, what the values are plotted against.
     predictor: Floats | None = None
+    # Where that is time, the date that each of its numbers stands for.
+    timeline: Timeline | None = None
     # What the values and the predictor are called, for the axes.
     value_name: str = ""
     predictor_name: str = ""

@@ -12,6 +12,8 @@ from bayeslab.inference.numerics.validation import not_negative, positive, readi
 from bayeslab.inference.sequences import stream
 
 Penalty = Literal["normal", "laplace"]
+#: The rows on which the app shows a penalty at work.
+MADE_UP_ROWS = 40
 _ROUNDING = 1e-13
 
 

@@ -101,7 +101,12 @@ def surprise_alert(prior: Belief, seen: Observations) -> str:
             " Widen the prior, unless those are truly impossible."
         )
     forecast, outcome = seen.forecast(prior, seen.size), seen.outcome
-    if (tail := alarming(forecast, outcome, SURPRISING)) is None:
+    return surprising(alarming(forecast, outcome, SURPRISING))
+
+
+def surprising(tail: float | None) -> str:
+    """For data that have this chance of being so extreme, if it is small."""
+    if tail is None or tail >= SURPRISING:
         return ""
     return (
         "These data would be very surprising under this prior (chance of anything as extreme: "

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from bayeslab.core import frames, hands
+from bayeslab.core import frames
 from bayeslab.core.controls import Number
 from bayeslab.core.display import as_shown
 from bayeslab.core.frames import Frame
@@ -168,10 +168,9 @@ def stage(
         """Only what a drag or a stroke changes is run again. Anything else takes a full run."""
         drawn, before, taken = visit.drawn, visit.settings, reports.take(visit, key)
         for report in taken:
-            charts = as_shown(visit.page, visit.page.open_tab(visit.settings), visit.settings)
+            view = as_shown(visit.page, visit.page.open_tab(visit.settings), visit.settings)
             with suppress(InputError):  # A handle stops where its value would be refused.
-                if changes := hands.followed(charts(visit.settings).charts, report):
-                    visit.change(changes)
+                visit.follow(view(visit.settings).charts, report)
         actions = {report[0] for report in taken if isinstance(report, list) and report}
         if taken and not (drawn and actions <= {"drag", "stroke", "nudge", "mark"}):
             visit.drawn = False

@@ -8,14 +8,15 @@ from typing import Any
 
 import streamlit as st
 
-from bayeslab.core import editing, links
+from bayeslab.core import editing, hands, links
+from bayeslab.core.charts import Chart
 from bayeslab.core.frames import Frame
 from bayeslab.core.page import COMPACT, HIDE, KEPT_ACROSS_PAGES, PRESENT, Example, Page
 from bayeslab.core.recipes import Recipe
 from bayeslab.core.settings import Changes, Control, Settings
 from bayeslab.core.shape import Shape
 
-_MOST_UNDONE = 10
+_MOST_UNDONE = 50
 
 
 @dataclass
@@ -48,6 +49,8 @@ class Visit:
     reports_taken: Counter[str] = field(default_factory=Counter)
     # Whether a hand on a chart has moved values that the stage's sliders no longer fit.
     in_hand: bool = False
+    # Whether a point is on the move. Until it is let go, its moves are one step of Undo.
+    moving: bool = False
     # The sliders on screen with their stops, by key, and how often each widget has been replaced.
     sliders: dict[str, tuple[Control[Any], Sequence[Any]]] = field(default_factory=dict)
     editions: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -93,6 +96,17 @@ class Visit:
         for control in moved:
             self.refused.pop(control.key, None)
 
+    def follow(self, charts: Sequence[Chart], report: object) -> None:
+        """Do what a hand has done on these charts."""
+        before, step = self.settings, hands.step_of(charts, report)
+        continues = self.moving and step == hands.MOVE
+        if changes := hands.followed(charts, report):
+            self.change(changes)
+        if is_new := step and not continues and self.settings != before:
+            self._remember(step, before)
+            self.later = None
+        self.moving = step == hands.MOVE and bool(continues or is_new)
+
     def _remember(self, step: str, settings: Settings) -> None:
         self.earlier = [*self.earlier[1 - _MOST_UNDONE :], (step, settings)]
 
@@ -101,7 +115,7 @@ class Visit:
         # Looking through several examples must not push the user's own work out of reach.
         if step and (self.settings.origins or not self.earlier):
             self._remember(step, self.settings)
-        self.later = None
+        self.later, self.moving = None, False
         self.settings = self.anchors = settings.changed(self.page.consequences(settings, settings))
         self.refused, self.link_problems, self.figures = {}, [], {}
         self.drawn = False

@@ -76,3 +76,54 @@ def test_a_finger_moves_a_point_and_taps_one_in_and_scrolls_between_them(visit):
     swipe(at(tab, 8, 1), at(tab, 8, 9))
     assert points(tab) == moved[1:]
     assert at(tab, 0, 0)[1] < top - 30
+
+
+def test_undo_takes_back_one_gesture_at_a_time(visit):
+    tab = visit(FIVE)
+    tab.page.mouse.click(*at(tab, 2, 8))
+    six = points(tab)
+    tab.page.mouse.move(*at(tab, 9, 8))
+    tab.page.mouse.down()
+    tab.page.mouse.move(*at(tab, 8, 2), steps=6)
+    tab.page.mouse.up()
+    assert points(tab) != six
+    tab.press("Undo move")
+    assert points(tab) == six
+    tab.press("Undo new point")
+    assert points(tab) == six[:5]
+
+
+def test_on_a_phone_the_chart_stays_under_the_finger_and_clear_of_words_about_keys(visit):
+    tab = visit(FIVE, **PHONE)
+    cloud = tab.app.locator(".bl-cloud")
+    box, start, end = cloud.bounding_box(), at(tab, 9, 8), at(tab, 9, 1)
+    tab.touch("touchStart", start)
+    tab.touch("touchMove", end)
+    expect(tab.words()).to_contain_text("could rise or fall")
+    assert cloud.bounding_box() == pytest.approx(box, abs=1)
+    tab.touch("touchEnd")
+    tab.settle()
+    hint = "cloud => getComputedStyle(cloud, '::before').content"
+    assert cloud.evaluate(hint) == "none"
+    tab.page.keyboard.press("Space")
+    assert "Arrows" in cloud.evaluate(hint)
+
+
+def test_a_toast_leaves_the_toolbar_free(visit):
+    tab = visit(FIVE)
+    tab.press("Clear the points")
+    toast = tab.app.get_by_text("The points are cleared.").bounding_box()
+    reset = tab.app.get_by_role("button", name="Reset", exact=True).bounding_box()
+    assert toast["y"] > reset["y"] + 200
+
+
+def test_predict_at_takes_and_shows_dates(visit):
+    tab = visit("regression?x=0,1,2,3,4&y=2,3,6,6,8&time=month,2026-09")
+    box = tab.app.get_by_role("textbox", name="Predict at (month)")
+    expect(box).to_have_value("Feb 2027")
+    box.fill("2027-03-01")
+    box.press("Enter")
+    expect(tab.words()).to_contain_text("A new point at Mar 2027")
+    expect(box).to_have_value("Mar 2027")
+    assert tab.settle().query["at"] == "6"
+    expect(tab.app.locator(".xtick").first).to_contain_text("2026")

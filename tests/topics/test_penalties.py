@@ -16,7 +16,7 @@ def test_ridge_claims_only_that_the_coefficients_shrink_together():
     assert abs(ridge[3]) > abs(plain[3])
     kept = np.linalg.norm(ridge) / np.linalg.norm(plain)
     answer = scene_at("map_vs_mle", "penalty").answer
-    assert f"Taken together, the coefficients shrink to {kept:.1%}" in answer
+    assert f"made-up data, the coefficients taken together shrink to {kept:.1%}" in answer
 
 
 @pytest.mark.parametrize("scale", [0.001, 0.005, 0.3, 10])

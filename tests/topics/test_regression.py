@@ -44,7 +44,7 @@ def test_the_cars_get_the_textbooks_answer():
     # As R's confint and predict give them for lm(dist ~ speed, cars).
     words = str(ask("regression"))
     for part in (
-        "mph of speed goes with 3.93 ft more",
+        "mph of speed goes with a rise of 3.93 ft in",
         "3.10 to 4.77",
         "33.4 to 96.6 ft",
         "Ezekiel, 1930",
@@ -136,7 +136,7 @@ def test_uploaded_rows_enter_a_link_only_when_asked_and_can_be_brought_back():
     answer = ask("regression", SMALL)
     s = answer._settings
     assert "each extra mg of Dose goes with" in answer.text
-    assert "s more Rise Time" in answer.text
+    assert " s in Rise Time" in answer.text
     assert after(s, "drag", 0, 0, 2, 8) == after(s, "add", 0, 2, 8) == s
     assert "7.125" not in answer.link
     assert list(offered(s)) == ["Copy"]
@@ -194,7 +194,7 @@ def test_a_mistyped_point_can_be_left_out(uploaded):
     assert len(scene_from("regression", s).charts[0].traces[2].x) == 7
     assert bool(s[X]) != uploaded
     if uploaded:
-        assert "1 far point left out" in text_of(scene_from("regression", s))
+        assert "1 far point was left out" in text_of(scene_from("regression", s))
         assert ask(link_of(pressed(s, "Put"))).text == whole.text
 
 
@@ -206,12 +206,16 @@ def test_a_drift_is_no_trend_unless_the_textbook_is_asked_for():
     assert "textbook's answer" in str(textbook)
 
 
-def test_the_lead_to_ridge_carries_the_same_penalty():
+def test_the_lead_to_ridge_carries_a_penalty_that_pulls_as_hard():
     s, there = example_of("regression", "with a prior"), PAGES["map_vs_mle"]
     opened, problems = links.followed(PAGE.tabs[0].leads[0], s, there)
     assert not problems
     assert "= 98.7" in text_of(scene_from("regression", s, "slope"))
-    assert "= 98.7" in plain(there.open_tab(opened).view(opened).answer)
+    # The speeds' sum of squares is 1,370, and 98.7 / (98.7 + 1,370) is 6.7%.
+    assert "pulls the slope 6.7% of the way to 3" in text_of(scene_from("regression", s, "slope"))
+    answer = plain(there.open_tab(opened).view(opened).answer)
+    assert "On made-up data" in answer
+    assert float(answer.split("shrink to ")[1].split("%")[0]) == pytest.approx(93.3, abs=3)
 
 
 def test_the_lead_from_ridge_carries_its_prior_and_a_weak_one_finds_its_coefficient():

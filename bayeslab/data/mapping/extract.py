@@ -61,9 +61,7 @@ def extract(
     if times is not None:
         account.leave_out(times == 0, "never came up", "never came up")
     periods, days = _periods(source, columns, purpose) if columns.date else (None, None)
-    predictor = None
-    if purpose == "line":
-        predictor, days = read_predictor(source, columns)
+    predictor, timeline = read_predictor(source, columns) if purpose == "line" else (None, None)
     if arms and account.used.any():
         grouping.set_strays_aside(account, arms, sizes if times is None else times)
     ids = None
@@ -106,7 +104,7 @@ def extract(
         else source.title(columns.value, "Value"),
     )
     if predictor is not None:
-        return as_points(sample, predictor[used], source, columns)
+        return as_points(replace(sample, timeline=timeline), predictor[used], source, columns)
     if of_parts:
         sample = one_characteristic(sample, source, columns)
         sample = replace(sample, limits=limits_of(source, columns, stated, values))

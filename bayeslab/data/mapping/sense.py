@@ -1,5 +1,6 @@
 """Which readings of a table are worth suggesting to someone who has not said what it holds."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import IntEnum
 
@@ -14,6 +15,7 @@ from bayeslab.data.mapping.pairs import LineSurvey, Use, leaning
 from bayeslab.data.mapping.proposal import Survey
 from bayeslab.data.mapping.roles import Sign
 from bayeslab.data.mapping.specification import states_limits
+from bayeslab.data.mapping.wide import MAY_BE_POINTS
 from bayeslab.data.sample import Purpose
 from bayeslab.inference.arms.comparison import MOST_ARMS
 from bayeslab.inference.kinds import Kind
@@ -23,6 +25,7 @@ _FEWEST_ROWS = 5
 _MANY = 5
 # The correlation from which figures plainly follow the time.
 _TREND = 0.7
+_IN_A_UNIT = re.compile(r"[(\[]\w+[/·]\w+[)\]]$")
 _LOTS = ("subgroup", "sample", "lot", "batch")
 
 
@@ -97,7 +100,9 @@ def _to_arms(survey: Survey, kind: Kind, columns: Columns) -> Standing:
     if not (survey.grouped and columns.group):
         return _graded(allowed=not survey.grouped)
     group = survey.profile(columns.group)
-    is_a_test = survey.arms or group.fit(known.GROUPS)
+    is_a_test = (survey.arms or group.fit(known.GROUPS)) and not survey.table.attrs.get(
+        MAY_BE_POINTS
+    )
     # One number for each label is a tally, with nothing to say how much it could vary.
     return _graded(
         allowed=columns.size or columns.others or group.repeats,
@@ -140,11 +145,15 @@ def _to_groups(survey: Survey, kind: Kind, columns: Columns) -> Standing:
     group, value = survey.profile(columns.group), survey.profile(columns.value)
     count = len(group.labels.names)
     # Days, lots and the arms of a test have pages of their own.
-    is_taken = tells_when(group) or group.fit(_LOTS) or (group is survey.arms and count < _MANY)
+    is_taken = bool(
+        tells_when(group) or group.fit(_LOTS) or (group is survey.arms and count < _MANY)
+    )
     # A weight can be less than a height without being out of it, unless the rows are players'.
     is_guess = kind == "rate" and survey.sign(kind) == Sign.SHAPE
     is_named = group.fit(known.MEMBERS) and (not is_guess or "name" not in known.words(group.name))
     is_a_tally = value.is_share and np.isclose(value.numbers.sum(), (1, 100), rtol=0.01).any()
+    # "Concentration (mol/L)" is no share of anything, however small its figures are.
+    is_taken |= kind == "rate" and not value.is_count and bool(_IN_A_UNIT.search(value.name))
     is_summed = (columns.size and not columns.positive) or columns.others or columns.across
     return _graded(
         allowed=count >= FEWEST_GROUPS

@@ -14,7 +14,7 @@ from bayeslab.data.mapping.outcomes import are_usual, counted_label, names_the_b
 from bayeslab.data.mapping.predictor import places_of
 from bayeslab.data.mapping.profile import Profile
 from bayeslab.data.reading.cells import keys_of, labels_of, rows_labelled
-from bayeslab.data.reading.table import REMARKS
+from bayeslab.data.reading.table import MADE_FROM, REMARKS
 from bayeslab.data.reading.totals import total_rows
 from bayeslab.data.sample import Purpose
 from bayeslab.errors import InputError, quoted
@@ -86,21 +86,27 @@ def interval_ends(table: pd.DataFrame, columns: list[Profile], _: Purpose) -> pd
     return None
 
 
-def year_and_month(table: pd.DataFrame, columns: list[Profile], _: Purpose) -> pd.DataFrame | None:
-    """A date that is spread over two columns, or with the day, three."""
+def year_and_month(
+    table: pd.DataFrame, columns: list[Profile], purpose: Purpose
+) -> pd.DataFrame | None:
+    """A date that is spread over two columns, or with the day, three. A line takes quarters too."""
     parts = {" ".join(known.words(column.name)): column for column in columns}
-    if not {"year", "month"} <= parts.keys() or "date" in parts or not parts["year"].is_numeric:
+    within = "quarter" if purpose == "line" and "month" not in parts else "month"
+    if not {"year", within} <= parts.keys() or "date" in parts or not parts["year"].is_numeric:
         return None
+    names = {part: parts[part].name for part in ("year", within, "day") if part in parts}
     numbers = {"day": np.ones(len(table))} | {
-        part: places_of(table[parts[part].name])
-        for part in ("year", "month", "day")
-        if part in parts
+        part: places_of(table[name]) for part, name in names.items()
     }
+    if within == "quarter":
+        numbers["month"] = 3 * numbers.pop(within) - 2
     days = pd.to_datetime(pd.DataFrame(numbers, table.index), errors="coerce")
     if days.isna().mean() > 0.5:
         return None
     cells = {"Date": days.dt.strftime("%Y-%m-%d")}
-    return _with(table, cells, "the year and the month make the date")
+    dated = _with(table, cells, f"the year and the {within} make the date")
+    dated.attrs[MADE_FROM] = {"Date": tuple(names.values())}
+    return dated
 
 
 def _marks(table: pd.DataFrame, columns: list[Profile], purpose: Purpose) -> pd.DataFrame | None:

@@ -20,7 +20,7 @@ from bayeslab.data.reading.cells import (
 )
 from bayeslab.data.reading.dates import days_of
 from bayeslab.data.reading.numerals import currency_in, says_no_number, usual_unit
-from bayeslab.data.reading.table import MONEY_COLUMNS
+from bayeslab.data.reading.table import MONEY_COLUMNS, UNITS
 from bayeslab.data.reading.text import Text, matches
 from bayeslab.data.reading.totals import closing_rows, total_rows
 from bayeslab.data.sample import Labels
@@ -60,6 +60,7 @@ class Source:
     def title(self, name: str, unnamed: str, *, as_written: bool = False) -> str:
         """A column's name for an axis, with the unit that only its cells give."""
         unit = self.currency(name) or usual_unit(self._first_cells(name))
+        unit = unit or self.first_table.attrs.get(UNITS, {}).get(name, "")
         title = unnamed if re.fullmatch(r"Column \d+", name) else name
         if self.is_in_percent(name):
             title, unit = re.sub(r" *\(?%\)?", "", title) or unnamed, "%" * as_written

@@ -5,7 +5,7 @@ A function that looks for such a layout gives the table in the usual one, or els
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Collection, Mapping, Sequence, Set
 from string import ascii_uppercase
 
 import numpy as np
@@ -16,7 +16,7 @@ from bayeslab.data.mapping.outcomes import are_usual
 from bayeslab.data.mapping.profile import Profile
 from bayeslab.data.mapping.roles import are_opposite
 from bayeslab.data.reading.cells import column_of
-from bayeslab.data.reading.table import MONEY_COLUMNS, REMARKS
+from bayeslab.data.reading.table import MADE_FROM, MONEY_COLUMNS, REMARKS, UNITS
 from bayeslab.data.reading.totals import closing_rows, total_rows
 from bayeslab.data.sample import Purpose
 
@@ -28,7 +28,10 @@ _SETS_OF_NAMES = ({"N", "S", "E", "W"}, {"LOW", "MEDIUM", "HIGH"})
 _COLUMNS_ARE = {"lots": "Lot", "groups": "Group"}
 #: The column that is added to tie a row's "before" to its "after".
 PAIR = "Pair id"
+#: The key in `attrs` that marks two columns, stacked as arms, that are more likely an x and a y.
+MAY_BE_POINTS = "may_be_points"
 ALONG_A_LINE = "the values run along a line, and are numbered from its left"
+_BRACKETED = re.compile(r"[(\[].+[)\]]$")
 _PARTS = re.compile(r"[A-Z]?[a-z]+|[^\W\d_]+|\d+|%")
 
 
@@ -116,7 +119,9 @@ def _figures_into_columns(
         return None
     cells = table[[column.name for column in rest]].to_numpy().T
     turned = pd.DataFrame(cells, np.arange(len(rest)) + 1, list(names))
-    turned.insert(0, _COLUMNS_ARE.get(purpose, "Arm"), [column.name for column in rest], True)
+    label = _COLUMNS_ARE.get(purpose, "Arm")
+    turned.insert(0, label, [column.name for column in rest], True)
+    turned.attrs[MADE_FROM] = {label: ()}
     return turned.infer_objects() if turned.columns.is_unique else None
 
 
@@ -127,7 +132,13 @@ def _arms_into_rows(
     if purpose == "arms":
         columns = [column for column in columns if not _is_comparison(column)]
     figures = _figures_by_arm(columns, _ARM_WORDS | set(known.SOURCES * (purpose == "lots")))
-    if purpose == "arms" and len(figures) < 2 and (plain := _nothing_but_arms(columns)):
+    may_be_points = False
+    if (
+        purpose == "arms"
+        and len(figures) < 2
+        and (plain := _nothing_but_arms(columns, table.attrs.get(UNITS, {})))
+    ):
+        may_be_points = _may_be_points([column for column in columns if column.name in plain])
         figures = {"Value": {name: name for name in plain}}
     taken = {name for by_arm in figures.values() for name in by_arm.values()}
     others = [column for column in columns if column.name not in taken]
@@ -155,6 +166,8 @@ def _arms_into_rows(
     stacked = pd.concat(parts).dropna(subset=list(figures), how="all")
     money = table.attrs.get(MONEY_COLUMNS, {})
     stacked.attrs[MONEY_COLUMNS] = {n: money.get(each[arms[0]], "") for n, each in figures.items()}
+    stacked.attrs[MADE_FROM] = {label: (), **{n: tuple(by.values()) for n, by in figures.items()}}
+    stacked.attrs[MAY_BE_POINTS] = may_be_points
     summing = ", ".join(map(str, table.index[closing][:12]))
     stacked.attrs[REMARKS] = (
         *table.attrs.get(REMARKS, ()),
@@ -186,7 +199,7 @@ def _is_comparison(column: Profile) -> bool:
     return set(known.words(column.name) or "?") <= set(known.COMPARISONS)
 
 
-def _nothing_but_arms(columns: list[Profile]) -> list[str]:
+def _nothing_but_arms(columns: list[Profile], units: Mapping[str, str]) -> list[str]:
     """Like columns of values whose names say nothing else, where no column could name the arm."""
     values = [c for c in columns if (c.is_numeric or are_usual(c.outcomes)) and not c.is_id]
     values = [column for column in values if not column.holds_dates]
@@ -201,7 +214,26 @@ def _nothing_but_arms(columns: list[Profile]) -> list[str]:
     ):
         return []
     names = [column.name for column in values]
-    return names if _are_names(names) else []
+    stated = {units.get(name) or "".join(_BRACKETED.findall(name)) for name in names} - {""}
+    # Amounts in different units, and of different sizes, cannot be compared.
+    differ = len(stated) > 1 and all(c.is_numeric for c in values) and not _are_alike(values)
+    return names if _are_names(names) and not differ else []
+
+
+def _are_alike(columns: list[Profile]) -> bool:
+    spreads = [np.std(column.numbers) for column in columns]
+    return lie_together(columns) and bool(max(spreads) <= 5 * min(spreads))
+
+
+def _may_be_points(columns: list[Profile]) -> bool:
+    """Two columns of figures, neither named as an arm is, that are no two samples of one thing."""
+    if len(columns) != 2 or any(
+        not c.is_numeric or c.outcomes or c.fit(tuple(_ARM_WORDS)) for c in columns
+    ):
+        return False
+    pairs = pd.DataFrame(np.column_stack([column.values for column in columns])).dropna()
+    is_paired = len(pairs) > 0.7 * max(len(column.numbers) for column in columns)
+    return is_paired and (not _are_alike(columns) or abs(pairs.corr().to_numpy()[0, 1]) > 0.5)
 
 
 def _are_names(arms: Collection[str]) -> bool:

@@ -101,7 +101,7 @@ def _with_row_names(layout: Layout, body: list[list[str]], separator: str) -> La
     # "arm,visitors" over "A,1,520" has an unquoted comma, not row names.
     if separator == "," and fit(layout.header[0], GROUPS + DATES) and not is_number(body[0][0]):
         return layout
-    return replace(layout, header=("Row", *layout.header))
+    return replace(layout, header=("Row", *layout.header), units=("", *layout.units))
 
 
 def _parse(

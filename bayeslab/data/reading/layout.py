@@ -16,9 +16,10 @@ HEAD_ROWS = 100
 _CLOCK = r"\+?\d+:\d\d[\d:.+\-Z]*( ?[AaPp][Mm]| UTC)?"
 _MOMENT = re.compile(rf"\d{{1,4}}([-/]\d\d?|([-/.]\d{{1,4}}){{2}})([ T,]+{_CLOCK})?|{_CLOCK}")
 _UNITS = re.compile(rf"[-:= ]*|[(\[].*[)\]]|%|{MONEY}|{UNIT}|(Open-Ended )?Response")
+_PLAIN_UNIT = re.compile(rf"[(\[].+[)\]]|%|{MONEY}|{UNIT}|\w{{1,4}}[/·]\w{{1,4}}")
 _REMARK = re.compile(r"```|sep=|//|# ?[^:]*:|[^:]*:$")
 _FAMILIAR = known.SUCCESSES + known.DEFECTS + known.TRIALS + known.MEASUREMENTS + known.GROUPS
-_LONGEST_NAME = 200
+_LONGEST_NAME, _LONGEST_UNIT = 200, 12
 
 Row = Sequence[str]
 
@@ -34,6 +35,8 @@ class Layout:
     remarks: tuple[str, ...] = ()
     #: The first few cells that are filled, in each row above the header.
     details: tuple[tuple[str, ...], ...] = ()
+    #: From a row of units under the header, with "" for a column that has none.
+    units: tuple[str, ...] = ()
 
     def names(self, width: int) -> list[str]:
         """A different name for each column."""
@@ -100,7 +103,15 @@ def find_layout(head: Sequence[Row], header: int | None = None) -> Layout:
     spanned = any(rows[start - 1][at] and not rows[chosen][at] for at in body.numeric)
     lowest = start - 1 if spanned and not _gives_units(rows[start - 1]) else chosen
     details = tuple(tuple(filter(None, row))[:12] for at, row in rows.items() if at < chosen)
-    return Layout(_names(rows, lowest, head), start, passed_over, remarks, details)
+    units = next(filter(any, (_units_in(rows[at]) for at in range(lowest + 1, start))), ())
+    return Layout(_names(rows, lowest, head), start, passed_over, remarks, details, units)
+
+
+def _units_in(row: Row) -> tuple[str, ...]:
+    """One plain unit, such as "mg/L", vouches for the short words beside it, such as "AU"."""
+    cells = [cell.strip("()[]-:= ") for cell in row]
+    is_plain = any(_PLAIN_UNIT.fullmatch(cell) for cell in row)
+    return tuple(cell if is_plain and len(cell) <= _LONGEST_UNIT else "" for cell in cells)
 
 
 class _Body:

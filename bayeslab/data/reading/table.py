@@ -38,6 +38,10 @@ LEFT_OUT = "left_out"
 REMARKS = "remarks"
 #: The key in a table's `attrs` of the rows above its header, such as "LSL, 9.95".
 DETAILS = "details"
+#: The key in a table's `attrs` of the units that a row under the header gives its columns.
+UNITS = "units"
+#: The key in a reshaped table's `attrs` of the file's own columns behind each new one.
+MADE_FROM = "made_from"
 #: The key in a table's `attrs` of the currency of each column that is money.
 MONEY_COLUMNS = "currencies"
 
@@ -153,6 +157,9 @@ def typed_table(
     remarks = (*grid.layout.remarks, *grid.remarks)
     table.attrs = {LEFT_OUT: left_out, REMARKS: remarks, SPELLINGS: spellings}
     table.attrs |= {MONEY_COLUMNS: currencies, DETAILS: grid.layout.details}
+    table.attrs[UNITS] = {
+        n: unit for n, unit in zip(names, grid.layout.units, strict=False) if unit
+    }
     if len(table) > _LARGE:
         pa.default_memory_pool().release_unused()  # Or the server keeps the parser's scratch space.
     return table

@@ -92,6 +92,25 @@ class Line:
         across, slope = floats(x) - self.pairs.x_mean, self.slope.median
         return floats(self._height_given(floats(slope)) + slope * across)
 
+    def intercept(self, x: float = 0.0, level: float = 0.95) -> tuple[float, float]:
+        """The range of the straight line's own height at x, which follows no bend."""
+        straight = replace(self.pairs.allowance, bend=0.0, bend_error=0.0)
+        is_bent = straight != self.pairs.allowance
+        line = replace(self, pairs=replace(self.pairs, allowance=straight)) if is_bent else self
+        low, _, high = line.band(x, level).ravel().tolist()
+        return low, high
+
+    @cached_property
+    def surprise(self) -> float:
+        """The chance, under the prior, of a slope by least squares this far from its mean."""
+        if not self.slope_prior:
+            return 1.0
+        df, gap, prior_variance = self._standardised()
+        logs = _log_noises(df, 0)
+        variances = np.exp(2 * logs)
+        weights = special.softmax(-df * (logs + 0.5 / variances))
+        return float(2 * weights @ special.ndtr(-abs(gap) / np.sqrt(variances + prior_variance)))
+
     def plausible_lines(self, count: int) -> tuple[Floats, Floats]:
         """Slopes, and heights at the mean of x, at fixed quantiles that cover their posterior."""
         pairs, turn = self.pairs, np.arange(count) + 0.5
@@ -141,6 +160,13 @@ class Line:
         _, noises, moves, doubts = self._grid
         return np.outer(lever, moves), np.hypot(np.outer(lever, doubts), np.outer(own, noises))
 
+    def _standardised(self) -> tuple[float, float, float]:
+        """Degrees of freedom, and the prior's mean and variance in the data's standard errors."""
+        assert self.slope_prior
+        alone = self.pairs.likelihood()
+        gap = (self.slope_prior.mean - alone.centre) / alone.scale
+        return alone.df, gap, (self.slope_prior.sd / alone.scale) ** 2
+
     @cached_property
     def _grid(self) -> tuple[Floats, Floats, Floats, Floats]:
         """Weights; noises over that of the residuals; and given each, the slope's mean and sd.
@@ -148,13 +174,8 @@ class Line:
         The slope is in standard errors from that of least squares. The trapezoid rule in the log
         of the noise converges geometrically.
         """
-        assert self.slope_prior
-        alone = self.pairs.likelihood()
-        df, gap = alone.df, (self.slope_prior.mean - alone.centre) / alone.scale
-        prior_variance = (self.slope_prior.sd / alone.scale) ** 2
-        reach = math.sqrt(2 * _DEPTH / df)
-        top = math.log1p(gap * gap / df) / 2 + reach + _DEPTH / df
-        logs = np.arange(-min(reach, 3), top, 0.5 / math.sqrt(df + 8))
+        df, gap, prior_variance = self._standardised()
+        logs = _log_noises(df, gap)
         variances = np.exp(2 * logs)
         both = variances + prior_variance
         heights = -df * (logs + 0.5 / variances) - (np.log(both) + gap * gap / both) / 2
@@ -162,6 +183,13 @@ class Line:
         pull = (variances / both)[kept]
         weights = special.softmax(heights[kept])
         return weights, np.exp(logs[kept]), gap * pull, np.sqrt(prior_variance * pull)
+
+
+def _log_noises(df: float, gap: float) -> Floats:
+    """Over that of the residuals. They reach as high as a slope `gap` errors away calls for."""
+    reach = math.sqrt(2 * _DEPTH / df)
+    top = math.log1p(gap * gap / df) / 2 + reach + _DEPTH / df
+    return floats(np.arange(-min(reach, 3), top, 0.5 / math.sqrt(df + 8)))
 
 
 def _quantiles(weights: Floats, means: Floats, sds: Floats, chances: Floats) -> Floats:

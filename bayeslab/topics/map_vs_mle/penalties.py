@@ -36,7 +36,7 @@ SCALE = amount(
 )
 NOISE_SD = amount("noise_sd", "Noise (sd)", 2, spacing.ratios(0.2, 10), low=0.01, high=1000)
 _TRUTH = (3.0, -2.0, 1.0, 0.0, 0.0)
-_ROWS = 40
+_ROWS = regression.MADE_UP_ROWS
 _FITTED = styles.Style(styles.RED, symbol="diamond", role="result")
 
 
@@ -130,7 +130,7 @@ def regularisation(s: Settings) -> Scene:
         ratio = r"\frac{2 \times \likelihood{#1}^2}{\prior{#2}}"
     size = formula(rf"\lambda = {ratio} = #3", noise, scale, number(strength))
     effect = (
-        f"Taken together, the coefficients shrink to {percent(kept)} of their size with no prior."
+        f"On made-up data, the coefficients taken together shrink to {percent(kept)} of their size."
         if ridge
         else (
             f"It sets {int((fitted == 0).sum())} of the {len(fitted)} coefficients to exactly zero."
@@ -184,6 +184,8 @@ def regularisation(s: Settings) -> Scene:
             Table("What the prior does to each", ["Coefficient", "No prior", "With it (MAP)"], rows)
         ],
         notes=[
-            "The same holds for logistic regression: its L2 and L1 penalties are these two priors."
+            f"The data are this view's own: {_ROWS} made-up rows of {len(_TRUTH)} features. The"
+            " same λ pulls less on more rows, or on a feature that varies more. In logistic"
+            " regression too, the L2 and L1 penalties are these two priors."
         ],
     )

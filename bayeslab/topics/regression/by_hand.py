@@ -15,6 +15,7 @@ from bayeslab.inference.line.patterns import outliers
 from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.topics.regression.controls import (
     COUNT,
+    LEFT_OUT,
     MOST_POINTS,
     NAMES,
     WINDOW,
@@ -84,10 +85,12 @@ def _can_leave_out(s: Settings) -> bool:
 
 def _left_out(s: Settings) -> Changes:
     if s.upload and not are_listed(s):
-        return _taken_up(s.upload.once(without_outliers))
+        kept = s.upload.once(without_outliers)
+        return {**_taken_up(kept), LEFT_OUT: len(s.upload.sample.values) - len(kept.sample.values)}
     x, y = numbers(s[X]), numbers(s[Y])
     far = outliers(x, y)
-    return _listed(_pairs(np.delete(x, far), np.delete(y, far)))
+    rest = _listed(_pairs(np.delete(x, far), np.delete(y, far)))
+    return {**rest, LEFT_OUT: min(s[LEFT_OUT] + len(far), LEFT_OUT.high)}
 
 
 def _original(s: Settings) -> Rows | None:
@@ -98,7 +101,7 @@ def _original(s: Settings) -> Rows | None:
 
 
 def _cleared(s: Settings) -> Changes:
-    return _placed(*axes(points_of(s), s), [])
+    return {**_placed(*axes(points_of(s), s), []), LEFT_OUT: 0}
 
 
 LEAVE_OUT = Action(

@@ -11,6 +11,7 @@ from bayeslab.core.own_words import Words
 from bayeslab.core.settings import Settings
 from bayeslab.core.value_lists import items_of
 from bayeslab.data.reading.limits import MAX_ROWS
+from bayeslab.data.timeline import Timeline
 from bayeslab.data.typed import parse_number
 from bayeslab.errors import InputError, quoted
 from bayeslab.inference.line.allowance import Pattern
@@ -66,6 +67,15 @@ WINDOW = _numbers("window", "The chart's edges")
 X_NAME, X_UNIT = Words("x_name", "Name of x", "", 40), Words("x_unit", "Unit of x", "", 12)
 Y_NAME, Y_UNIT = Words("y_name", "Name of y", "", 40), Words("y_unit", "Unit of y", "", 12)
 NAMES = (X_NAME, X_UNIT, Y_NAME, Y_UNIT)
+TIME = Text(
+    "time",
+    "The step that x counts, and its start",
+    "",
+    40,
+    lambda text: text and Timeline.from_link(text),
+    names_things=False,
+)
+LEFT_OUT = count("left_out", "Far points left out", 0, high=10 * MAX_ROWS)
 
 COUNT = count("count", "Number of points", 0, high=10 * MAX_ROWS)
 # Each has the key of its field of `Pairs`.

@@ -4,7 +4,7 @@ import numpy as np
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Chart
-from bayeslab.core.formats import chance
+from bayeslab.core.formats import chance, in_powers
 from bayeslab.core.guesses import Guessable, a_place
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
@@ -12,10 +12,13 @@ from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.line import Line
 from bayeslab.inference.numerics.arrays import floats
 from bayeslab.models.intervals import LEVEL, level
+from bayeslab.models.updating import surprising
 from bayeslab.topics.regression import pictures, remarks
 from bayeslab.topics.regression.by_hand import make_movable
-from bayeslab.topics.regression.model import AT, line_of, points_of, prior_of, words_of
+from bayeslab.topics.regression.model import line_of, points_of, prior_of
+from bayeslab.topics.regression.place import AT, is_far
 from bayeslab.topics.regression.points import Points
+from bayeslab.topics.regression.words import words_of
 
 _LINES, _PRIOR_LINES = 24, 12
 
@@ -49,21 +52,37 @@ def _answer(line: Line, s: Settings) -> tuple[str, str]:
     """In a sentence, and in a word."""
     words, slope = words_of(s), line.slope.median
     low, high = line.slope.interval(s[LEVEL])
-    size = f"{words.unit.show(abs(slope), high - low)} {'less' if slope < 0 else 'more'}"
-    goes = f"{words.extra} goes with {strong(size)} {words.y_name}"
+    size = f"a {'fall' if slope < 0 else 'rise'} of {words.unit.show(abs(slope), high - low)}"
+    goes = f"{words.extra} goes with {strong(size)} in {words.y_name}"
     if low > 0 or high < 0:
         return f"Each {goes}.", "rises" if low > 0 else "falls"
     return f"The line {strong('could rise or fall')}. At a best guess, each {goes}.", "unclear"
 
 
+def _equation(line: Line, found: Points, s: Settings) -> str:
+    """With the digits that it takes to work out y from it, even where x is far from zero."""
+    words, slope, noise = words_of(s), line.slope.median, line.pairs.noise
+    origin = words.timeline.origin if words.timeline else 0
+    x = f"{words.step}s since {words.at(origin)}" if words.timeline else words.x_name
+    furthest = max(abs(end - origin) for end in found.span)
+    height = in_powers(float(line.centre(origin)), noise)
+    rise = f"{'−' if slope < 0 else '+'} {in_powers(abs(slope), noise / furthest)}"
+    return (
+        f"The line: {words.y_name} = {height} {rise} × {x}. Its intercept has a {level(s)} range of"
+        f" {words.unit.span(*line.intercept(origin, s[LEVEL]))}."
+    )
+
+
 def lines(s: Settings) -> Scene:
     found, prior, words = points_of(s), prior_of(s), words_of(s)
-    chart = Chart("", "", *pictures.axes(found, s))
+    # The chart stays when there is no answer, as it is where the points are put right.
+    line = None if found.pairs.lack else line_of(s)
+    new = line.band(s[AT], s[LEVEL], new=True).ravel().tolist() if line else []
+    in_sight = ([s[AT]], new) if line and not is_far(found, s) else ()
+    chart = Chart("", "", *pictures.axes(found, s, *in_sight))
     make_movable(chart, found, s)
     if prior:
         _prior_lines(chart, prior, found)
-    # The chart stays when there is no answer, as it is where the points are put right.
-    line = None if found.pairs.lack else line_of(s)
     if line:
         _posterior_lines(chart, line)
     if found.dots:
@@ -72,7 +91,7 @@ def lines(s: Settings) -> Scene:
         chart.about = found.pairs.lack
         return Scene(found.pairs.lack, charts=[chart], problem=True)
 
-    low, middle, high = line.band(s[AT], s[LEVEL], new=True).ravel().tolist()
+    low, middle, high = new
     chart.line("", [s[AT], s[AT]], [low, high], pictures.NEW_POINT, 3)
     chart.dots("", [s[AT]], [middle], pictures.NEW_POINT, 10)
     answer, verdict = _answer(line, s)
@@ -88,8 +107,8 @@ def lines(s: Settings) -> Scene:
         answer,
         facts,
         [chart],
-        notes=[allowed, remarks.source(found, s)],
-        alerts=[remarks.far_outside(found, s)],
+        notes=[_equation(line, found, s), allowed, remarks.source(found, s)],
+        alerts=[surprising(line.surprise), remarks.far_outside(found, s)],
         verdict=verdict,
         guessable=slope_to_guess(line, s),
     )

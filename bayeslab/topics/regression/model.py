@@ -3,23 +3,18 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
 from functools import lru_cache
+from typing import Any
 
-from bayeslab.core import spacing
-from bayeslab.core.controls import Number, amount
 from bayeslab.core.data_form import DataForm, Findings
-from bayeslab.core.formats import Noun, Unit, capital, counted, exact, exact_percent, number
+from bayeslab.core.formats import counted, exact, exact_percent
 from bayeslab.core.groups import Group
 from bayeslab.core.model import Model
-from bayeslab.core.nouns import noun
-from bayeslab.core.own_words import QUANTITY, UNIT_NAME
 from bayeslab.core.prior_form import PriorForm, Statement
-from bayeslab.core.rounding import round_up, rounded_pair
+from bayeslab.core.rounding import round_up
 from bayeslab.core.rows import Rows
 from bayeslab.core.settings import Changes, Control, Settings
-from bayeslab.core.wording import Wording
-from bayeslab.data.nouns import singular
+from bayeslab.data.reading.numerals import is_number
 from bayeslab.errors import InputError
 from bayeslab.inference import observations
 from bayeslab.inference.distributions import learning
@@ -30,11 +25,23 @@ from bayeslab.inference.line import Allowance, Line, Pairs
 from bayeslab.inference.observations import Belief, Observations
 from bayeslab.inference.observations.base import stated
 from bayeslab.topics.regression import controls, points
-from bayeslab.topics.regression.controls import ALLOW, HIGH, LARGEST, LOW, SURE, VAGUE, X, Y
+from bayeslab.topics.regression.controls import (
+    ALLOW,
+    HIGH,
+    LARGEST,
+    LOW,
+    NAMES,
+    SURE,
+    TIME,
+    VAGUE,
+    X,
+    Y,
+)
 from bayeslab.topics.regression.examples import CARS
+from bayeslab.topics.regression.place import AT, suggested
 from bayeslab.topics.regression.points import Points
+from bayeslab.topics.regression.words import timeline_of, words_of
 
-_TIMES = ("second", "minute", "hour", "day", "week", "month", "quarter", "year")
 # A drag asks for the same line in every frame.
 _line = lru_cache(64)(Line)
 
@@ -65,85 +72,6 @@ class _Seen(Observations):
     def forecast(self, belief: Line, size: float) -> Distribution:
         """One point, in the middle of the others."""
         return belief.forecast(self.pairs.x_mean)
-
-
-@dataclass(frozen=True)
-class LineWords(Wording):
-    """Its subject and unit are those of y."""
-
-    x_name: str = "x"
-    x_unit: str = ""
-
-    def evidence(self, seen: Observations) -> str:
-        return counted(seen.size, self.sizes)
-
-    @property
-    def y_name(self) -> str:
-        return self.subject.removeprefix("the ")
-
-    @property
-    def x_axis(self) -> str:
-        return _titled(self.x_name, self.x_unit)
-
-    @property
-    def axis(self) -> str:
-        return _titled(self.y_name, self.suffix.strip())
-
-    @property
-    def step(self) -> str:
-        """One more of x: "mph", "month" or "unit of x"."""
-        if (name := singular(self.x_name).lower()) in _TIMES and not self.x_unit:
-            return name
-        is_a_word = self.x_unit.isalpha() and len(self.x_unit) > 3
-        return singular(self.x_unit) if is_a_word else self.x_unit or f"unit of {self.x_name}"
-
-    @property
-    def extra(self) -> str:
-        """The same in a sentence: "extra mph of speed"."""
-        needs_name = self.x_unit and self.place == self.x_name != "x"
-        return f"extra {self.step}" + (f" of {self.x_name}" if needs_name else "")
-
-    @property
-    def place(self) -> str:
-        return "day" if self.x_name.startswith(points.SINCE) else self.x_name
-
-    @property
-    def slopes(self) -> Unit:
-        return Unit(suffix=f"{self.suffix} per {self.step}")
-
-    def x_value(self, x: float) -> str:
-        """A year has no comma."""
-        return exact(x).replace(",", "") if self.step == "year" else exact(x)
-
-    def at(self, x: float) -> str:
-        """ "21 mph", "year 2025" or "x = 3"."""
-        if (start := self.x_name.removeprefix(points.SINCE)) != self.x_name:
-            with suppress(ValueError, OverflowError):
-                return f"day {exact(x)} ({date.fromisoformat(start) + timedelta(x)})"
-        if self.x_unit:
-            return f"{exact(x)} {self.x_unit}"
-        if self.step in _TIMES:
-            return f"{self.step} {self.x_value(x)}"
-        return f"{self.x_name} = {exact(x)}"
-
-
-def _titled(name: str, unit: str) -> str:
-    return (capital(name) if len(name) > 1 else name) + (f" ({unit})" if unit else "")
-
-
-def words_of(s: Settings) -> LineWords:
-    def typed(control: Control[str]) -> str:
-        """What a file's header offers there is about a mean, and the line has its own names."""
-        return "" if s.origins.get(control) == "rows" else s[control]
-
-    return LineWords(
-        "measurement",
-        s.nouns.subject if typed(QUANTITY) else f"the {s[controls.Y_NAME] or 'y'}",
-        sizes=noun(s.nouns.trials) if s.nouns.trials else Noun("points", "point"),
-        suffix=f" {typed(UNIT_NAME) or s[controls.Y_UNIT]}".rstrip(),
-        x_name=s[controls.X_NAME] or "x",
-        x_unit=s[controls.X_UNIT],
-    )
 
 
 def points_of(s: Settings) -> Points:
@@ -184,44 +112,37 @@ def _vague_for(seen: Observations) -> Changes:
     return {VAGUE: True, LOW: -reach, HIGH: reach}
 
 
-def outlook(s: Settings) -> tuple[float, float]:
-    """The x at which a prediction can be looked at: the points', and half as far again each way."""
-    low, high = 0.0, 10.0
-    with suppress(InputError):
-        if (found := points.points_in(s, None)).pairs.x_sd:
-            low, high = found.span
-    margin = (high - low) / 2 or abs(high) or 1
-    return min(max(low - margin, 0) if low >= 0 else low - margin, s[AT]), max(high + margin, s[AT])
+def _columns(s: Settings) -> tuple[object, object]:
+    """What x and y are, as the file has them if there is one: the user may have renamed them."""
+    of_file = s.upload.once(points.findings) if s.upload and DATA.rows(s) is not CARS else {}
+    x_name, x_unit, *y = (
+        str(of_file.get(name, "" if of_file else s[name])).lower() for name in NAMES
+    )
+    timeline = timeline_of(s)
+    return (x_name, x_unit, timeline and timeline.step), y
 
 
-def _places(s: Settings) -> list[float]:
-    low, high = outlook(s)
-    return spacing.around((low + high) / 2, (high - low) / 2)
-
-
-AT: Number[float] = amount(
-    "at",
-    lambda s: f"Predict at this {words_of(s).place}",
-    21,
-    low=-LARGEST,
-    high=LARGEST,
-    placed=_places,
-)
-
-
-def _suggested(s: Settings) -> Changes:
-    low, high = points.points_in(s, None).span
-    return {AT: min(rounded_pair(low, high)[1], LARGEST) if low < high else 5.0}
+def _carried(before: Settings, after: Settings) -> Settings:
+    """A slope and a place mean nothing in other columns, but outlast a correction of the same."""
+    names = NAMES[:2]
+    if not after.upload and points.are_listed(before) and before.only(names) == after.only(names):
+        after = after.changed(before.only([TIME]))  # The numbers of x were only retyped.
+    was, now = _columns(before if after.upload else replace(before, upload=None)), _columns(after)
+    lapsed: list[Control[Any]] = [VAGUE, LOW, HIGH] if was != now else []
+    if was[0] != now[0]:
+        lapsed.append(AT)
+    after = after.set_by("example", after.only(lapsed))
+    old, new = timeline_of(before), timeline_of(after)
+    # The same date is another x if the rows now start on another.
+    if old and new and (moment := old.moment(before[AT])):
+        return after.changed({AT: new.place(moment)})
+    return after
 
 
 def _digest(s: Settings) -> str:
     pairs, words = _seen(s).pairs, words_of(s)
     found = counted(pairs.count, words.sizes)
-    return (
-        f"{found}, with a slope of {number(pairs.slope)}{words.slopes.suffix}"
-        if pairs.x_sd
-        else found
-    )
+    return f"{found}, with a slope of {words.slopes.show(pairs.slope)}" if pairs.x_sd else found
 
 
 def completed(query: Mapping[str, str], blank: Settings) -> Mapping[str, str]:
@@ -229,12 +150,15 @@ def completed(query: Mapping[str, str], blank: Settings) -> Mapping[str, str]:
     full = points.with_own_data(query)
     if not query.keys().isdisjoint([LOW.key, HIGH.key]):
         full.setdefault(VAGUE.key, VAGUE.to_link(False))
-    if full.keys() >= {c.key for c in points.FINDINGS} and AT.key not in query:
-        with suppress(InputError):  # Reading the link will say what is wrong.
-            given = (c for c in (X, Y, *points.FINDINGS) if c.key in full)
+    with suppress(InputError):  # Reading the link will say what is wrong.
+        if full.keys() >= {c.key for c in (*points.FINDINGS, *NAMES)} or AT.key in query:
+            given = (c for c in (X, Y, *points.FINDINGS, *NAMES) if c.key in full)
             s = blank.changed({c: c.from_link(full[c.key]) for c in given})
-            suited = {**_suggested(s), **_vague_for(_seen(s))}
-            return {c.key: c.to_link(value) for c, value in suited.items()} | full
+            if AT.key not in query:
+                suited = {**suggested(s), **_vague_for(_seen(s))}
+                return {c.key: c.to_link(value) for c, value in suited.items()} | full
+            if (timeline := timeline_of(s)) and not is_number(query[AT.key]):
+                full[AT.key] = AT.to_link(timeline.read(query[AT.key]))
     return full
 
 
@@ -253,7 +177,8 @@ DATA = _LineData(
     points.totals,
     Findings(points.FINDINGS, points.findings, []),
     shipped=lambda _: CARS,
-    suggested=_suggested,
+    suggested=suggested,
+    carried=_carried,
     digest=_digest,
     in_a_link=(
         "The link carries the totals and any pattern in the residuals, which give the same answer,"
@@ -270,8 +195,9 @@ class _LineModel(Model):
         self.prior(s)
         words = words_of(s)
         return (
-            f"This prior is {exact_percent(SURE)} sure that each {words.extra} goes with"
-            f" between {exact(s[LOW])} and {words.unit.given(s[HIGH])} more {words.y_name}."
+            f"This prior is {exact_percent(SURE)} sure that each {words.extra} goes with a"
+            f" change of {words.unit.given(s[LOW]).removesuffix(words.unit.suffix)} to"
+            f" {words.unit.given(s[HIGH])} in {words.y_name}."
         )
 
 

@@ -5,7 +5,8 @@ from bayeslab.core.page import Example, Lead, Page, Panel
 from bayeslab.models.intervals import LEVEL
 from bayeslab.topics.regression import by_hand, examples, lines, points, prediction, slope
 from bayeslab.topics.regression.controls import ALLOW, HIGH, LOW, NAMES, TOTALS, VAGUE, X, Y
-from bayeslab.topics.regression.model import AT, MODEL, completed
+from bayeslab.topics.regression.model import MODEL, completed
+from bayeslab.topics.regression.place import AT
 
 CARS = points.totals(examples.CARS)
 PRIOR = [VAGUE, MODEL.prior_form.sliders]
@@ -27,7 +28,8 @@ PAGE: Page = Page(
             only(points.are_listed, X, Y),
             only(lambda s: not points.are_listed(s), *TOTALS),
         ],
-        actions=[by_hand.LEAVE_OUT, by_hand.RELEASE, by_hand.PUT_BACK, by_hand.CLEAR],
+        # The one that publishes rows is first, so that it cannot slide under the pointer.
+        actions=[by_hand.RELEASE, by_hand.LEAVE_OUT, by_hand.PUT_BACK, by_hand.CLEAR],
     ),
     [
         Panel(

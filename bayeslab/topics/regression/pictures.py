@@ -1,5 +1,6 @@
 """What the page's charts of points share: their axes, the dots, and bundles of lines."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +12,8 @@ from bayeslab.core.rounding import tidy
 from bayeslab.core.settings import Settings
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.topics.regression.controls import LARGEST, WINDOW, numbers
-from bayeslab.topics.regression.model import words_of
 from bayeslab.topics.regression.points import Points
+from bayeslab.topics.regression.words import LineWords, words_of
 
 NEW_POINT = styles.Style(styles.PURPLE, symbol="diamond", role="result")
 _BLANK = (0.0, 10.0)
@@ -28,6 +29,15 @@ def axis_over(title: str, values: ArrayLike, room: float = 0.06) -> Axis:
     return Axis(title, tidy(low), tidy(high))
 
 
+def along_x(axis: Axis, words: LineWords) -> Axis:
+    """With dates for its numbers, where x is time. None stands so near an end as to be cut off."""
+    if not words.timeline:
+        return axis
+    inner = axis.padded(-0.03)
+    ticks = words.timeline.ticks(inner.low, inner.high)
+    return replace(axis, names=[*ticks.values()], places=[*ticks], spell=words.timeline.show)
+
+
 def extent(found: Points) -> tuple[Floats, Floats]:
     """Values of x and of y that a chart should hold."""
     if found.dots:
@@ -38,7 +48,19 @@ def extent(found: Points) -> tuple[Floats, Floats]:
     )
 
 
-def axes(found: Points, s: Settings) -> tuple[Axis, Axis]:
+def _holding(axis: Axis, values: Sequence[float]) -> Axis:
+    """Longer if these values need it, but never so long that the points become a speck."""
+    most = axis.padded(1)
+    wanted = np.clip(values, most.low, most.high)
+    if ((wanted > axis.low) & (wanted < axis.high)).all():
+        return axis
+    inner = axis.padded(-0.03)
+    return axis_over(axis.title, [inner.low, inner.high, *wanted], 0.03)
+
+
+def axes(
+    found: Points, s: Settings, more_x: Sequence[float] = (), more_y: Sequence[float] = ()
+) -> tuple[Axis, Axis]:
     """Those on which a hand last worked, for as long as they hold every point."""
     words, (x, y), edges = words_of(s), extent(found), numbers(s[WINDOW]).tolist()
 
@@ -51,7 +73,8 @@ def axes(found: Points, s: Settings) -> tuple[Axis, Axis]:
     # Few points leave the line in more doubt, and are the likelier to be dragged.
     room = 0.08 if found.pairs.count > 30 else 0.16
     across, up = axis_over(words.x_axis, x, room), axis_over(words.axis, y, 1.5 * room)
-    return kept(across, x, edges[:2]), kept(up, y, edges[2:])
+    across, up = _holding(across, more_x), _holding(up, more_y)
+    return along_x(kept(across, x, edges[:2]), words), kept(up, y, edges[2:])
 
 
 def scatter(

@@ -10,7 +10,6 @@ from typing import Any, cast
 
 import numpy as np
 
-from bayeslab.core.formats import counted
 from bayeslab.core.own_words import Words
 from bayeslab.core.rounding import tidy
 from bayeslab.core.rows import Rows
@@ -24,10 +23,12 @@ from bayeslab.inference.numerics.arrays import Floats, Indices
 from bayeslab.topics.regression.controls import (
     ALLOWED,
     COUNT,
+    LEFT_OUT,
     NAMES,
     PATTERNS,
     REACH,
     SPREADS,
+    TIME,
     TOTALS,
     WINDOW,
     X,
@@ -36,11 +37,18 @@ from bayeslab.topics.regression.controls import (
     numbers,
 )
 
-# Dates are counted in days, and this and the first of them is the name of x.
-SINCE = "time since "
 _MOST_DRAWN, _MOST_OUTLIERS_DRAWN = 600, 40
 _UNIT = re.compile(r"(.*\S)\s*[(\[]\s*([^()\[\]]{1,12})[)\]]\s*")
-FINDINGS: tuple[Control[Any], ...] = (*TOTALS, *REACH, PATTERNS, *ALLOWED, SPREADS, WINDOW)
+FINDINGS: tuple[Control[Any], ...] = (
+    *TOTALS,
+    *REACH,
+    PATTERNS,
+    *ALLOWED,
+    SPREADS,
+    WINDOW,
+    TIME,
+    LEFT_OUT,
+)
 """All that describes some data, and gives way to the next."""
 
 
@@ -142,16 +150,15 @@ def _named(header: str, name: Words, unit: Words) -> dict[Control[Any], str]:
 
 def findings(rows: Rows) -> Changes:
     points, sample = rows.once(_of_rows), rows.sample
-    allowed, x_name = points.pairs.allowance, sample.predictor_name
-    if sample.days is not None:
-        x_name = f"{SINCE}{sample.days.min()} (days)"
+    allowed = points.pairs.allowance
     return {
         **rows.once(totals),
         **dict(zip(REACH, map(_short, points.reach), strict=True)),
         PATTERNS: ",".join(allowed.patterns),
         **{control: _short(getattr(allowed, control.key)) for control in ALLOWED},
         SPREADS: listing([_short(value) for pair in allowed.spreads for value in pair]),
-        **_named(x_name, *NAMES[:2]),
+        TIME: sample.timeline.to_link() if sample.timeline else "",
+        **_named(sample.predictor_name, *NAMES[:2]),
         **_named(sample.value_name, *NAMES[2:]),
     }
 
@@ -160,8 +167,7 @@ def without_outliers(rows: Rows) -> Rows:
     sample = rows.sample
     far = outliers(*columns(sample))
     kept = sample.at(np.delete(np.arange(len(sample.values)), far))
-    account = f"{sample.account} Then {counted(len(far), 'far points')} left out, as you asked."
-    return Rows(replace(kept, account=account), rows.source, rows.columns)
+    return Rows(kept, rows.source, rows.columns)
 
 
 def are_listed(s: Settings) -> bool:

@@ -10,9 +10,12 @@ from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
 from bayeslab.models.handles import handle_for
 from bayeslab.models.intervals import LEVEL, level
+from bayeslab.models.updating import surprising
 from bayeslab.topics.regression import pictures, remarks
-from bayeslab.topics.regression.model import AT, line_of, outlook, points_of, words_of
+from bayeslab.topics.regression.model import line_of, points_of
 from bayeslab.topics.regression.pictures import NEW_POINT
+from bayeslab.topics.regression.place import AT, outlook
+from bayeslab.topics.regression.words import words_of
 
 _PLACES = 41
 _FEWEST_TO_JUDGE = 10
@@ -20,7 +23,7 @@ _FEWEST_TO_JUDGE = 10
 
 def prediction(s: Settings) -> Scene:
     line, found, words, at = line_of(s), points_of(s), words_of(s), s[AT]
-    across = pictures.axis_over(words.x_axis, outlook(s), 0.02)
+    across = pictures.along_x(pictures.axis_over(words.x_axis, outlook(s), 0.02), words)
     x = np.linspace(across.low, across.high, _PLACES)
     of_line, of_point = (line.band([*x, at], s[LEVEL], new=new) for new in (False, True))
     # At the usual level, so that the axis holds still while the bands grow and shrink.
@@ -58,8 +61,8 @@ def prediction(s: Settings) -> Scene:
         answer,
         facts,
         [chart],
-        notes=[remarks.allowed_for(found, s)],
-        alerts=[remarks.far_outside(found, s)],
+        notes=[remarks.allowed_for(found, s), remarks.left_out(s)],
+        alerts=[surprising(line.surprise), remarks.far_outside(found, s)],
         guessable=a_place(
             f"{words.subject} at {words.at(at)}", middle, words.unit, doubt, words.axis
         ),
@@ -87,7 +90,7 @@ def residuals(s: Settings) -> Scene:
     )
     misses = pairs.residuals(dots.x, dots.y) if dots else np.empty(0)
     most = max(np.abs(misses).max(initial=0), (np.abs(middle) + 2.6 * spread).max())
-    title = "Above or below the line" + (f" ({words.suffix.strip()})" if words.suffix else "")
+    title = "Above or below the line" + (f" ({words.y_unit})" if words.y_unit else "")
     chart = Chart("", answer, across, pictures.axis_over(title, [-most, most], 0.03))
     reach = special.ndtri((1 + s[LEVEL]) / 2) * spread
     chart.band(x, middle - reach, middle + reach, NEW_POINT, 0.12)

@@ -4,11 +4,14 @@ import math
 
 from bayeslab.core.formats import capital, counted, listed, number
 from bayeslab.core.rounding import rounded_pair
+from bayeslab.core.scene import strong
 from bayeslab.core.settings import Settings
 from bayeslab.inference.line.allowance import Pattern
-from bayeslab.topics.regression.controls import ALLOW
-from bayeslab.topics.regression.model import AT, DATA, words_of
+from bayeslab.topics.regression.controls import ALLOW, LEFT_OUT
+from bayeslab.topics.regression.model import DATA
+from bayeslab.topics.regression.place import AT, is_far
 from bayeslab.topics.regression.points import Points, are_listed
+from bayeslab.topics.regression.words import words_of
 
 _SEEN: dict[Pattern, str] = {
     "bend": "the points bend",
@@ -17,8 +20,6 @@ _SEEN: dict[Pattern, str] = {
     "fan": "the noise is larger in some places than in others",
     "outliers": "at least one point lies far from the rest",
 }
-# A prediction is far out once it is this share of the points' width beyond them.
-_FAR = 0.2
 
 
 def patterns_seen(found: Points) -> str:
@@ -54,23 +55,33 @@ def without_outliers(found: Points, s: Settings) -> str:
 
 def far_outside(found: Points, s: Settings) -> str:
     (low, high), words = found.span, words_of(s)
-    if max(low - s[AT], s[AT] - high) <= _FAR * (high - low):
+    if not is_far(found, s):
         return ""
-    ends = (words.x_value(end) for end in rounded_pair(low, high))
+    ends = map(
+        words.x_value, (round(low), round(high)) if words.timeline else rounded_pair(low, high)
+    )
     return (
         f"At {words.at(s[AT])} you are far outside the data, which run from {' to '.join(ends)}."
         " Nothing in them shows that the line goes on so far."
     )
 
 
+def left_out(s: Settings) -> str:
+    if not (count := s[LEFT_OUT]):
+        return ""
+    gone = f"{counted(count, 'far points')} {'was' if count == 1 else 'were'} left out"
+    return f"{strong(gone)} on request, before the line was fitted."
+
+
 def source(found: Points, s: Settings) -> str:
+    return f"{_origin(found, s)} {left_out(s)}".strip()
+
+
+def _origin(found: Points, s: Settings) -> str:
     """Where the points come from, and whether they are all drawn."""
     if are_listed(s):
-        return (
-            f"These points are in the link. {s.upload.source} is kept as it was."
-            if s.upload
-            else ""
-        )
+        kept = s.upload and s.upload.source
+        return f"These points are in the link, and {kept} is kept as it was." if kept else ""
     told = DATA.provenance(s)
     if not found.dots:
         return told or "Only the totals are known, so no points are drawn."

@@ -7,19 +7,22 @@ from contextlib import suppress
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis
 from bayeslab.core.densities import Curve, density_chart, window
-from bayeslab.core.formats import chance, number
+from bayeslab.core.formats import chance, in_powers, percent
 from bayeslab.core.formulas import formula
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
 from bayeslab.errors import InputError
 from bayeslab.inference.distributions.normal import Normal
 from bayeslab.inference.line import Line
+from bayeslab.inference.regression import MADE_UP_ROWS
 from bayeslab.models.handles import handle_for
 from bayeslab.models.intervals import LEVEL, level
+from bayeslab.models.updating import surprising
 from bayeslab.topics.regression import remarks
 from bayeslab.topics.regression.controls import HIGH, LOW
 from bayeslab.topics.regression.lines import slope_to_guess
-from bayeslab.topics.regression.model import MODEL, line_of, points_of, words_of
+from bayeslab.topics.regression.model import MODEL, line_of, points_of
+from bayeslab.topics.regression.words import words_of
 
 
 def _as_penalty(line: Line, prior: Normal) -> tuple[float, float]:
@@ -28,30 +31,35 @@ def _as_penalty(line: Line, prior: Normal) -> tuple[float, float]:
     return float(f"{noise:.3g}"), float(f"{prior.sd:.3g}")
 
 
+def _strength(line: Line) -> float:
+    """λ over the sum of squares of x. Unlike λ, it means the same in any units and for any rows."""
+    return line.ridge_penalty(line.slope.mode or 0) / line.pairs.x_squares
+
+
 def _as_ridge(line: Line) -> str:
     if not (prior := line.slope_prior):
         return "A vague prior is no penalty at all, so the peak is the slope by least squares."
     noise, sd = _as_penalty(line, prior)
     size = formula(
         r"\lambda = \likelihood{#1}^2 / \prior{#2}^2 = #3",
-        *map(number, (noise, sd, (noise / sd) ** 2)),
+        *map(in_powers, (noise, sd, (noise / sd) ** 2)),
     )
+    strength = _strength(line)
     return (
-        f"Ridge regression finds the same peak, if it pulls towards {number(prior.mean)} with a"
-        f" penalty of noise² over prior sd²: {size}."
+        f"Ridge regression finds the same peak with a penalty of noise² over prior sd²: {size}."
+        f" On these points, that pulls the slope {percent(strength / (1 + strength))} of the way"
+        f" to {in_powers(prior.mean)}."
     )
 
 
 def ridge_query(s: Settings) -> Mapping[str, str]:
-    """The MAP page's view of a penalty, with this one's λ where its sliders can hold that."""
+    """The MAP page's view of a penalty, with one that pulls as hard on that page's own data."""
     query = {"tab": "penalty", "penalty": "normal"}
     with suppress(InputError):
-        if prior := (line := line_of(s)).slope_prior:
-            noise, sd = _as_penalty(line, prior)
-            # λ is a ratio, so both can be given in a unit that suits that page.
-            unit = 1 if 0.1 <= noise <= 100 else 10 ** math.floor(math.log10(noise))
-            if 1e-4 <= sd / unit <= 1e4:
-                query |= {"noise_sd": f"{noise / unit:.3g}", "prior_scale": f"{sd / unit:.3g}"}
+        if strength := _strength(line_of(s)):
+            # Its features have an sd of 1, so the sum of squares of each is about their count.
+            scale = min(max(1 / math.sqrt(strength * MADE_UP_ROWS), 1e-4), 1e4)
+            query |= {"noise_sd": "1", "prior_scale": f"{scale:.3g}"}
     return query
 
 
@@ -61,7 +69,7 @@ def slope(s: Settings) -> Scene:
     low, high = belief.interval(s[LEVEL])
     answer = (
         f"There is a {strong(chance(belief.prob_above(0)))} chance that the slope is positive:"
-        f" that each {words.extra} goes with more {words.y_name}."
+        f" that each {words.extra} goes with a rise in {words.y_name}."
     )
     curves = [Curve("Posterior", belief, styles.POSTERIOR, (low, high), lead=True)]
     facts = [
@@ -75,11 +83,19 @@ def slope(s: Settings) -> Scene:
         ]
         by_data = words.slopes.span(*alone.interval(s[LEVEL]))
         facts.append(Fact("From the data alone", by_data, styles.LIKELIHOOD))
-    axis = Axis(f"Slope ({words.slopes.suffix.strip()})", *window(curves, [0]))
+    axis = Axis(words.slope_axis, *window(curves, [0]))
     chart = density_chart("", answer, axis, curves)
-    chart.upright("No slope", 0, styles.GUIDE)
+    if axis.low <= 0 <= axis.high:
+        chart.upright("No slope", 0, styles.GUIDE)
     if prior:
         chart.handles += [handle_for(end, s, 0, styles.PRIOR) for end in (LOW, HIGH)]
     stated = MODEL.prior_in_words(s) if prior else ""
     notes = [f"{stated} {_as_ridge(line)}".strip(), remarks.allowed_for(points_of(s), s)]
-    return Scene(answer, facts, [chart], notes=notes, guessable=slope_to_guess(line, s, axis.title))
+    return Scene(
+        answer,
+        facts,
+        [chart],
+        notes=[*notes, remarks.left_out(s)],
+        alerts=[surprising(line.surprise)],
+        guessable=slope_to_guess(line, s, axis.title),
+    )

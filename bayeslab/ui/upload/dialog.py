@@ -159,7 +159,7 @@ def _offer(
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if arms and data.purpose == "arms":
             columns.choose(store, "control", st.selectbox, "The control", arms.names[0], arms.names)
-        if reading.columns.predictor and rows.sample.days is None:
+        if reading.columns.predictor and not rows.sample.timeline:
             columns.swap_button(store, reading)
         # A direction or a split describes one test. A limit is the user's, whatever the lot.
         whose: Origin = "rows" if data.purpose == "arms" else "user"

@@ -149,13 +149,13 @@ export class ChartView {
     for (const text of ["Series", titles[0] || "Across", titles[1] || "Up"]) element("th", "", head, unescaped(text));
     const body = element("tbody", "", table);
     const cell = (axis, value) =>
-      axis.ticktext ? unescaped(axis.ticktext[Math.round(value)] ?? "") : `${Number(value.toPrecision(6))}${axis.ticksuffix ?? ""}`;
-    for (const { name, x, y, mode } of data.filter((trace) => trace.name)) {
+      axis.ticktext ? unescaped(axis.ticktext[axis.tickvals.indexOf(Math.round(value))] ?? "") : `${Number(value.toPrecision(6))}${axis.ticksuffix ?? ""}`;
+    for (const { name, x, y, mode, hovertext } of data.filter((trace) => trace.name)) {
       const every = mode === "lines" && !y.some(Number.isNaN) ? Math.ceil(x.length / MOST_TABLE_ROWS) : 1;
       for (let i = 0; i < x.length; i += every) {
         if (Number.isNaN(y[i])) continue;
         const row = element("tr", "", body);
-        for (const text of [unescaped(name), cell(layout.xaxis, x[i]), cell(layout.yaxis, y[i])]) element("td", "", row, text);
+        for (const text of [unescaped(name), hovertext?.[i] ?? cell(layout.xaxis, x[i]), cell(layout.yaxis, y[i])]) element("td", "", row, text);
       }
     }
   }

@@ -27,6 +27,9 @@ export class Cloud {
       this.choose(-1);
       this.hands.report("add", this.valuesAt(event.clientX, event.clientY));
     });
+    // The words about keys are for someone who is using keys.
+    this.root.addEventListener("pointerdown", () => this.root.classList.add("bl-pointed"));
+    for (const type of ["keydown", "keyup"]) this.root.addEventListener(type, () => this.root.classList.remove("bl-pointed"));
     this.root.addEventListener("keydown", (event) => this.pressed(event) && event.preventDefault());
     this.root.addEventListener("keyup", ({ key }) => key in KEYS && this.hands.report("release", []));
     this.root.addEventListener("focusout", ({ relatedTarget }) => this.root.contains(relatedTarget) || this.choose(-1));
@@ -79,6 +82,14 @@ export class Cloud {
     return { index, offset: offsets[index] };
   }
 
+  // The words round the chart keep their height in a drag, so that it does not move under the hand.
+  holdStill(held) {
+    for (const words of this.root.closest(".bl-stage")?.querySelectorAll(".bl-above, .bl-below") ?? []) {
+      const height = held ? `${words.getBoundingClientRect().height}px` : "";
+      Object.assign(words.style, { minHeight: height, maxHeight: height, overflow: held ? "clip" : "" });
+    }
+  }
+
   newGrip() {
     const grip = element("div", "bl-point", this.root);
     let [start, index, offset] = [null, -1, [0, 0]];
@@ -91,6 +102,7 @@ export class Cloud {
         if (!this.hands.held) {
           if (Math.hypot(clientX - start.clientX, clientY - start.clientY) < SLACK_PX) return;
           this.hands.held = { axis: structuredClone(this.hands.layout.xaxis) };
+          this.holdStill(true);
           this.choose(index);
         }
         const values = [index, ...this.valuesAt(clientX + offset[0], clientY + offset[1])];
@@ -100,6 +112,7 @@ export class Cloud {
         this.root.focus({ preventScroll: true });
         if (!this.hands.held) return;
         this.hands.held = null;
+        this.holdStill(false);
         this.choose(index);
         this.hands.report("release", []);
       },
