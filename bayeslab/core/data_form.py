@@ -67,6 +67,8 @@ class DataForm:
         "The link carries the totals and how much the rows varied, which give the same answer, "
         "without the charts and checks of single rows."
     )
+    # Whether the totals that a link carries can be the rows themselves.
+    links_rows: bool = False
     purpose: Purpose = "estimate"
 
     def at_hand(self, settings: Settings) -> Iterator[Rows]:

@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -171,6 +172,17 @@ class Unit:
         if self.style == "ppm":
             return f"{number(x * 1e6, width * 1e6)} ppm"
         return self._plain(x, width, digits)
+
+    def column(self, values: Sequence[float], width: float) -> list[str]:
+        """All to the same decimal place, which tells apart values a `width` apart."""
+        largest = max(map(abs, values))
+        if self.style == "percent" and largest >= 10 * _PER_MILLION_BELOW:
+            places = max(1, _places(100 * width, 2))
+            return [_fixed(100 * x, places) + "%" for x in values]
+        if self.style != "plain" or not 1e-9 <= largest < 1e15:
+            return [self.show(x, width) for x in values]
+        places = max(_places(largest, 3), _places(width, 2))
+        return [_in_currency(x, _fixed(x, places), self.currency) + self.suffix for x in values]
 
     def given(self, x: float) -> str:
         """A value that the user set."""

@@ -22,7 +22,7 @@ from bayeslab.data.nouns import Proposed, counted_by, measured_by, outcome_of
 from bayeslab.data.reading.files import read_table
 from bayeslab.data.reading.frames import from_frame
 from bayeslab.data.reading.limits import check_shape
-from bayeslab.data.sample import Purpose
+from bayeslab.data.sample import Purpose, Sample
 from bayeslab.data.vocabulary import EXPOSURES, fit, unit_of_time
 from bayeslab.errors import InputError, Question, quoted
 from bayeslab.inference.arms.comparison import MOST_ARMS
@@ -71,7 +71,8 @@ class Reading:
         sample = extract(tables, data.kind, self.columns, data.purpose)
         sample = replace(sample, account=f"{sample.account} {self.pooled}".rstrip())
         how = self.columns, data.kind, data.purpose
-        return Rows(sample, listed(list(self.tables)), in_words(*how), _words_offered(*how))
+        words = _words_offered(sample, self.columns, data.purpose)
+        return Rows(sample, listed(list(self.tables)), in_words(*how), words)
 
 
 def read_files(
@@ -130,8 +131,9 @@ def reading(
             signs["rate"] = Sign.UNMISTAKABLE
         elif chosen.get("size", "") is None:
             signs["rate"] = min(signs["rate"], Sign.FAR_FETCHED)
-        is_set = page.model_menu in settings.whose("user")
-        kind, doubt = _kind(signs, kinds_of(page), model.data.kind, is_set)
+        menu = page.model_menu
+        set_to = menu.show(settings[menu]) if menu and menu in settings.whose("user") else ""
+        kind, doubt = _kind(signs, kinds_of(page), model.data.kind, set_to)
     elif kind not in kinds_of(page):
         raise InputError(
             f"{quoted(kind)} is no kind for this page: give {', '.join(kinds_of(page))}."
@@ -151,7 +153,7 @@ def reading(
 
 
 def _kind(
-    signs: Mapping[Kind, Sign], offered: list[Kind], present: Kind, is_set: bool
+    signs: Mapping[Kind, Sign], offered: list[Kind], present: Kind, set_to: str
 ) -> tuple[Kind, InputError | None]:
     """The kind that the table suggests, or the one that is set. Columns are never bent to fit."""
 
@@ -159,13 +161,13 @@ def _kind(
         return signs[kind], kind == present, -list(KIND_NAMES).index(kind)
 
     best_here, best = max(offered, key=merit), max(signs, key=merit)
-    kind = present if is_set else best_here
+    kind = present if set_to else best_here
     if signs[kind] > Sign.FAR_FETCHED or signs[best] <= max(signs[kind], Sign.FAR_FETCHED):
         return kind, None
     if signs[best_here] > Sign.FAR_FETCHED:
         options: dict[object, str] = {k: f"As {KIND_NAMES[k]}" for k in (best_here, kind)}
         message = (
-            f"The page is set to {KIND_NAMES[kind]}, but this table looks like"
+            f"The page is set to “{set_to}”, but this table looks like"
             f" {KIND_NAMES[best_here]}. How should it be read?"
         )
         return kind, Question(message, "kind", options)
@@ -175,7 +177,11 @@ def _kind(
     )
 
 
-def _words_offered(columns: Columns, kind: Kind, purpose: Purpose) -> Proposed:
+def _words_offered(sample: Sample, columns: Columns, purpose: Purpose) -> Proposed:
+    kind = sample.kind
+    if kind == "measurement" and purpose == "groups":
+        words = measured_by(sample.value_name, any_name=True)
+        return words._replace(unit="") if sample.currency else words
     if kind == "measurement":
         return measured_by(columns.value)
     if kind not in ("rate", "count"):

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from bayeslab.core import editing
+from bayeslab.core.groups import flatten
 from bayeslab.core.own_words import WORDS
 from bayeslab.core.page import (
     GUESS_FOR,
@@ -63,7 +64,22 @@ def is_bare(query: Mapping[str, str]) -> bool:
 
 def read(page: Page, query: Mapping[str, str]) -> tuple[Settings, list[str]]:
     """The settings in a link, and a message for each part of it that cannot be used."""
-    query = page.upgraded(query)
+    settings, problems = _as_written(page, page.upgraded(query))
+    model = page.model(settings)
+    data = flatten(model.data.summary, settings) if model else []
+    if not (lost := [control.key for control in data if query.get(control.key) == TOO_LONG]):
+        return settings, problems
+    # What went with the data, such as their words, must not describe the example.
+    settings, problems = read(page, {key: text for key, text in query.items() if key not in lost})
+    what = "groups" if model and model.data.purpose == "groups" else "data"
+    notice = (
+        f"The {what} did not fit in the link, so this is only an example. To see the real answer,"
+        " open “Your data” and give them again."
+    )
+    return editing.without_data(page, settings), [notice, *problems]
+
+
+def _as_written(page: Page, query: Mapping[str, str]) -> tuple[Settings, list[str]]:
     changes, problems = {}, []
     for key, text in query.items():
         if control := page.controls.get(key):
@@ -106,8 +122,12 @@ def _departures(page: Page, settings: Settings) -> set[Control[Any]]:
 def followed(lead: Lead, settings: Settings, page: Page) -> tuple[Settings, list[str]]:
     """The settings with which a lead opens its page, and a message for each that it cannot."""
     there, problems = read(page, lead.query(settings))
-    rows = lead.rows(settings)
-    return editing.with_rows(page, there, rows) if rows else there, problems
+    if not (rows := lead.rows(settings)):
+        return there, problems
+    # The query describes those rows, and must go with them when other data come.
+    described = there.only(there.whose("user") - {page.model_menu})
+    there = editing.with_rows(page, replace(there, origins={}), rows)
+    return there.set_by("rows", described), problems
 
 
 def address(base: str, query: Mapping[str, str]) -> str:

@@ -12,7 +12,7 @@ from bayeslab.core.groups import flatten
 from bayeslab.core.model import Model
 from bayeslab.core.own_words import QUESTION, TITLE, WORDS, nouns_of
 from bayeslab.core.rows import Rows
-from bayeslab.core.scene import View
+from bayeslab.core.scene import View, strong
 from bayeslab.core.settings import Changes, Control, Member, Settings
 
 
@@ -257,11 +257,15 @@ class Page:
         model = self.model(settings)
         if not all(fits_a_link(text) for text in settings.values.values() if isinstance(text, str)):
             is_prior = model and model.prior_form.shape
-            remedy = "A range would fit." if is_prior else "Send the file or the report as well."
-            return f"A list is too long for a link, and is not in it. {remedy}"
-        return (
-            f"{model.data.in_a_link} Your rows are not in it." if model and settings.upload else ""
-        )
+            if is_prior:
+                return "A list is too long for a link, and is not in it. A range would fit."
+            return (
+                f"{strong('Your data do not fit in a link')}, so it opens only an example. Send the"
+                " file or the report instead."
+            )
+        if not (model and settings.upload):
+            return ""
+        return model.data.in_a_link + " Your rows are not in it." * (not model.data.links_rows)
 
     def in_use(self, settings: Settings) -> list[Control[Any]]:
         """The controls that bear on what the first screen and the open tab show."""

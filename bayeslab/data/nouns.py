@@ -18,6 +18,7 @@ _IRREGULAR = _pairs(
 )
 _PLAIN = "sales|males|females|whales|scales|stores|scores|cores|cases|responses|purchases|doses"
 _PLAIN += "|houses|courses|nurses|relapses|valves|moves|saves|drives|positives|negatives|shoes"
+_PLAIN += "|clinics"
 # English plurals of these shapes are often irregular, and other languages' words end so too.
 _UNSURE = re.compile(
     r"(ss|[aiou]s|[svoxz]es|ales|ores|iones|dades|ics|series|species|news|diabetes|measles|rabies)$"
@@ -67,6 +68,7 @@ _COUNTS = _pairs(
     "defective/defects relapsed/relapses bounced/bounces opened/opens error/errors"
 )
 _MEASURED = (*known.QUANTITIES[3:], "price", "temperature", "pressure", "speed", "mass", "depth")
+_UNTELLING = (*known.QUANTITIES[:3], *known.ESTIMATES, "result", "outcome", "x", "column")
 
 
 def _tidied(header: str) -> list[str]:
@@ -87,12 +89,28 @@ def counted_by(header: str) -> str:
     return _COUNTS.get(phrase) or _COUNTS.get(said[-1], "") * said[-1].endswith("ed")
 
 
-def measured_by(header: str) -> Proposed:
-    """ "Wing length (mm)" gives the mean wing length, in mm."""
+def measured_by(header: str, *, any_name: bool = False) -> Proposed:
+    """ "Wing length (mm)" gives the mean wing length, in mm.
+
+    The name must be of something known to be measured, or with `any_name`, say anything at all.
+    """
     unit = re.search(r"[(\[]\s*([^\s\d()\[\]]{1,8})\s*[)\]]\s*$", header)
     said = [word for word in _tidied(header) if word not in known.MEANS]
-    quantity = f"mean {' '.join(said)}" if said and said[-1] in _MEASURED else ""
-    return Proposed(quantity=quantity, unit=unit[1] if unit and quantity else "")
+    is_telling = any_name and not known.fit(" ".join(said), _UNTELLING)
+    quantity = f"mean {' '.join(said)}" if said and (is_telling or said[-1] in _MEASURED) else ""
+    return Proposed(quantity=quantity, unit=unit[1] if unit and (quantity or any_name) else "")
+
+
+def members_of(header: str) -> str:
+    """ "wards" for "Ward no.", or nothing where the name is not known to be a kind of group."""
+    said = [singular(word) for word in known.words(header) if word not in known.ID_WORDS]
+    kinds = {*known.MEMBERS, *known.PEOPLE, *known.SEGMENTS} - {"grp", "userid", "uid", "uuid"}
+    return plural(said[-1]) if said and said[-1] in kinds else ""
+
+
+def plural(word: str) -> str:
+    regular = re.sub(r"(?<=[^aeiou])ys$", "ies", re.sub(r"(ch|sh|s|x)s$", r"\1es", f"{word}s"))
+    return {"person": "people", "mouse": "mice"}.get(word, regular)
 
 
 def shared_name(headers: tuple[str, ...]) -> str:

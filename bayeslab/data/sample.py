@@ -86,6 +86,8 @@ class Sample:
     # What the values and the predictor are called, for the axes.
     value_name: str = ""
     predictor_name: str = ""
+    # What many groups are, where their column says: "wards".
+    group_noun: str = ""
     # The lower and the upper specification limit, where the table states them.
     limits: tuple[float | None, float | None] = (None, None)
 

@@ -43,6 +43,12 @@ UNWANTED = (
         "ticket latency load delay wait cost"
     ),
 )
+#: Less of these is better too, though they do not mark a column as the result.
+_HARMS = _listed(
+    "waiting waited queue queuing downtime late lateness overdue mortality fatality fatalities "
+    "infection infected readmission readmitted complication relapse injury injuries absence "
+    "absenteeism dropout attrition cancellation"
+)
 DENIALS = frozenset(_listed("no not non none didn without"))
 EVENTS = _listed(
     "numerator event count accident incident death case call arrival goal claim complaint "
@@ -269,9 +275,8 @@ def counts_things(name: str) -> bool:
 
 def times_a_task(name: str) -> bool:
     """Whether it is a time that one wants less of, unlike the time spent on a page."""
-    return bool(
-        re.search(r"time (to|taken)\b|(response|cycle|lead|task) time", " ".join(words(name)))
-    )
+    tasks = "response|cycle|lead|task|delivery|handling|processing|repair|resolution|turnaround"
+    return bool(re.search(rf"time (to|taken)\b|({tasks}) time", " ".join(words(name))))
 
 
 def is_standard_error(name: str) -> bool:
@@ -291,5 +296,5 @@ def is_unwanted(*names: str) -> bool:
     name = " ".join(names)
     if times_a_task(name):
         return True
-    bad, good = fit(name, UNWANTED), fit(name, GOOD + CONVERSIONS)
+    bad, good = fit(name, UNWANTED + _HARMS), fit(name, GOOD + CONVERSIONS)
     return bool(good and not bad if denies(name) else bad and not fit(name, GOOD))

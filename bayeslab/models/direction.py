@@ -16,6 +16,15 @@ def follow_the_name(before: Settings, after: Settings) -> Changes:
     return {LOWER: is_unwanted(after[EVENT_NAME])} if renamed else {}
 
 
+def kept_direction(before: Settings, after: Settings, *, had_data: bool) -> Changes:
+    """For new data. What was said of one file holds only for another of the same thing."""
+    old, new = (s.upload.sample.value_name if s.upload else "" for s in (before, after))
+    is_kept = (
+        bool(new) and new == old if had_data and after.upload else LOWER in before.whose("user")
+    )
+    return {LOWER: before[LOWER]} if is_kept else {}
+
+
 def with_direction(query: Mapping[str, str]) -> Mapping[str, str]:
     """The same, for a link that was typed. One that the app wrote always has the direction."""
     unwanted = is_unwanted(query.get(EVENT_NAME.key, "")[: EVENT_NAME.longest])

@@ -39,6 +39,7 @@ def _act(visit: Visit, action: Action) -> None:
             visit.begin(visit.settings, "that")
             st.toast(action.done, duration="long")
         visit.change(changes)
+        visit.scrolls += visit.page.tab in changes
     except InputError as error:
         visit.refused[action.label] = "", str(error)
 

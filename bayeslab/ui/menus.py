@@ -64,6 +64,7 @@ def class_buttons(visit: Visit, then: Callable[[], None] = lambda: None) -> None
 
     def toggle_hide() -> None:
         visit.change({HIDE: not settings[HIDE]})
+        visit.scrolls += 1  # On a phone the button lies a screen below the answer.
         then()
 
     st.button(

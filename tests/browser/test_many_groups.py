@@ -1,7 +1,11 @@
 """Many groups, as a visitor meets them: the slider and its way back, own data, and a lead."""
 
+from urllib.parse import urlencode
+
 from playwright.sync_api import expect
 
+from bayeslab.topics.many_groups.shipped import BATTERS
+from tests.browser.driver import PHONE
 from tests.browser.test_own_data import TRICKY, upload
 
 SLIDER = "Pooling, from none to complete"
@@ -47,3 +51,12 @@ def test_a_tests_segments_open_here_and_back_returns_to_the_test(visit):
     expect(tab.words()).to_contain_text("FR looks best, at 5.00 points")
     tab.page.go_back()
     expect(tab.settle().words()).to_have_text(before, use_inner_text=True)
+
+
+def test_on_a_phone_reveal_and_the_rest_of_the_season_open_at_their_answers(visit):
+    tab = visit("many_groups?hide=true&" + urlencode({"rates": BATTERS.text}), **PHONE)
+    expect(tab.press("Reveal").words().locator(".bl-answer")).to_be_in_viewport(ratio=1)
+    tab.page.get_by_role("button", name="See the rest").scroll_into_view_if_needed()
+    tab.page.locator("[data-testid=stMain]").evaluate("main => main.scrollBy(0, 150)")
+    expect(tab.press("See the rest").words()).to_contain_text("the closer for 16")
+    expect(tab.words().locator(".bl-answer")).to_be_in_viewport(ratio=1)

@@ -87,8 +87,7 @@ def test_the_slider_runs_from_the_raw_figures_to_one_figure_by_way_of_the_datas_
     assert pooled(stops[-1]) == pytest.approx(0.2)
     moved = editing.slid(PAGE, s, POOLING, 0.3)
     assert editing.edited(PAGE, moved, BACK.changes(moved)).values == s.values
-    box = POOLING.spelled(s)
-    assert box.from_box(box.in_box(BY_THE_DATA)) == box.from_box("") == BY_THE_DATA
+    assert POOLING.from_box(POOLING.in_box(BY_THE_DATA)) == POOLING.from_box("") == BY_THE_DATA
 
 
 @pytest.mark.parametrize("count", [3, 21, 1000])

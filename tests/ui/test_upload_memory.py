@@ -153,7 +153,7 @@ async def told(visitor, words):
             await asyncio.sleep(0.02)
 
 
-FORGET = "Forget my data and go back to the sliders"
+FORGET = "Forget my data and go back to the example"
 
 
 def test_a_newcomer_waits_at_a_full_server_and_nobody_loses_a_file(app):

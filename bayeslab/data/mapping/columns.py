@@ -27,7 +27,7 @@ class Columns:
     filter_column: str | None = None
     # Empty for all rows. With None they are all used unless the column's groups of lots differ.
     filter_values: tuple[str, ...] | None = None
-    # A code such as -999.
+    # A code such as -999, or several with semicolons between them.
     missing: str = ""
     # Further counts that are added to `value`, such as other classes of defect.
     plus: tuple[str, ...] = ()

@@ -11,6 +11,7 @@ import pandas as pd
 from bayeslab.data import vocabulary as known
 from bayeslab.data.mapping.account import Account
 from bayeslab.data.mapping.columns import Columns
+from bayeslab.data.nouns import members_of, plural
 from bayeslab.data.reading.cells import keys_of
 from bayeslab.data.sample import Ids, Labels, Sample
 from bayeslab.errors import InputError, Question, quoted
@@ -44,7 +45,8 @@ def many_groups(sample: Sample, columns: Columns) -> Sample:
         )
     if sample.groups:
         merged = f" They make {count:,} groups." * (count < len(sample.rows))
-        return replace(sample, account=sample.account + merged)
+        noun = members_of(columns.group or "")
+        return replace(sample, account=sample.account + merged, group_noun=noun)
     rows = Labels(np.arange(count), tuple(f"Row {row}" for row in sample.rows))
     return replace(sample, groups=rows, account=f"{sample.account} Each row is a group.")
 
@@ -105,9 +107,7 @@ def noun_for(column: str) -> str:
     """ "users" for "user_id"."""
     stem = [word for word in known.words(column) if word not in known.ID_WORDS]
     word = (stem or ["id"])[-1]
-    word = "user" if word in ("userid", "uid", "uuid") else word
-    plural = re.sub(r"(?<=[^aeiou])ys$", "ies", re.sub(r"(ch|sh|s|x)s$", r"\1es", f"{word}s"))
-    return {"person": "people", "mouse": "mice"}.get(word, plural)
+    return plural("user" if word in ("userid", "uid", "uuid") else word)
 
 
 def ids_of(cells: pd.Series, account: Account, arms: Labels | None, columns: Columns) -> Ids:

@@ -1,5 +1,6 @@
 """A first reading of a table of many groups: what names them, and what each one's result is."""
 
+import re
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
@@ -49,7 +50,8 @@ class GroupsSurvey(Survey):
         # Among many short names, "D", "N" or "SD" is a group like the rest and no figure.
         plain = [c for c in self._numeric if not c.fit(("total", "mean", "average", "sum"))]
         has_names = any(not (c.is_numeric or tells_when(c)) for c in self._labels)
-        self._headed = plain if are_short_names(plain) and not has_names else []
+        are_names = are_short_names(plain) or _are_codes(plain)
+        self._headed = plain if are_names and not has_names else []
 
     def as_chosen(self, chosen: Mapping[str, Any]) -> tuple[Survey, dict[str, Any]]:
         survey = copy(self)
@@ -209,7 +211,7 @@ class GroupsSurvey(Survey):
         are_names = not any(c.fit(said) for c in block)
         spreads = [float(np.std(c.numbers)) for c in block] or [0.0]
         are_alike = not names or (not names.repeats and max(spreads) < 5 * min(spreads))
-        block = series or (block if are_names and are_alike else [])
+        block = series if len(series) >= FEWEST_GROUPS else block * (are_names and are_alike)
         if len(block) < FEWEST_GROUPS:
             return Columns(value.name)
         return Columns(block[0].name, across=tuple(c.name for c in block[1:]))
@@ -249,6 +251,13 @@ def tells_when(column: Profile) -> bool:
     numbered = column.is_numeric and any(map(str.isdigit, column.name))  # "Week 8" holds results.
     times = known.CALENDAR if column.is_numeric else known.CALENDAR | {"time", "hour"}
     return column.holds_dates or (bool(said) and said <= times and not numbered)
+
+
+def _are_codes(columns: list[Profile]) -> bool:
+    """Such as the classes 7A, 7B and 8A, and unlike the readings x1, x2 and x3."""
+    code = re.compile(r"(\w+ )?(\d{1,2}[A-Za-z]|[A-Za-z]\d{1,2})")
+    differ = len(columns) >= FEWEST_GROUPS and len({stem_of(c.name) for c in columns}) > 1
+    return differ and all(code.fullmatch(c.name) for c in columns)
 
 
 def _can_name_groups(column: Profile) -> bool:

@@ -31,6 +31,7 @@ from bayeslab.inference.numerics.arrays import Floats, Mask
 #: Counts are exact in a float up to about here, and squares of measurements stay finite.
 _LARGEST_COUNT = 1e15
 _LARGEST_VALUE = 1e100
+_MOST_CODES = 5
 
 
 class Source:
@@ -38,6 +39,7 @@ class Source:
 
     def __init__(self, tables: Mapping[str, pd.DataFrame], columns: Columns) -> None:
         self._tables, self._columns = tables, columns
+        self._codes = [code.strip() for code in columns.missing.split(";") if code.strip()]
         self.account = Account(tables)
         self.first_table = next(iter(tables.values()))
 
@@ -113,15 +115,37 @@ class Source:
 
     def _numbers(self, cells: pd.Series, name: str) -> Floats:
         values, words = numbers_of(cells)
-        self.account.refuse(
-            words,
-            lambda at: (
-                f"has {quoted(cells.iloc[at])} under {quoted(name)}, which is not a number. "
-                "Correct it, empty the cell, or enter it as the code for a missing value."
-            ),
-        )
+        if (words := words & self.account.used).any():
+            self._refuse_words(cells, words, name, among=int((~np.isnan(values)).sum()))
         self.refuse(np.abs(values) > _LARGEST_VALUE, values, name, "which is too large")
         return values
+
+    def _refuse_words(self, cells: pd.Series, words: Mask, name: str, *, among: int) -> None:
+        """A word such as "absent" may mean that there is no value. "<5" and "1O" do not."""
+        found = labels_of(cells[words]).names
+        may_be_codes = (
+            len(found) <= _MOST_CODES
+            and words.sum() <= among
+            and not any(re.search(r"[\d;]", word) for word in found)
+        )
+        remedy = "Correct it, empty the cell, or enter it as the code for a missing value."
+        if may_be_codes:
+            remedy = "Correct the file, or say here that there is no value."
+        try:
+            self.account.refuse(
+                words,
+                lambda at: (
+                    f"has {quoted(cells.iloc[at])} under {quoted(name)}, which is not a number. "
+                    + remedy
+                ),
+            )
+        except InputError as error:
+            if not may_be_codes:
+                raise
+            label = f"Leave out those with {' or '.join(map(quoted, found))}"
+            raise Question(
+                str(error), "missing", {"; ".join([*self._codes, *found]): label}
+            ) from None
 
     def amounts(self, name: str, what: str, *, optional: Mask | None = None) -> Floats:
         values = self.numbers(name, what, optional=optional)
@@ -217,7 +241,7 @@ class Source:
 
     def _coded(self, cells: pd.Series) -> Mask:
         coded = np.zeros(len(cells), dtype=np.bool_)
-        if code := self._columns.missing.strip():
+        for code in self._codes:
             if not pd.api.types.is_numeric_dtype(cells):
                 coded |= rows_labelled(labels_of(cells), (code,))
             with suppress(InputError):
@@ -226,5 +250,5 @@ class Source:
         return coded
 
     def _leave_out_coded(self, cells: pd.Series) -> None:
-        code = f"the missing code {quoted(self._columns.missing)}"
+        code = f"the missing code {' or '.join(map(quoted, self._codes))}"
         self.account.leave_out(self._coded(cells), f"has {code}", f"have {code}")

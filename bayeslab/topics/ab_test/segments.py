@@ -60,6 +60,7 @@ def _gaps(s: Settings) -> Rows | None:
         Labels(np.arange(len(shared)), labels),
         errors=scale * errors,
         currency=arms.words(s).currency,
+        group_noun="segments",
     )
     return Rows(sample, "the A/B test", f"{names[arm]} minus {names[0]} in each segment")
 

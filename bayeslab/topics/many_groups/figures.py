@@ -4,6 +4,7 @@
     North: 76 sd 19.7 n 5              a mean, its readings' sd and their number
     North: 28 se 15                    an estimate and its standard error
 
+The colons can be left out, and commas can stand for all the semicolons.
 A rate or a mean may end with "x 2.5": its weight is divided by that, as its rows vary so much.
 """
 
@@ -36,6 +37,11 @@ _SPELLINGS: dict[Form, str] = {
     "estimate": "{0} se {2}",
 }
 _EXAMPLES: dict[Form, str] = {"rate": "12/40", "readings": "76 sd 19.7 n 5", "estimate": "28 se 15"}
+# In a list with no semicolon, a comma after a number ends a group, unless its sd, se or n follows.
+_COMMA = r"(?i)(?<=\d),(?=[^\d])(?!\s*(?:sd|se|n)[ =]+[\d.,]+(?:$|[,;]| n\b))"
+_NAME_FIRST = re.compile(
+    r"(?i)([\W\d]*[^\W\d].*?)[ =]+([-−]?[\d.,]+ ?(?:/|±|\+/?-| (?:out of|of|in|sd|se)\b).*)"
+)
 _SHORTEST = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?")
 
 
@@ -120,10 +126,13 @@ def _entry(text: str, forms: Sequence[Form]) -> tuple[Form, list[float]]:
 
 @lru_cache(maxsize=16)
 def _read(text: str, forms: tuple[Form, ...]) -> Figures:
-    entries = [entry.strip() for entry in re.split("[;\n]", text) if entry.strip()]
+    between = "[;\n]" if re.search(r"[;\n]\s*\S", text) else _COMMA
+    entries = [entry for part in re.split(between, text) if (entry := part.strip("; \n"))]
     names, rows = [], []
     for entry in entries[: MOST_GROUPS + 1]:
-        name, _, numbers = entry.rpartition(":")
+        name, colon, numbers = entry.rpartition(":")
+        if not colon and (named := _NAME_FIRST.fullmatch(entry[:200])):
+            name, numbers = named.groups()
         try:
             form, row = _entry(numbers, forms)
         except InputError as error:

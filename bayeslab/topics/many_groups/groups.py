@@ -3,24 +3,23 @@
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+import numpy as np
+
 from bayeslab.core.controls import Choice, Text
-from bayeslab.core.data_form import DataForm, Findings
-from bayeslab.core.formats import counted, listed, number
-from bayeslab.core.groups import only
-from bayeslab.core.model import Model
-from bayeslab.core.own_words import renamed
-from bayeslab.core.prior_form import PriorForm
-from bayeslab.core.settings import Changes, Settings
+from bayeslab.core.formats import Noun, capital, listed, number
+from bayeslab.core.nouns import noun
+from bayeslab.core.own_words import Words, renamed
+from bayeslab.core.scene import strong
+from bayeslab.core.settings import Settings
 from bayeslab.core.wording import Wording
 from bayeslab.data.mapping.groups import MOST_GROUPS
 from bayeslab.errors import quoted
-from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.inference.kinds import Kind
-from bayeslab.inference.observations import VAGUE, Observations, Readings, Trials
+from bayeslab.inference.numerics.arrays import Floats
+from bayeslab.inference.numerics.validation import tail_of
 from bayeslab.inference.pooling import Pooled, noise, pool_means, pool_rates, pool_readings
 from bayeslab.inference.pooling.ranking import Ranking
 from bayeslab.models.direction import LOWER
-from bayeslab.topics.many_groups import shipped, uploads
+from bayeslab.topics.many_groups import shipped
 from bayeslab.topics.many_groups.figures import Figures, Form, GroupList
 
 KIND = Choice("kind", "What is compared?", "rate", {"rate": "Rates", "mean": "Means"})
@@ -56,8 +55,9 @@ RARE = Choice(
     {"auto": "A prior that suits any scale", "book": "The textbook's prior, which hardly pools"},
 )
 FIND = Text("find", "Find one by name", "", 40)
+NOUN = Words("group_name", "What the groups are, such as “wards”", "", 30)
 CURRENCY = Text("currency", "Currency, if it is money", "", 8)
-_LISTS = {"rate": RATES, "mean": MEANS}
+LISTS = {"rate": RATES, "mean": MEANS}
 _OWN_WORDS: dict[Form, Wording] = {
     "rate": Wording("rate", "the rate", "successes", "trials"),
     "readings": Wording("measurement", "the mean", "", "readings"),
@@ -71,21 +71,41 @@ _ALLOWED_FOR = {
 }
 
 
-def _figures(s: Settings) -> Figures:
-    control = _LISTS[s[KIND]]
+def figures_in(s: Settings) -> Figures:
+    control = LISTS[s[KIND]]
     return control.figures(s[control])
 
 
 def story(s: Settings) -> shipped.Story | None:
-    return shipped.BY_TEXT.get(s[_LISTS[s[KIND]]])
+    return shipped.BY_TEXT.get(s[LISTS[s[KIND]]])
 
 
 def has_readings(s: Settings) -> bool:
-    return _figures(s).form == "readings"
+    return figures_in(s).form == "readings"
 
 
-def _words(s: Settings) -> Wording:
-    form, told = _figures(s).form, story(s)
+def noun_of(s: Settings) -> Noun:
+    told = story(s)
+    return noun(told.noun if told else s[NOUN] or "groups")
+
+
+@lru_cache(maxsize=16)
+def full_names(seen: Figures, one: str) -> tuple[str, ...]:
+    """ "Ward 9" for a bare 9, which would read as a count; and "Clinic A" for a bare A."""
+    is_known = one != "group"
+    full = tuple(
+        f"{capital(one)} {name}" if name.isdigit() or (is_known and _is_a_letter(name)) else name
+        for name in seen.names
+    )
+    return full if len(set(full)) == len(full) else seen.names
+
+
+def _is_a_letter(name: str) -> bool:
+    return len(name) == 1 and name.isascii() and name.isalpha()
+
+
+def words_of(s: Settings) -> Wording:
+    form, told = figures_in(s).form, story(s)
     words = renamed(told.words if told else _OWN_WORDS[form], s)
     sizes = "estimates" if form == "estimate" else words.sizes
     return replace(words, sizes=sizes, currency=s[CURRENCY] * (form != "rate"))
@@ -117,7 +137,7 @@ class Groups:
     pooled: Pooled
     words: Wording
     # What they are: "stores".
-    noun: str
+    noun: Noun
     lower_is_better: bool
     allowance: str
     # The name, or part of one, that the user is looking for.
@@ -125,15 +145,18 @@ class Groups:
 
     @classmethod
     def of(cls, s: Settings) -> "Groups":
-        seen, told = _figures(s), story(s)
+        seen = figures_in(s)
         pooled, allowance = _fit(seen, s[RARE if seen.form == "rate" else NOISE])
-        noun = told.noun if told else "groups"
-        return cls(seen, pooled, _words(s), noun, s[LOWER], allowance, s[FIND])
+        return cls(seen, pooled, words_of(s), noun_of(s), s[LOWER], allowance, s[FIND])
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return full_names(self.seen, self.one)
 
     @cached_property
     def found(self) -> int | None:
         """The group with the shortest name that holds what is wanted."""
-        wanted, names = self.wanted.casefold(), self.seen.names
+        wanted, names = self.wanted.casefold(), self.names
         fitting = (at for at, name in enumerate(names) if wanted in name.casefold())
         return min(fitting, key=lambda at: len(names[at]), default=None) if wanted else None
 
@@ -144,7 +167,7 @@ class Groups:
 
     @property
     def one(self) -> str:
-        return self.noun.removesuffix("s")
+        return self.noun.one
 
     @property
     def sign(self) -> int:
@@ -154,6 +177,23 @@ class Groups:
     @property
     def ranking(self) -> Ranking:
         return self.pooled.ranking(lowest_first=self.lower_is_better)
+
+    @property
+    def better_than_average(self) -> Floats:
+        """Each group's chance."""
+        return 1 - self.pooled.above_average if self.lower_is_better else self.pooled.above_average
+
+    def clearly(self, level: float) -> tuple[list[int], list[int]]:
+        """Those that are clearly better than average, and those worse, each from the extreme."""
+        tail, chances = tail_of(level), self.better_than_average
+        order = np.argsort(-self.sign * self.pooled.means, kind="stable")
+        better, worse = order[chances[order] > 1 - tail], order[chances[order] < tail]
+        return better.tolist(), worse[::-1].tolist()
+
+    def those(self, chosen: list[int], most: int) -> str:
+        """ "Ward 4 is", or "A, B and 3 more are"."""
+        names = listed([self.names[at] for at in chosen], most)
+        return f"{strong(names)} {'are' if len(chosen) > 1 else 'is'}"
 
     def show(self, value: float) -> str:
         """With the digits that tell the groups apart."""
@@ -177,72 +217,3 @@ class Groups:
             f" {number(widest, digits=2)} times less than its total suggests."
         )
         return f"{_ALLOWED_FOR.get(self.allowance, '')} {varied * (widest > 1)}".strip()
-
-
-def provenance(s: Settings) -> str:
-    """A link loses nothing that this page shows, so there is no word of rows that are gone."""
-    data = MODELS[s[KIND]].data
-    return data.provenance(s) if s.upload or data.rows(s) else ""
-
-
-def _in_all(s: Settings) -> list[Observations]:
-    seen = _figures(s)
-    size = int(seen.sizes.sum())
-    if seen.form == "rate":
-        return [Trials(int(seen.values.sum()), size)]
-    sd = float(seen.sizes @ seen.spreads / size)
-    return [Readings(size, float(seen.sizes @ seen.values / size), sd)]
-
-
-def _digest(s: Settings) -> str:
-    names, evidence = _figures(s).names, MODELS[s[KIND]].evidence(s)
-    return f"{counted(len(names), 'groups')} ({listed(list(names), 3)}), with {evidence}"
-
-
-def _suggested(s: Settings) -> Changes:
-    sample = s.upload.sample if s.upload else None
-    currency = CURRENCY.fitted(sample.currency if sample else "")
-    return {LOWER: bool(sample and sample.unwanted), CURRENCY: currency}
-
-
-class _PooledModel(Model):
-    """Its prior is learnt from the groups, so there is none to state."""
-
-    def posteriors(self, s: Settings) -> list[Distribution]:
-        return Groups.of(s).pooled.posteriors
-
-    def prior_in_words(self, s: Settings) -> str:
-        return "Each group's prior is learnt from all the groups, from a start that is vague."
-
-
-def _model(kind: Kind, control: GroupList, findings: Findings, hint: str) -> Model:
-    data = DataForm(
-        kind,
-        f"A column that names each row's group (3 to 1,000 of them), and {hint}",
-        [control],
-        _in_all,
-        lambda rows: {control: control.from_link(str(rows.once(uploads.figures_of)))},
-        findings,
-        shipped=lambda s: told.rows if (told := story(s)) else None,
-        suggested=_suggested,
-        digest=_digest,
-        asks=[LOWER],
-        in_a_link="The link carries each group's name and totals, which give the same answer.",
-        purpose="groups",
-    )
-    return _PooledModel(PriorForm(lambda _: VAGUE, lambda _: {}), data, _words)
-
-
-MODELS = {
-    "rate": _model(
-        "rate", RATES, Findings([], lambda _: {}, []), "a yes or no, or a count and its total."
-    ),
-    "mean": _model(
-        "measurement",
-        MEANS,
-        Findings(
-            [only(has_readings, NOISE)], lambda rows: {NOISE: uploads.noise_of(rows)}, [MEANS]
-        ),
-        "a value; or a mean with its count and sd; or an estimate with its standard error.",
-    ),
-}

@@ -1,9 +1,6 @@
 """Rates or means of many groups, each pulled towards the rest."""
 
-from dataclasses import replace
-
 from bayeslab.core.groups import is_, only
-from bayeslab.core.model import Model
 from bayeslab.core.page import Action, Example, Page, Panel
 from bayeslab.core.settings import Changes, Settings
 from bayeslab.models.direction import LOWER, follow_the_name, with_direction
@@ -14,13 +11,14 @@ from bayeslab.topics.many_groups.groups import (
     FIND,
     KIND,
     MEANS,
-    MODELS,
     NOISE,
+    NOUN,
     RARE,
     RATES,
     has_readings,
     story,
 )
+from bayeslab.topics.many_groups.model import MODELS
 from bayeslab.topics.many_groups.slider import BY_THE_DATA, POOLING
 
 # Always there: a slider redraws the chart alone, and could not bring a button up.
@@ -31,12 +29,7 @@ def has_a_season(s: Settings) -> bool:
     return story(s) is shipped.BATTERS
 
 
-def _starting_anew(model: Model) -> Model:
-    """New data get their own answer, wherever the slider was left."""
-    return replace(model, data=replace(model.data, fresh=lambda _: {POOLING: BY_THE_DATA}))
-
-
-def _reveal(_: Settings) -> Changes:
+def _to_the_season(_: Settings) -> Changes:
     return {PAGE.tab: "season"}
 
 
@@ -52,9 +45,10 @@ PAGE: Page = Page(
         [
             only(is_(KIND, "rate"), RATES, RARE),
             only(is_(KIND, "mean"), MEANS, only(has_readings, NOISE), CURRENCY),
+            only(lambda s: not story(s), NOUN),
             LEVEL,
         ],
-        actions=[BACK, Action("Reveal the rest of the season", _reveal, has_a_season)],
+        actions=[BACK, Action("See the rest of the season", _to_the_season, has_a_season)],
     ),
     [
         Panel(
@@ -101,7 +95,7 @@ PAGE: Page = Page(
         Example("Coaching in eight schools", {KIND: "mean"}, real=True),
         Example("Six machines", {KIND: "mean", MEANS: shipped.MACHINES.text}, real=True),
     ],
-    models={key: _starting_anew(model) for key, model in MODELS.items()},
+    models=MODELS,
     model_menu=KIND,
     consequences=follow_the_name,
     upgraded=with_direction,

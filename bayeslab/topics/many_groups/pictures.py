@@ -10,10 +10,12 @@ from bayeslab.core.charts import Axis, Chart, snapped
 from bayeslab.inference.numerics.arrays import Floats, Indices, floats
 from bayeslab.topics.many_groups.groups import Groups
 
-MOST_NAMED = 20
+MOST_NAMED = 30
 SEEN = replace(styles.DATA, symbol="square")
 AVERAGE = replace(styles.DERIVED, dash="dash")
 _LONGEST_NAME = 16
+# How far the axis goes for a raw figure, in lengths of the range that most of them lie in.
+_REACH = 1.5
 
 
 def short(name: str) -> str:
@@ -29,6 +31,35 @@ def value_axis(groups: Groups, *values: ArrayLike) -> Axis:
     return Axis(groups.words.axis, *snapped(low, high, 10), groups.words.unit).padded(0.02)
 
 
+def in_scale(groups: Groups) -> Floats:
+    """The raw figures, less those of tiny groups that would squeeze the rest into a sliver."""
+    raw = groups.pooled.raw
+    usual = np.append(np.quantile(raw, [0.1, 0.9]), groups.pooled.means)
+    reach = _REACH * np.ptp(usual) or np.inf
+    return floats(raw[(raw >= usual.min() - reach) & (raw <= usual.max() + reach)])
+
+
+def on_scale(chart: Chart, values: Floats) -> Floats:
+    """Values beyond the axis stop just short of its ends."""
+    inner = chart.x.padded(-0.01)
+    return values.clip(inner.low, inner.high)
+
+
+def mark_off_scale(chart: Chart, groups: Groups, y: Floats) -> None:
+    """The true figure of the furthest that was stopped at each end."""
+    raw = groups.pooled.raw
+    drawn = on_scale(chart, raw)
+    for at, text in ((raw.argmin(), "← {}"), (raw.argmax(), "{} →")):
+        if drawn[at] != raw[at]:
+            chart.label(text.format(groups.show(raw[at])), drawn[at], y[at], SEEN)
+
+
+def name_rows(chart: Chart, groups: Groups, chosen: list[int], x: Floats, y: Floats) -> None:
+    """Those that the answer names, where the axis has no room for every name."""
+    for at in dict.fromkeys(chosen) if len(y) > MOST_NAMED else ():
+        chart.label(short(groups.names[at]), x[at], y[at], styles.POSTERIOR)
+
+
 def row_axis(title: str, count: int, names: dict[int, str]) -> Axis:
     """Row 0 is on top, at height 0, under some room for a label. `names` go by row."""
     low, high = 0.4 - count - count / 60, 0.8 + count / 9
@@ -42,7 +73,7 @@ def heights(order: Indices) -> Floats:
 
 
 def dot_size(count: int) -> float:
-    return 10 if count <= MOST_NAMED else 5.5 if count <= 150 else 3.5
+    return 10 if count <= 20 else 8 if count <= MOST_NAMED else 5.5 if count <= 150 else 3.5
 
 
 def along(

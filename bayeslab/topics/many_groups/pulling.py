@@ -1,5 +1,6 @@
 """Each raw figure pulled towards the rest, and how well that foretold the rest of a season."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,13 +15,15 @@ from bayeslab.core.textbook import term
 from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.models.intervals import LEVEL
 from bayeslab.topics.many_groups import pictures
-from bayeslab.topics.many_groups.groups import Groups, provenance
+from bayeslab.topics.many_groups.groups import Groups
+from bayeslab.topics.many_groups.model import provenance
 from bayeslab.topics.many_groups.pictures import MOST_NAMED, SEEN
 from bayeslab.topics.many_groups.shipped import REST_OF_THE_SEASON
 from bayeslab.topics.many_groups.slider import POOLING, is_fixed
 
 # The chance at which a group is called the best.
 _SURE = 0.95
+_PROBABLE = 2 / 3
 _LATER = replace(styles.LIKELIHOOD, dash="solid")
 
 
@@ -37,8 +40,10 @@ def _heights(groups: Groups) -> Floats:
     return pictures.heights(np.lexsort((-groups.sign * groups.pooled.raw, sizes)))
 
 
-def _chart(groups: Groups, about: str, estimates: Floats, average: float) -> Chart:
-    pooled, names, y = groups.pooled, groups.seen.names, _heights(groups)
+def _chart(
+    groups: Groups, about: str, estimates: Floats, average: float, named: Sequence[int] = ()
+) -> Chart:
+    pooled, names, y = groups.pooled, groups.names, _heights(groups)
     count, order = len(names), np.argsort(-y)
     title = capital(groups.size_name)
     if count > MOST_NAMED:
@@ -52,22 +57,23 @@ def _chart(groups: Groups, about: str, estimates: Floats, average: float) -> Cha
         ticks = {
             row: f"{pictures.short(names[at])} ({groups.size(at)})" for row, at in enumerate(order)
         }
-    x = pictures.value_axis(groups, pooled.raw, pooled.means, pooled.average)
+    x = pictures.value_axis(groups, pictures.in_scale(groups), pooled.means, pooled.average)
     chart = Chart("", about, x, pictures.row_axis(title, count, ticks))
     size = pictures.dot_size(count)
-    pictures.along(
-        chart, "", (pooled.raw, estimates), y, styles.DERIVED, min(size / 6, 60 / count**0.75)
-    )
-    chart.dots("Seen", pooled.raw, y, SEEN, 0.75 * size, 0.8)
+    raw, estimates = (pictures.on_scale(chart, each) for each in (pooled.raw, estimates))
+    pictures.along(chart, "", (raw, estimates), y, styles.DERIVED, min(size / 6, 60 / count**0.75))
+    chart.dots("Seen", raw, y, SEEN, 0.75 * size, 0.8)
     chart.dots("Pooled", estimates, y, styles.POSTERIOR, size)
     pictures.mark_average(chart, groups, average)
+    pictures.mark_off_scale(chart, groups, y)
+    pictures.name_rows(chart, groups, [at for at in named if at != groups.found], estimates, y)
     if (at := groups.found) is not None:
-        pictures.point_out(chart, names[at] * (count > MOST_NAMED), pooled.raw[at], y[at])
+        pictures.point_out(chart, names[at] * (count > MOST_NAMED), raw[at], y[at])
     return chart
 
 
 def _headline(groups: Groups, featured: int, likeliest: int) -> str:
-    names, pooled = groups.seen.names, groups.pooled
+    names, pooled = groups.names, groups.pooled
     sure = groups.ranking.best[likeliest]
     raw, estimate = groups.show(pooled.raw[featured]), groups.show(pooled.means[featured])
     seems = "looks best, at" if groups.found is None else "shows"
@@ -77,11 +83,19 @@ def _headline(groups: Groups, featured: int, likeliest: int) -> str:
     who = f"{strong(names[likeliest])}, with a {strong(chance(sure, _SURE))} chance."
     if sure >= _SURE:
         return f"{looks} The best is very likely {who}"
+    if sure >= _PROBABLE:
+        return f"{looks} The best is probably {who}"
     return f"{looks} No one is clearly best. The likeliest is {who}"
 
 
+def _warning(groups: Groups, worse: list[int]) -> str:
+    """A group that does badly can matter more than which does best."""
+    figure = f", at {groups.show(groups.pooled.means[worse[0]])}" * (len(worse) == 1)
+    return f"{groups.those(worse, 1 + (len(worse) == 2))} clearly worse than average{figure}."
+
+
 def _what_if(groups: Groups, pooling: float, featured: int, estimates: Floats) -> str:
-    names = groups.seen.names
+    names = groups.names
     if pooling == 1:
         return (
             f"With {strong('complete pooling')}, all {len(names):,} {groups.noun} get"
@@ -108,26 +122,34 @@ def _spread(groups: Groups, values: Floats) -> str:
 
 def pulled_together(s: Settings) -> Scene:
     groups = Groups.of(s)
-    pooled, names = groups.pooled, groups.seen.names
+    pooled, names = groups.pooled, groups.names
     estimates, average = _estimates(groups, s)
     # The one that looks best, unless the user has asked for another.
     featured = int(np.lexsort((-pooled.precisions, -groups.sign * pooled.raw))[0])
     featured, verdict = featured if groups.found is None else groups.found, None
+    # The same along the slider, so that the labels move with it.
+    best = groups.ranking.best
+    leader = featured if best[featured] >= best.max() - 1e-9 else int(best.argmax())
+    worse = groups.clearly(s[LEVEL])[1] if groups.found is None else []
     if is_fixed(s):
         answer = _what_if(groups, s[POOLING], featured, estimates)
     else:
-        best = groups.ranking.best
-        leader = featured if best[featured] >= best.max() - 1e-9 else int(best.argmax())
         answer = _headline(groups, featured, leader)
+        answer += f" {_warning(groups, worse)}" if worse else ""
         verdict = "clear" if best[leader] >= _SURE else "unclear"
-    chart = _chart(groups, answer, estimates, average)
+    chart = _chart(groups, answer, estimates, average, [featured, leader, *worse[:2]])
     low, high = pooled.pooling_interval(s[LEVEL])
     facts = [
         Fact(term(s, "Seen", "Unpooled"), _spread(groups, pooled.raw), SEEN),
         Fact(term(s, "Pooled", "Partially pooled"), _spread(groups, estimates), styles.POSTERIOR),
-        Fact(term(s, "Plausible pooling", "Shrinkage factor"), f"{low:.0%} to {high:.0%}"),
+        Fact(
+            term(s, "Pull towards the average", "Shrinkage factor"),
+            f"{low:.0%} to {high:.0%} of the way",
+        ),
     ]
-    x = chart.x.padded(-0.02 / 1.04)
+    # Little pooling can leave a figure off the chart's scale.
+    x = pictures.value_axis(groups, pooled.raw, pooled.means) if is_fixed(s) else chart.x
+    x = x.padded(-0.02 / 1.04)
     label = f"the pooled figure for {names[featured]}"
     ends = (float(f"{end:.12g}") for end in (x.low, x.high))
     asked = Guessable(label, float(estimates[featured]), next(ends), next(ends), x.unit, x.title)

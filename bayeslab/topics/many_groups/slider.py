@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bayeslab.core import spacing
 from bayeslab.core.controls import Number
+from bayeslab.core.page import HIDE
 from bayeslab.core.settings import Settings
 from bayeslab.errors import InputError
 from bayeslab.topics.many_groups.groups import Groups
@@ -17,14 +18,6 @@ _WORD = "data"
 
 @dataclass(frozen=True, eq=False)
 class _Pooling(Number[float]):
-    # The data's own amount, in a copy that has been `spelled`.
-    learnt: float | None = None
-
-    def spelled(self, settings: Settings) -> "_Pooling":
-        with suppress(InputError):
-            return replace(self, learnt=Groups.of(settings).pooled.pooling)
-        return self
-
     def from_link(self, text: str) -> float:
         return BY_THE_DATA if text == _WORD else super().from_link(text)
 
@@ -36,9 +29,7 @@ class _Pooling(Number[float]):
         return BY_THE_DATA if is_learnt else super().from_box(text)
 
     def show(self, value: float) -> str:
-        if value != BY_THE_DATA:
-            return super().show(value)
-        return _WORD if self.learnt is None else f"{_WORD}: {self.learnt:.0%}"
+        return "auto" if value == BY_THE_DATA else super().show(value)
 
     def rounded(self, value: float) -> str:
         return self.show(value)
@@ -48,7 +39,9 @@ class _Pooling(Number[float]):
 
     def stops(self, anchors: Settings, settings: Settings) -> list[float]:
         fixed = [x for x in super().stops(anchors, settings) if x != BY_THE_DATA]
-        learnt = self.spelled(settings).learnt or 0
+        learnt = 0.5  # While the result is hidden, the stop's place must not give it away.
+        with suppress(InputError):
+            learnt = learnt if settings[HIDE] else Groups.of(settings).pooled.pooling
         at = min(max(sum(x < learnt for x in fixed), 1), len(fixed) - 1)
         return [*fixed[:at], BY_THE_DATA, *fixed[at:]]
 

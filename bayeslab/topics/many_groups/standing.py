@@ -7,13 +7,12 @@ from numpy.typing import ArrayLike
 
 from bayeslab.core import styles
 from bayeslab.core.charts import Axis, Chart
-from bayeslab.core.formats import capital, chance, counted, listed
+from bayeslab.core.formats import capital, chance, counted
 from bayeslab.core.page import HIDE
 from bayeslab.core.scene import Scene, Table, strong
 from bayeslab.core.settings import Settings
 from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.inference.numerics.arrays import Floats, Indices, Mask
-from bayeslab.inference.numerics.validation import tail_of
+from bayeslab.inference.numerics.arrays import Floats, Indices
 from bayeslab.models.intervals import LEVEL, level
 from bayeslab.topics.many_groups import pictures
 from bayeslab.topics.many_groups.groups import Groups
@@ -21,6 +20,9 @@ from bayeslab.topics.many_groups.pictures import MOST_NAMED, SEEN
 from bayeslab.topics.many_groups.slider import is_fixed
 
 _MOST_RANKED = 15
+_MOST_LISTED = 3
+# Past this, the ranges lie too close for a line each.
+_MOST_LINES = 100
 
 
 def _notes(s: Settings) -> list[str]:
@@ -38,7 +40,7 @@ def _ticks(groups: Groups, s: Settings, order: Indices, chances: Floats) -> dict
             "" if s[HIDE] else " · " + ("<1%" if x < 0.005 else ">99%" if x > 0.995 else f"{x:.0%}")
         )
 
-    names = groups.seen.names
+    names = groups.names
     return {row: pictures.short(names[at]) + rough(chances[at]) for row, at in enumerate(order)}
 
 
@@ -56,76 +58,82 @@ def _flushed(lows: ArrayLike, highs: ArrayLike) -> Floats:
     return np.where(np.abs(lows) < 1e-4 * np.abs(highs), 0.0, lows)
 
 
+def _chance_title(groups: Groups) -> str:
+    return f"Chance {'better than' if groups.lower_is_better else 'above'} average"
+
+
+def _chances(chances: Floats) -> list[str]:
+    """To one decimal place, as a column should be."""
+    return [
+        "under 0.1%" if x < 0.0005 else "over 99.9%" if x > 0.9995 else f"{x:.1%}"
+        for x in chances.tolist()
+    ]
+
+
 def _table(groups: Groups, s: Settings, order: Indices) -> Table:
     pooled, ranking = groups.pooled, groups.ranking
     (lows, highs), (firsts, lasts) = _ranges(groups, s), ranking.intervals(s[LEVEL])
-    above, unit = pooled.above_average, groups.words.unit
     header = [
         *(capital(groups.one), capital(groups.size_name), "Seen", "Pooled"),
-        *(f"{level(s)} range: from", "To", "Chance above average", "Rank", "Chance best"),
+        *(f"{level(s)} range: from", "To", _chance_title(groups), "Rank", "Chance best"),
     ]
+    values, count = np.concatenate([pooled.raw, pooled.means, lows, highs]), len(order)
+    shown = groups.words.unit.column(values.tolist(), float((highs - lows).min()))
+    better, best = _chances(groups.better_than_average), _chances(ranking.best)
     rows = [
         [
-            *(groups.seen.names[at], groups.size(at).removeprefix("±")),
-            *(
-                unit.show(column[at], highs[at] - lows[at])
-                for column in (pooled.raw, pooled.means, lows, highs)
-            ),
-            *(chance(above[at]), _ranks(firsts[at], lasts[at]), chance(ranking.best[at])),
+            *(groups.names[at], groups.size(at).removeprefix("±"), *shown[at::count]),
+            *(better[at], _ranks(firsts[at], lasts[at]), best[at]),
         ]
-        for at in order
+        for at in order.tolist()
     ]
-    return Table(f"All {len(order):,} {groups.noun}, the best first", header, rows)
+    return Table(f"All {count:,} {groups.noun}, the best first", header, rows)
+
+
+def _against_the_average(groups: Groups, better: list[int], worse: list[int]) -> str:
+    count = len(groups.names)
+    if not (better or worse):
+        return f"{strong('Not one')} of the {count:,} {groups.noun} can be told from the average."
+    sides = [(better, "better than average"), (worse, "worse" + " than average" * (not better))]
+    clear = [f"{groups.those(each, _MOST_LISTED)} clearly {side}" for each, side in sides if each]
+    rest = count - len(better) - len(worse)
+    others = f" {capital(counted(rest, groups.noun))} cannot be told from it."
+    return f"{', and '.join(clear)}.{others * bool(rest)}"
 
 
 def each_group(s: Settings) -> Scene:
     groups = Groups.of(s)
-    pooled, names = groups.pooled, groups.seen.names
+    pooled, names, chances = groups.pooled, groups.names, groups.better_than_average
     lows, highs = _ranges(groups, s)
     order, count = _best_first(s, groups.sign * pooled.means), len(names)
-
-    def those(chosen: Mask, side: str, ranked: Indices) -> str:
-        found = [names[at] for at in ranked if chosen[at]]
-        verb = "are" if len(found) > 1 else "is"
-        return f"{strong(listed(found, 3))} {verb} clearly {side}" if found else ""
-
-    tail = tail_of(s[LEVEL])
-    over, under = pooled.above_average > 1 - tail, pooled.above_average < tail
-    better, worse = (under, over) if groups.lower_is_better else (over, under)
-    clear = [those(better, "better than average", order), those(worse, "worse", order[::-1])]
-    if not better.any():
-        clear = [those(worse, "worse than average", order[::-1])]
-    rest = count - int((over | under).sum())
-    answer = f"{strong('Not one')} of the {count:,} {groups.noun} can be told from the average."
-    if rest < count:
-        others = f" {capital(counted(rest, groups.noun))} cannot be told from it."
-        answer = f"{', and '.join(filter(None, clear))}.{others * bool(rest)}"
-
-    title, ticks = (
-        "Chance above average",
-        _ticks(groups, s, order[:MOST_NAMED], pooled.above_average),
-    )
+    better, worse = groups.clearly(s[LEVEL])
+    answer = _against_the_average(groups, better, worse)
+    title, ticks = _chance_title(groups), _ticks(groups, s, order[:MOST_NAMED], chances)
     if count > MOST_NAMED:
         title, ticks = f"{count:,} {groups.noun}", {0: "Best", count - 1: "Worst"}
     if s[HIDE]:
         title, ticks = "", ticks if count <= MOST_NAMED else {0: ""}
-    x = pictures.value_axis(groups, lows, highs, pooled.raw)
+    x = pictures.value_axis(groups, lows, highs, pictures.in_scale(groups))
     chart = Chart("", answer, x, pictures.row_axis(title, count, ticks))
     y, size = pictures.heights(order), pictures.dot_size(count)
-    if count <= MOST_NAMED:
-        pictures.along(chart, "Plausible range", (lows, highs), y, styles.POSTERIOR, 3)
+    if count <= _MOST_LINES:
+        pictures.along(chart, "Plausible range", (lows, highs), y, styles.POSTERIOR, 0.3 * size)
     else:
-        chart.region(*_outline(lows[order], highs[order]), styles.POSTERIOR, 0.3)
-    chart.dots("Seen", pooled.raw, y, SEEN, 0.65 * size, 0.7)
+        chart.region(*_outline(lows[order], highs[order]), styles.POSTERIOR, 0.45)
+    chart.dots("Seen", pictures.on_scale(chart, pooled.raw), y, SEEN, 0.65 * size, 0.7)
     chart.dots("Pooled", pooled.means, y, styles.POSTERIOR, size)
     pictures.mark_average(chart, groups, pooled.average)
-    if (at := groups.found) is not None:
+    pictures.mark_off_scale(chart, groups, y)
+    if (at := groups.found) is None:
+        pictures.name_rows(chart, groups, better[:_MOST_LISTED], highs, y)
+        pictures.name_rows(chart, groups, worse[:_MOST_LISTED], lows, y)
+    else:
         pictures.point_out(chart, names[at] * (count > MOST_NAMED), highs[at], y[at])
         span = groups.words.unit.span(lows[at], highs[at])
-        above = chance(pooled.above_average[at])
+        side = "better than" if groups.lower_is_better else "above"
         answer = chart.about = (
-            f"{names[at]} is plausibly {strong(span)}, with a {strong(above)} chance of being above"
-            " the average."
+            f"{names[at]} is plausibly {strong(span)}, with a {strong(chance(chances[at]))} chance"
+            f" of being {side} the average."
         )
     key = (
         f"A line is a {level(s)} plausible range, and a square is what was seen. The chances allow"
@@ -142,7 +150,7 @@ def _outline(lows: Floats, highs: Floats) -> tuple[Floats, Floats]:
 
 def ranks(s: Settings) -> Scene:
     groups = Groups.of(s)
-    ranking, names = groups.ranking, groups.seen.names
+    ranking, names = groups.ranking, groups.names
     count, leader = len(names), int(ranking.best.argmax())
     firsts, lasts = ranking.intervals(s[LEVEL])
     needed = min(int((np.sort(ranking.best)[::-1].cumsum() < s[LEVEL]).sum()) + 1, count)

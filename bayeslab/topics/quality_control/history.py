@@ -69,6 +69,7 @@ def _as_groups(s: Settings) -> Rows:
     names = Labels(kept - kept[0], tuple(capital(past.order.span(at, at + 1)) for at in kept))
     account = f"The newest {len(kept):,} only." * (len(kept) < len(every))
     sample = Sample("rate", counts.defects, counts.sizes, kept + 1, account, names)
+    sample = replace(sample, group_noun=past.order.noun)
     return Rows(sample, "the quality page", f"each of its {past.order.noun}")
 
 

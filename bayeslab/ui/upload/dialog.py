@@ -80,7 +80,7 @@ def choice_of_source(store: UploadStore, sources: list[str]) -> str:
 
 def forget_button(visit: Visit, store: UploadStore) -> None:
     anything = store.files or store.pasted or any(v.has_data for v in store.visits.values())
-    if anything and st.button("Forget my data and go back to the sliders"):
+    if anything and st.button("Forget my data and go back to the example"):
         store.forget()
         drop_streamlits_copies()
         _close(visit)
@@ -103,7 +103,8 @@ def _from_table(visit: Visit, store: UploadStore, pasted: bool) -> None:
                 tables = file_tables(store, form.purpose == "arms")
         if not tables:
             with source:
-                widgets.remark(f"{form.hint} Your rows stay in this visit, and go into no link.")
+                private = "Your rows stay in this visit, and go into no link."
+                widgets.remark(f"{form.hint} {form.in_a_link if form.links_rows else private}")
             return
         reading = _reading(visit, store, tables)
         about = (
@@ -161,8 +162,8 @@ def _offer(
             columns.choose(store, "control", st.selectbox, "The control", arms.names[0], arms.names)
         if reading.columns.predictor and not rows.sample.timeline:
             columns.swap_button(store, reading)
-        # A direction or a split describes one test. A limit is the user's, whatever the lot.
-        whose: Origin = "rows" if data.purpose == "arms" else "user"
+        # A direction or a split describes one file. A limit is the user's, whatever the lot.
+        whose: Origin = "rows" if data.purpose in ("arms", "groups") else "user"
         if confirmed := ask_and_confirm(visit, data, settings, whose):
             use(visit, store, rows, confirmed)
             _close(visit)

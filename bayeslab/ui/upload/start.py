@@ -21,7 +21,7 @@ from bayeslab.ui.visit import Visit
 
 _HINT = (
     "Any table will do: a row for each visitor, lot or reading, or just the totals. Your rows stay"
-    " in this visit, and go into no link."
+    " in this visit. A link to the answer carries only totals, with their names."
 )
 
 
