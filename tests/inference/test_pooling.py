@@ -6,6 +6,8 @@ from scipy import integrate, optimize, special, stats
 
 from bayeslab.errors import InputError
 from bayeslab.inference.pooling import pool_means, pool_rates, pool_readings
+from bayeslab.inference.pooling.mixtures import Betas
+from bayeslab.inference.pooling.ranking import ranking
 
 _draws = np.random.default_rng(3)
 _sizes = _draws.integers(5, 400, 60)
@@ -225,3 +227,16 @@ def test_fixed_pooling_runs_from_the_raw_figures_to_their_total():
 def test_what_has_no_posterior_says_what_is_needed(fit, data, words):
     with pytest.raises(InputError, match=words):
         fit(*data)
+
+
+@pytest.mark.parametrize("lowest_first", [False, True])
+def test_the_best_of_many_unequal_groups_agrees_with_a_plain_integral(lowest_first):
+    random = np.random.default_rng(0)
+    trials = random.lognormal(4, 1.5, 150).astype(int) + 1
+    successes = random.binomial(trials, random.beta(2, 20, 150))
+    a, b = 2.0 + successes[:, None], 20.0 + (trials - successes)[:, None]
+    x = np.linspace(0, 1, 20001)[1:-1]
+    behind = np.maximum((stats.beta.sf if lowest_first else stats.beta.cdf)(x, a, b), 1e-300)
+    expected = integrate.trapezoid(stats.beta.pdf(x, a, b) * behind.prod(axis=0) / behind, x)
+    found = ranking(Betas(np.ones(1), a, b), lowest_first=lowest_first)
+    assert found.best == pytest.approx(expected, abs=0.002)

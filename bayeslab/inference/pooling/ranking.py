@@ -17,6 +17,8 @@ from bayeslab.inference.pooling.mixtures import Mixtures
 # Up to so many groups, the number above a value is found exactly. Past it, that is nearly normal.
 _FEW = 30
 _FEWEST_CELLS, _MOST_CELLS = 120, 300
+# Past so many groups, tails are found at every few edges, and joined across short gaps in score.
+_MANY, _STRIDE, _LONGEST_GAP = 100, 5, 0.6
 _SCORES = np.linspace(-5, 5, 31)[:, None, None]
 
 
@@ -85,9 +87,24 @@ def _behind_each_edge(groups: Mixtures, lowest_first: bool) -> Floats:
     scores = np.linspace(-5, 5, each * count).reshape(each, count).T
     edges = np.sort(centres + sds * scores, axis=None)
     edges = edges[np.linspace(0, len(edges) - 1, min(len(edges), _MOST_CELLS)).astype(int)]
-    behind = groups.part_tails(edges[::-1] if lowest_first else edges, upper=lowest_first)
+    behind = _tails_at(groups, edges[::-1] if lowest_first else edges, upper=lowest_first)
     rising = np.maximum.accumulate(behind, axis=1)
     return np.hstack([np.zeros((count, 1)), rising, np.ones((count, 1))])
+
+
+def _tails_at(groups: Mixtures, edges: Floats, *, upper: bool) -> Floats:
+    """A tail's normal score is nearly straight along the edges, so most need not be worked out."""
+    if len(groups.first) <= _MANY:
+        return groups.part_tails(edges, upper=upper)
+    knots = np.append(np.arange(0, len(edges) - 1, _STRIDE), len(edges) - 1)
+    scores = special.ndtri(groups.part_tails(edges[knots], upper=upper).clip(1e-13, 1 - 1e-13))
+    gaps, spans = np.diff(scores, axis=1), np.diff(edges[knots])
+    cell = np.minimum(np.arange(len(edges)) // _STRIDE, len(spans) - 1)
+    along = (edges - edges[knots[cell]]) / np.where(spans == 0, 1, spans)[cell]
+    tails = floats(special.ndtr(scores[:, cell] + gaps[:, cell] * along))
+    rows, columns = np.nonzero((np.abs(gaps) > _LONGEST_GAP)[:, cell])
+    tails[rows, columns] = groups.rows(rows).part_tails(edges[columns, None], upper=upper)[:, 0]
+    return tails
 
 
 def _best(behind: Floats) -> Floats:
