@@ -55,11 +55,12 @@ def screens(visit):
     (tab := visit("prior_gallery?tab=gallery")).page.locator(".bl-card").first.hover()
     yield tab
     tab = visit("")
-    tab.page.get_by_role("link", name="9. Practice").hover()
+    tab.page.get_by_role("link", name=re.compile(r"\d\. Practice")).hover()
     tab.page.keyboard.press("Tab")
-    tab.page.get_by_role("link", name="9. Practice").focus()
+    tab.page.get_by_role("link", name=re.compile(r"\d\. Practice")).focus()
     yield tab
     yield visit("conjugate_models").press("Teach").press("Your own words")
+    yield visit("regression").press("Clear the points")
     yield visit("lesson")
     yield visit("conjugate_models?embed=true")
     yield visit("lesson?name=first&step=1")

@@ -184,8 +184,7 @@ def regularisation(s: Settings) -> Scene:
             Table("What the prior does to each", ["Coefficient", "No prior", "With it (MAP)"], rows)
         ],
         notes=[
-            f"The data are this view's own: {_ROWS} made-up rows of {len(_TRUTH)} features. The"
-            " same λ pulls less on more rows, or on a feature that varies more. In logistic"
-            " regression too, the L2 and L1 penalties are these two priors."
+            f"These {_ROWS} rows are this view's own, not yours. Logistic regression's L2 and L1"
+            " penalties are these priors too."
         ],
     )
