@@ -69,6 +69,11 @@ _COUNTS = _pairs(
 )
 _MEASURED = (*known.QUANTITIES[3:], "price", "temperature", "pressure", "speed", "mass", "depth")
 _UNTELLING = (*known.QUANTITIES[:3], *known.ESTIMATES, "result", "outcome", "x", "column")
+# What is a unit even after a name that we do not know, unlike "(raw)" or "(left)".
+_UNITS = re.compile(
+    r"[nµμumcdkMG]?(?:m|g|[lL]|s|N|Nm|Pa|bar|V|A|W|Wh|J|Hz|Ω|ohm)|°[CF]?|in|inch|ft|thou|lbs?|oz"
+    r"|psi|ppm|rpm|dB|HR[BC]|HV|min"
+)
 
 
 def _tidied(header: str) -> list[str]:
@@ -98,7 +103,8 @@ def measured_by(header: str, *, any_name: bool = False) -> Proposed:
     said = [word for word in _tidied(header) if word not in known.MEANS]
     is_telling = any_name and not known.fit(" ".join(said), _UNTELLING)
     quantity = f"mean {' '.join(said)}" if said and (is_telling or said[-1] in _MEASURED) else ""
-    return Proposed(quantity=quantity, unit=unit[1] if unit and (quantity or any_name) else "")
+    is_a_unit = unit and (quantity or any_name or _UNITS.fullmatch(unit[1]))
+    return Proposed(quantity=quantity, unit=unit[1] if unit and is_a_unit else "")
 
 
 def members_of(header: str) -> str:

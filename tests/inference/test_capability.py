@@ -78,10 +78,13 @@ def test_the_next_item_follows_a_t_and_the_sd_a_chi(problem):
     assert found.sd.interval(0.95) == pytest.approx(sds, rel=1e-9)
 
 
-def test_centring_leaves_the_chance_that_cp_passes():
-    centred = standard(40, -2, 7).centred
-    assert centred.process.sample_mean == pytest.approx(2.5)
-    assert centred.room_above(1.33) == pytest.approx(stats.chi2.sf(39 * (7.98 / 9) ** 2, 39))
+def test_centring_puts_the_mean_between_the_limits():
+    assert standard(40, -2, 7).centred.process.sample_mean == pytest.approx(2.5)
+
+
+def test_the_clearance_is_the_one_sided_tolerance_factor():
+    factor = stats.nct.ppf(0.95, 39, 3 * 1.33 * math.sqrt(40)) / math.sqrt(40)
+    assert factor <= standard(40, -2, math.inf).clearance(1.33) <= 1.003 * factor
 
 
 def test_the_readings_that_settle_it_do_and_far_fewer_do_not():

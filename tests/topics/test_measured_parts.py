@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from bayeslab import InputError, ask
+from bayeslab import InputError, Question, ask
 from bayeslab.core import editing, links
 from bayeslab.core.display import scene_of
 from bayeslab.topics.quality_control.controls import MEASURE
 from bayeslab.topics.quality_control.page import PAGE
-from bayeslab.topics.quality_control.parts import findings, model
+from bayeslab.topics.quality_control.parts import findings, made_up, model, pictures
 from bayeslab.topics.quality_control.parts.controls import FIGURES, LIMITS, LOWER, MEAN, UPPER
 from benchmarks.calibration.parts import TABLES
 from tests.catalogue import example_of, scene_from, settings_at
@@ -56,10 +56,10 @@ def judged(query="", **columns):
         ("count=50&sample_mean=10&lower=4&upper=16", "capable", "Capable."),
         ("count=20&sample_mean=10&lower=4&upper=14.5", "measure more", "more would settle it"),
         ("count=50&sample_mean=13&lower=4&upper=16", "not capable", "alone would do: move the"),
-        ("count=50&sample_mean=12&lower=6&upper=14", "not capable", "Centring on 10.0 may do"),
-        ("count=500&sample_mean=11&lower=7&upper=13", "not capable", "fall by more than 25%"),
-        ("count=50&sample_mean=502&lower=500", "not capable", "mean must be over 504.0"),
-        ("count=50&sample_mean=510&upper=500", "not capable", "mean must be under 496.0"),
+        ("count=50&sample_mean=12&lower=6&upper=14", "not capable", "on 10 would raise that"),
+        ("count=500&sample_mean=11&lower=7&upper=13", "not capable", "to 10 and cut the sd by 30%"),
+        ("count=50&sample_mean=502&lower=500", "not capable", "504.9 or more would do"),
+        ("count=50&sample_mean=510&upper=500", "not capable", "495.1 or less would do"),
         ("count=50&sample_mean=10&upper=14.5&target=1", "capable", "target of 1."),
         ("count=50&sample_mean=10", None, "Set a limit."),
     ],
@@ -105,9 +105,62 @@ def test_a_skew_that_the_textbook_would_pass_fails():
     assert scene_from("quality_control", plain).verdict == "capable"
 
 
-def test_a_slip_of_the_pen_is_named():
-    slipped = pd.DataFrame({"length": np.where(np.arange(120) == 7, 100.2, CLEAN)})
-    assert "100.2 in row 8 lies far" in ask("quality_control?upper=11", slipped).alerts[0]
+def slipped(value):
+    return pd.DataFrame({"length": np.where(np.arange(120) == 7, value, CLEAN)})
+
+
+def test_a_slip_of_the_pen_is_asked_about_before_any_verdict():
+    link = "quality_control?measure=readings&lower=9&upper=11"
+    with pytest.raises(Question, match=r"100\.2 in row 8 lies far") as asked:
+        ask(link, slipped(100.2))
+    assert (asked.value.keyword, list(asked.value.options)) == ("slips", ["skip", "keep"])
+    without = ask(link, slipped(100.2), slips="skip")
+    assert without.text == ask(link, slipped(100.2).drop(7)).text
+    assert "119 of 120 rows; row 8 is left out as a slip" in str(without)
+    kept = ask(link, slipped(1002), slips="keep")
+    assert kept.verdict == ask(kept.link).verdict == "not capable"
+    assert "wild values" in str(kept)
+    assert not kept._settings[findings.ZERO]
+    assert 1 / 240 < model.judged(kept._settings).outside < 0.1
+
+
+def test_a_wild_reading_counts_unasked():
+    answer = ask("quality_control?measure=readings&upper=11", slipped(11.5))
+    assert "Seen outside: 11.5 in row 8" in str(answer)
+    assert answer.verdict != "capable"
+
+
+@pytest.mark.parametrize("shape", [stats.lognorm(1), stats.t(4, 50), stats.norm(50)])
+@pytest.mark.parametrize("count", [6, 30, 3000])
+def test_long_tails_are_no_slips(shape, count):
+    for seed in range(4):
+        readings = pd.DataFrame({"length": shape.rvs(count, random_state=seed)})
+        assert ask("quality_control?measure=readings&upper=99", readings).verdict
+
+
+def test_slips_in_rows_of_readings_cost_only_their_cells():
+    cells = CLEAN.reshape(24, 5).copy()
+    cells[2, 1], cells[9, 4] = 100.2, 1.001
+    wide = pd.DataFrame(cells, columns=[f"x{i}" for i in range(1, 6)])
+    with pytest.raises(Question, match="row 3 and 1 more lie far"):
+        ask("quality_control?upper=11", wide)
+    assert "After 118 readings" in ask("quality_control?upper=11", wide, slips="skip").text
+
+
+@pytest.mark.parametrize(
+    ("header", "unit"), [("Flatness (mm)", " mm"), ("Runout [µm]", " µm"), ("Flatness (raw)", "")]
+)
+def test_the_headers_unit_is_kept_whatever_is_measured(header, unit):
+    assert f"a mean of 10{unit}, there" in judged("upper=11", **{header: CLEAN}).text
+
+
+def test_the_first_screen_says_what_cpk_is_and_keeps_its_words_clear():
+    scene = judged("upper=11", length=CLEAN)._scenes[0]
+    assert scene.notes[0].startswith("Cpk is the room from the mean to the nearer limit")
+    assert scene.facts[0].style.symbol != "x"
+    chart = scene_from("quality_control", example_of("quality_control", "Flat")).charts[0]
+    heights = {label.text: label.y for label in chart.labels}
+    assert heights["Parts to come"] >= pictures._histogram(made_up.ROWS["plates"])[1].max()
 
 
 def test_new_readings_are_never_judged_against_earlier_limits():

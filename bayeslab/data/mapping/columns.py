@@ -61,6 +61,8 @@ class Columns:
     any_row: bool | None = None
     # Whether rates are percentages, where their name and their size leave it open.
     percent: bool | None = None
+    # What becomes of a part's reading that lies far beyond all the rest.
+    slips: Literal["skip", "keep"] | None = None
     # How many the shares of categories are out of.
     total: int | None = None
 
@@ -105,6 +107,7 @@ _ABOUT_THE_VALUE = (
     "running_totals",
     "percent",
     "third",
+    "slips",
 )
 #: What was chosen about a column lapses when another takes its place.
 LAPSE_WITH = {
@@ -120,6 +123,7 @@ LAPSE_WITH = {
     "unit": ("shared_ids", "any_row"),
     "date": ("day_first",),
     "filter_column": ("filter_values",),
+    "filter_values": ("slips",),
 }
 _ANSWERS = {
     "day_first": (True, False),
@@ -130,5 +134,6 @@ _ANSWERS = {
     "empty": ("zero", "skip"),
     "counts": ("defects", "good"),
     "third": ("counted", "other", "skip"),
+    "slips": ("skip", "keep"),
     "shared_ids": ("separate", "paired", "skip"),
 }

@@ -15,6 +15,7 @@ from bayeslab.data.mapping.columns import Columns
 from bayeslab.data.mapping.outcomes import are_usual
 from bayeslab.data.mapping.predictor import as_points, read_predictor
 from bayeslab.data.mapping.readers import READERS
+from bayeslab.data.mapping.slips import ask_about_slips, without_slips
 from bayeslab.data.mapping.source import Source
 from bayeslab.data.mapping.specification import limits_of, stated_in_rows
 from bayeslab.data.nouns import shared_name
@@ -56,7 +57,7 @@ def extract(
     arms = groups if purpose == "arms" else None
     # For measured parts, these two are the specification's limits and no interval.
     read = READERS[kind](source, replace(columns, lower=None, upper=None) if of_parts else columns)
-    values, sizes = read.values, np.ones(len(read.values)) if read.sizes is None else read.sizes
+    sizes = np.ones(len(read.values)) if read.sizes is None else read.sizes
     times = source.counts(columns.frequency, "frequency") if columns.frequency else None
     if times is not None:
         account.leave_out(times == 0, "never came up", "never came up")
@@ -69,11 +70,13 @@ def extract(
         ids = grouping.ids_of(source.cells(columns.unit, typed=True), account, arms, columns)
         # With a row each, only lots have a use for their ids.
         ids = ids if purpose == "lots" or len(ids.names) < len(ids.codes) else None
+    if of_parts and columns.slips == "skip":
+        read = without_slips(read, account)
 
     used = account.used
     if not used.any():
         raise InputError(f"No row can be used: {account.sentence()} Choose other columns.")
-    values, sizes = values[used], sizes[used]
+    values, sizes = read.values[used], sizes[used]
     if purpose == "lots" and kind == "rate" and _are_the_good(values, sizes, columns):
         values = sizes - values
     if groups:
@@ -107,6 +110,8 @@ def extract(
         return as_points(replace(sample, timeline=timeline), predictor[used], source, columns)
     if of_parts:
         sample = one_characteristic(sample, source, columns)
+        if columns.slips is None:
+            ask_about_slips(read, account)
         sample = replace(sample, limits=limits_of(source, columns, stated, values))
     elif purpose == "lots" and columns.filter_column and columns.filter_values is None:
         name = columns.filter_column

@@ -32,9 +32,7 @@ class InspectionSurvey(Survey):
 
     def _look_over(self) -> None:
         self._stated = {c: part for c in self._filled if (part := _states(c))}
-        numbers = [c for c in self._filled if c.is_numeric and c not in self._stated]
-        numbers = [c for c in numbers if not (_is_a_label(c) or are_usual(c.outcomes))]
-        self._numbers = [c for c in numbers if not c.fit(known.CONTROL_LIMITS)]
+        self._numbers = figures_among(self._filled)
 
     def sign(self, kind: Kind, value: str | None = None) -> Sign:
         if kind != "measurement":
@@ -114,8 +112,7 @@ class InspectionSurvey(Survey):
 
     def _measurements(self, chosen: Mapping[str, Any]) -> Columns:
         found = self._characteristics() or self._usable
-        block = like_columns([c for c in self._numbers if not c.fit(known.SUMMARIES)])
-        block = block if block and lie_together(block) else []
+        block = readings_across(self._numbers)
         summary = self._measured("measurement", chosen.get("value"))
         if summary.sd and not block:
             guess = Columns(summary.value.name, name_of(summary.size), sd=summary.sd.name)
@@ -186,6 +183,18 @@ class InspectionSurvey(Survey):
             if far and len(self._characteristics()) > 1:
                 return {}
         return {part: column.name for part, column in found.items()}
+
+
+def figures_among(columns: list[Profile]) -> list[Profile]:
+    """The numeric columns that are no label, verdict or limit."""
+    numbers = [c for c in columns if c.is_numeric and not (_states(c) or _is_a_label(c))]
+    return [c for c in numbers if not (are_usual(c.outcomes) or c.fit(known.CONTROL_LIMITS))]
+
+
+def readings_across(figures: list[Profile]) -> list[Profile]:
+    """Those that are numbered and measure one thing, such as x1 to x5."""
+    block = like_columns([c for c in figures if not c.fit(known.SUMMARIES)])
+    return block if block and lie_together(block) else []
 
 
 def _states(column: Profile) -> str:

@@ -141,6 +141,7 @@ class Survey:
             missing="" if kind == "category" else missing_code(self.table[value.name]),
         )
         rest = [column for column in self._filled if column not in (value, size, others, sd)]
+        rest = [column for column in rest if column.name not in (chosen.get("across") or ())]
         date = self._date(rest)
         rest = [column for column in rest if column is not date]
         group = segment = None

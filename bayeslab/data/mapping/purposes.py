@@ -9,10 +9,12 @@ from bayeslab.data.mapping.many import GroupsSurvey
 from bayeslab.data.mapping.pairs import LineSurvey
 from bayeslab.data.mapping.parts import InspectionSurvey
 from bayeslab.data.mapping.proposal import Survey
+from bayeslab.data.mapping.repeats import EstimateSurvey
 from bayeslab.data.sample import Purpose
 from bayeslab.inference.kinds import Kind
 
 _SURVEYS: Mapping[Purpose, type[Survey]] = {
+    "estimate": EstimateSurvey,
     "lots": InspectionSurvey,
     "groups": GroupsSurvey,
     "line": LineSurvey,
@@ -70,6 +72,11 @@ _LOTS = {
 }
 _OF_PURPOSE: Mapping[tuple[Purpose, Kind | None], Roles] = {
     ("estimate", None): _DATE | _UNIT,
+    ("estimate", "measurement"): {
+        "across": Role("More columns of readings", "Result"),
+        **_DATE,
+        **_UNIT,
+    },
     ("arms", None): {
         "group": Role("Arm", "Arm", ", by {}"),
         **_DATE,

@@ -37,6 +37,12 @@ class Read:
     # Where a row has several readings, a column for each.
     block: Floats | None = None
 
+    @classmethod
+    def of_block(cls, block: Floats) -> "Read":
+        """Each row's value is the mean of its readings."""
+        counts = np.maximum(np.isfinite(block).sum(axis=1), 1)
+        return cls(np.nansum(block, axis=1) / counts, block=block)
+
 
 def _zeros(source: Source, columns: Columns, likely_from: float | None = 0) -> Mask:
     """The empty values to read as zero. A column that spells its zeros out means none by them."""
@@ -198,9 +204,7 @@ def _measurements(source: Source, columns: Columns) -> Read:
                 f"Columns of single readings have no use for {quoted(other)}. Choose one or the"
                 " other."
             )
-        block = source.block((columns.value, *columns.across))
-        means = np.nansum(block, axis=1) / np.maximum(np.isfinite(block).sum(axis=1), 1)
-        return Read(means, block=block)
+        return Read.of_block(source.block((columns.value, *columns.across)))
     money = known.fit(columns.value, known.MONEY_WORDS)
     zeros = _zeros(source, columns, 0 if money else _MANY_GAPS)
     what = quoted(columns.value) if columns.predictor else "value"

@@ -31,6 +31,7 @@ _POWERS = np.linspace(-0.2, 0.9, 23)
 _FREEDOMS = floats([2.5, 3, 3.5, 4.2, 5, 6, 8, 11, 16])
 _DIRECTIONS = floats([1, 2])
 _SMALLEST_HUMP = 0.15
+_FURTHEST = 20
 
 
 class _Candidates(NamedTuple):
@@ -98,7 +99,10 @@ def _thinned(ordered: Floats) -> tuple[Floats, Floats]:
 def _tailed(ordered: Floats) -> _Candidates:
     """Curves whose slope is 1 / √((1 + lean v)² + (tail v)²), at v robust sds from the median."""
     median = float(np.median(ordered))
-    scale = math.sqrt(math.pi / 2) * float(np.abs(ordered - median).mean())
+    distances = np.abs(ordered - median)
+    # One reading that is far beyond the rest must not set the scale.
+    furthest = _FURTHEST * np.quantile(distances, 0.8) or math.inf
+    scale = math.sqrt(math.pi / 2) * float(np.minimum(distances, furthest).mean())
     leans = np.concatenate([-_LEANS[::-1], [0], _LEANS])
     lean, tail = (each.ravel() for each in np.meshgrid(leans, _TAILS))
     # Mild departures are the more common. The gradients are the room that each point stands for.

@@ -3,12 +3,11 @@
 import math
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from bayeslab.errors import InputError
 from bayeslab.inference.capability.cpk import NO_LIMIT, Cpk
@@ -21,6 +20,8 @@ from bayeslab.inference.numerics.validation import finite, positive, whole, writ
 Verdict = Literal["capable", "not capable", "measure more"]
 # Further readings to try, as multiples of those that there are.
 _FURTHER = 0.1 * 1.25 ** np.arange(32)
+# Distances to a limit to try, in sds. Each is 0.3% more than the last.
+_CLEARANCES = np.geomspace(0.05, 1e4, 4096)
 # The score of a limit that no reading can pass.
 _UNREACHABLE = 30.0
 
@@ -121,15 +122,22 @@ class Capability:
     def verdict(self, target: float, sure: float = 0.95) -> Verdict:
         return _verdict(self.cpk.prob_above(target), sure)
 
-    def readings_to_settle(self, target: float, sure: float = 0.95) -> float | None:
+    def readings_to_settle(
+        self, target: float, sure: float = 0.95, readings: float | None = None
+    ) -> float | None:
         """The further readings that give a verdict if the figures hold, as a multiple of those so
-        far; `None` if a hundred times as many do not."""
+        far; `None` if a hundred times as many do not.
+
+        Give the number of `readings` where they count for fewer, as those that drift do.
+        """
+        so_far = readings or self.process.freedom + 1
         cpk, usual = self.cpk, self.cpk.weights @ self.cpk.near
 
         def settles(further: float) -> bool:
             # The doubt about the shape shrinks as the rest does.
             near = usual + (cpk.near - usual) / math.sqrt(1 + further)
-            count, freedom = (1 + further) * cpk.count, (1 + further) * (cpk.freedom + 1) - 1
+            count = (1 + further) * cpk.count
+            freedom = cpk.freedom * ((1 + further) * so_far - 1) / (so_far - 1)
             then = Cpk(near, np.maximum(cpk.far, near), cpk.weights, count, freedom)
             return _verdict(then.prob_above(target), sure) != "measure more"
 
@@ -145,9 +153,8 @@ class Capability:
             return None
         means = np.linspace(self.lower, self.upper, 41)
         moved = process.sample_mean - means
-        lean = process.weights @ process.scores([self.lower + moved, self.upper + moved]).sum(
-            axis=1
-        )
+        scores = process.scores([self.lower + moved, self.upper + moved])
+        lean = process.weights @ scores.sum(axis=1)
         mean = float(np.interp(0, -lean, means))
         return replace(self, process=replace(process, sample_mean=mean))
 
@@ -157,17 +164,20 @@ class Capability:
         below, above = self.process.weights @ self.margins
         return self.lower if below < above else self.upper
 
-    def limit_for(self, target: float) -> float:
-        """Where the nearer limit would have to be, for the estimate of Cpk to reach a target."""
-        process, side = self.process, 1 if self.nearer == self.upper else -1
-        places = process.sample_mean + side * process.sample_sd * np.geomspace(1e-2, 1e4, 300)
-        return float(np.interp(3 * target, side * process.weights @ process.scores(places), places))
+    def clearance(self, target: float, sure: float = 0.95) -> float:
+        """How far the mean must be from the nearer limit, were that the only one, to be capable."""
+        standard = replace(self.process, sample_mean=0, sample_sd=1, has_a_zero=False)
+        sds = _sds_needed(standard, self.nearer == self.upper, target, sure)
+        return sds * self.process.sample_sd
 
-    def room_above(self, target: float) -> float:
-        """The chance that Cp, half the room between the limits over three sds, passes a target."""
-        needed = 6 * target / np.maximum(self.margins.sum(axis=1), 1e-100)
-        freedom = self.process.freedom
-        return float(self.process.weights @ special.chdtrc(freedom, freedom * needed**2))
+
+@lru_cache(maxsize=16)
+def _sds_needed(standard: Process, of_upper: bool, target: float, sure: float) -> float:
+    def is_enough(sds: float) -> bool:
+        limits = (-math.inf, sds) if of_upper else (-sds, math.inf)
+        return Capability(standard, *limits).verdict(target, sure) == "capable"
+
+    return float(_CLEARANCES[bisect_left(_CLEARANCES[:-1], True, key=is_enough)])
 
 
 def _verdict(passes: float, sure: float) -> Verdict:

@@ -52,7 +52,9 @@ def study(values: Floats, sizes: Floats, sds: Floats | None, places: Indices | N
         return Study(worth)
     mean, sd = float(values.mean()), float(values.std(ddof=1))
     standard, zero = (values - mean) / sd, -mean / sd
-    near_zero = values.min() >= 0 and zero > -NEAR_ZERO
+    low, high = np.quantile(values, [0.1, 0.9])
+    # One wild reading can swell the sd until zero seems near, so the rest must come near it too.
+    near_zero = values.min() >= 0 and zero > -NEAR_ZERO and low <= NEAR_ZERO * (high - low)
     ordered = np.sort(standard)
     step = gauge.step_of(ordered)
     # A reading of 0 is one too small to show, and the power of a true 0 would be infinite.

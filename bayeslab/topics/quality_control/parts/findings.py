@@ -16,11 +16,10 @@ from bayeslab.inference.capability.fitting import MOST_SHAPES
 from bayeslab.inference.capability.shapes import NORMAL, Family, Shape
 from bayeslab.inference.capability.study import Study, study
 from bayeslab.topics.quality_control.order import Order, order_of
+from bayeslab.topics.quality_control.parts.controls import SD
 
 # Names that take turns this often are streams that run side by side, such as a mould's cavities.
 _TURNS, _MOST_STREAMS = 4, 16
-# In widths of the middle 80% of the readings.
-_STRAY = 10
 _STREAMS = ("cavit", "head", "spindle", "nozzle", "nest", "lane")
 
 
@@ -70,6 +69,11 @@ def drifts(s: Settings) -> bool:
     return carried(s).drift != Worth()
 
 
+def without_drift(s: Settings, sd: float) -> Changes:
+    """As many readings from a steady process with this sd, by the same gauge."""
+    return {**dict.fromkeys(_DRIFT, 1), SD: sd, STEP: s[STEP] * s[SD] / sd}
+
+
 def _are_streams(sample: Sample) -> bool:
     """Each will go on as it is, so together they make a shape and not a drift."""
     if sample.ids is None or (names := len(sample.ids.names)) > _MOST_STREAMS:
@@ -99,16 +103,6 @@ def in_time(rows: Rows) -> Order | None:
 def subgroups(rows: Rows) -> Subgroups | None:
     sample, order = rows.sample, rows.once(in_time)
     return Subgroups.of(sample.values, sample.sizes, sample.sds, order.places) if order else None
-
-
-def stray(rows: Rows) -> int | None:
-    """The row of a reading so far from all the rest that it may be a slip of the pen."""
-    values = rows.sample.values
-    if len(values) < 10:
-        return None
-    low, high = np.quantile(values, [0.1, 0.9], method="nearest")
-    beyond = np.maximum(values - high, low - values)
-    return int(beyond.argmax()) if beyond.max() > _STRAY * (high - low) > 0 else None
 
 
 def found(rows: Rows) -> Changes:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache, wraps
 
 import numpy as np
@@ -9,14 +10,13 @@ import numpy as np
 from bayeslab.core import styles
 from bayeslab.core.formats import capital, chance, exact, exact_percent, number
 from bayeslab.core.guesses import a_chance
-from bayeslab.core.rows import Rows
 from bayeslab.core.scene import Fact, Scene, View, strong
 from bayeslab.core.settings import Settings
 from bayeslab.inference.capability.cpk import Cpk
 from bayeslab.inference.capability.process import Capability
 from bayeslab.inference.capability.shapes import FROM_ZERO
 from bayeslab.models.intervals import LEVEL, level
-from bayeslab.topics.quality_control.parts import findings, pictures
+from bayeslab.topics.quality_control.parts import findings, pictures, remedies
 from bayeslab.topics.quality_control.parts.controls import (
     COUNT,
     LOWER,
@@ -36,7 +36,11 @@ from bayeslab.topics.quality_control.parts.model import (
     words,
 )
 
-WHICH_CPK = "Cpk here uses the overall spread, and so is what many call Ppk."
+_CPK = (
+    "Cpk is the room from the mean to the nearer limit, over three overall sds (also called Ppk)."
+)
+# The legend for the chart's red areas. A cross would read as a failure.
+_OUTSIDE = replace(styles.ALERT, symbol="square")
 # Under this many readings, a shape that is not normal often goes unnoticed.
 _FEW = 50
 
@@ -86,50 +90,6 @@ def conclusion(found: Capability, s: Settings) -> str:
     return strong(f"{capital(found.verdict(s[TARGET], s[SURE]))}.")
 
 
-def _to_settle(found: Capability, s: Settings) -> str:
-    further = found.readings_to_settle(s[TARGET], s[SURE])
-    if further is None:
-        return "It lies so near the target that no likely number of readings would settle it."
-    more = math.ceil(float(f"{further * s[COUNT]:.2g}"))
-    when = ", over a longer time," * findings.drifts(s)
-    return f"About {more:,} more{when} would settle it if these figures hold."
-
-
-def _cut(kept: float) -> str:
-    """To keep that share would only bring the estimate to the target."""
-    return f"more than {min(max(math.floor(100 * (1 - kept)), 1), 99)}%"
-
-
-def _with_one_side(found: Capability, s: Settings) -> str:
-    needed = found.limit_for(s[TARGET])
-    mean = s[MEAN] + found.nearer - needed
-    # A skewed process cannot be moved to below zero.
-    if found.process.has_a_zero or (s[findings.SHAPES] and mean < 0 < min(s[MEAN], s[UPPER])):
-        can_shrink = found.nearer == s[UPPER] and 0 < s[UPPER] < needed
-        return f"Every reading must fall by {_cut(s[UPPER] / needed)}." if can_shrink else ""
-    side = "under" if found.nearer == s[UPPER] else "over"
-    return f"At this spread, the mean must be {side} {words(s).unit.show(mean, s[SD])}."
-
-
-def _remedy(found: Capability, s: Settings) -> str:
-    """Whether moving the mean would do, and if not, by how much the spread must fall."""
-    unit, target, centred = words(s).unit, s[TARGET], found.centred
-    if found.nearer == 0 == s[LOWER] and not found.process.has_a_zero:
-        return "If no reading can be under 0, that is no limit: leave the lower one empty."
-    fails = found.verdict(target, s[SURE]) == "not capable"
-    if centred is None:
-        return _with_one_side(found, s) if fails else ""
-    room, place = centred.room_above(target), unit.show(centred.process.sample_mean, s[SD])
-    if room >= s[SURE]:
-        return f"{strong('Centring alone would do')}: move the mean to {place}."
-    if not fails:
-        return ""
-    if room > 1 - s[SURE]:
-        return f"Centring on {place} may do: the chance of that is {chance(room)}."
-    cut = _cut(centred.cpk.median / target)
-    return f"{strong('Centring would not do')}: the spread must fall by {cut}."
-
-
 def _shape_in_words(s: Settings) -> str:
     found = process(s)
     usual = found.shapes[0]
@@ -139,7 +99,9 @@ def _shape_in_words(s: Settings) -> str:
         return "may not be normal"
     if usual.family == "humps":
         return "have two humps or a flat top"
-    if usual.family == "wild":
+    # Whether two thirds of the readings lie within a small part of their own sd.
+    crowded = np.mean(np.abs(usual.scores(np.linspace(-1, 1, 101))) < 1) < 0.1
+    if usual.family == "wild" or crowded:
         return "have a few wild values"
     below, middle, above = usual.scores([-2, 0, 2])
     skewed = usual.family in FROM_ZERO or abs(math.log((middle - below) / (above - middle))) > 0.2
@@ -167,25 +129,10 @@ def within_cpk(s: Settings) -> float:
     return min(s[UPPER] - s[MEAN], s[MEAN] - s[LOWER]) / (3 * s[SHORT_TERM] * s[SD])
 
 
-def _which_cpk(s: Settings) -> str:
+def _without_drift(s: Settings) -> str:
     if not (findings.drifts(s) and s[SHORT_TERM]) or _shape_in_words(s):
-        return WHICH_CPK
-    basis = "Within subgroups" if s[SUBGROUPS] else "From one reading to the next"
-    return f"{WHICH_CPK} {basis} it is {index(within_cpk(s))}."
-
-
-def _reading(rows: Rows, at: int, s: Settings) -> str:
-    return f"{words(s).unit.given(rows.sample.values[at])} in row {rows.sample.rows[at]:,}"
-
-
-def _stray(s: Settings) -> str:
-    rows = DATA.rows(s)
-    if rows is None or (at := rows.once(findings.stray)) is None:
         return ""
-    return (
-        f"{_reading(rows, at, s)} lies far from all the rest, and is counted. If it is a slip,"
-        " correct it and upload again."
-    )
+    return f"Without the drift, Cpk would be {index(within_cpk(s))}."
 
 
 def _seen_outside(s: Settings) -> str:
@@ -196,7 +143,8 @@ def _seen_outside(s: Settings) -> str:
     beyond = np.maximum(values - s[UPPER], s[LOWER] - values)
     if not (seen := int(np.count_nonzero(beyond > 0))):
         return ""
-    which = _reading(rows, int(beyond.argmax()), s)
+    at = beyond.argmax()
+    which = f"{words(s).unit.given(values[at])} in row {rows.sample.rows[at]:,}"
     return f"Seen outside: {which}" + f", and {seen - 1:,} more" * (seen > 1) + "."
 
 
@@ -210,19 +158,18 @@ def verdict(found: Capability, s: Settings) -> Scene:
     sentences = [
         f"{conclusion(found, s)} After {evidence(s)}, there is a"
         f" {strong(passes(found, s))} chance that Cpk is over the target of {exact(s[TARGET])}.",
-        _to_settle(found, s) if choice == "measure more" else "",
-        "" if choice == "capable" else _remedy(found, s),
+        remedies.to_settle(found, s) if choice == "measure more" else "",
+        "" if choice == "capable" else remedies.advice(found, s),
     ]
     answer = " ".join(filter(None, sentences))
     return Scene(
         answer,
-        [Fact("Expected outside", share(found.outside), styles.ALERT), _cpk_fact(found, s)],
+        [Fact("Expected outside", share(found.outside), _OUTSIDE), _cpk_fact(found, s)],
         [pictures.against_the_limits(found.process, s, answer)],
         notes=[
-            f"{_which_cpk(s)} {_allowed_for(s)}".strip(),
+            " ".join(filter(None, [_CPK, _allowed_for(s), _without_drift(s)])),
             f"{_seen_outside(s)} {DATA.provenance(s)}".strip(),
         ],
-        alerts=[_stray(s)],
         verdict=choice,
         guessable=a_chance("the chance of passing the target", found.cpk.prob_above(s[TARGET])),
     )
@@ -241,13 +188,12 @@ def how_sure(found: Capability, s: Settings) -> Scene:
     if centred := found.centred:
         facts.append(Fact("If centred", index(centred.cpk.median)))
     meaning = (
-        "Cpk is the distance from the mean to the nearer limit, over three sds. At"
-        f" {exact(s[TARGET])}, the share beyond that limit is {share(_beyond(s[TARGET]))}."
+        f"{_CPK} At {exact(s[TARGET])}, the share beyond that limit is {share(_beyond(s[TARGET]))}."
     )
     if _shape_in_words(s):
         meaning += " These readings get the Cpk of a normal process with their share beyond it."
     chart = pictures.against_the_target(found.cpk, s, answer)
-    return Scene(answer, facts, [chart], notes=[meaning, _which_cpk(s)])
+    return Scene(answer, facts, [chart], notes=[meaning, _without_drift(s)])
 
 
 def _beyond(cpk: float) -> float:

@@ -119,8 +119,12 @@ DATA = DataForm(
 READINGS = Model(PriorForm(lambda _: VAGUE, lambda _: {}), DATA, words)
 
 
+def has_spread(s: Settings) -> bool:
+    return s[SD] > max(1e-13 * abs(s[MEAN]), 1e-100)
+
+
 def process(s: Settings) -> Process:
-    if s[SD] <= max(1e-13 * abs(s[MEAN]), 1e-100):
+    if not has_spread(s):
         raise InputError(
             "The readings are all the same, so they show no spread to judge. Measure with a finer"
             " gauge, or give an sd above 0."
@@ -129,7 +133,7 @@ def process(s: Settings) -> Process:
 
 
 # So that a slider for the target, and each further view, finds the work done.
-_judged = lru_cache(maxsize=16)(Capability)
+_judged = lru_cache(maxsize=64)(Capability)
 
 
 def judged(s: Settings) -> Capability:

@@ -81,7 +81,9 @@ def over_time(s: Settings) -> Scene:
     steps = np.repeat(np.append(drawn, len(groups.means)) + 0.5, 2)[1:-1]
     for ends in (lows, highs):
         chart.line("", steps, np.repeat(ends[drawn], 2), _CONTROL_LIMITS, 1.5)
-    chart.label("Control limits", 1, highs[0], _CONTROL_LIMITS)
+    # At the start, unless the words would hide a cross there.
+    at = len(highs) // 2 if (groups.means > highs)[: len(highs) // 3].any() else 0
+    chart.label("Control limits", at + 1, highs[at], _CONTROL_LIMITS)
     name = "Means" if groups.are_real else "Readings"
     style = replace(styles.POSTERIOR, role="other" if groups.are_real else "given")
     if len(values) > len(groups.means):

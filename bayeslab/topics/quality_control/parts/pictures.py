@@ -67,7 +67,7 @@ def against_the_limits(process: Process, s: Settings, about: str) -> Chart:
         chart.label("Readings", bars[0][len(bars[0]) // 4], bars[1][len(bars[0]) // 4], styles.DATA)
     name = term(s, "Parts to come", "Posterior predictive")
     chart.line(name, x, y, styles.POSTERIOR, 3)
-    chart.label(name, x[y.argmax()], y.max(), styles.POSTERIOR)
+    chart.label(name, x[y.argmax()], top, styles.POSTERIOR)  # Clear of the tallest bar.
     for limit, name in NAMES.items():
         if math.isfinite(at := s[limit]):
             shade(chart, x, y, (min(at, limit.default), max(at, limit.default)), styles.ALERT)
