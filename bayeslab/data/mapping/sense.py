@@ -158,7 +158,9 @@ def _to_groups(survey: Survey, kind: Kind, columns: Columns) -> Standing:
     return _graded(
         allowed=count >= FEWEST_GROUPS
         and (is_named or not (group.is_numeric or is_guess))
-        and not (is_taken or is_a_tally),
+        and not (is_taken or is_a_tally)
+        # One yes or no for each name is no rate.
+        and (is_summed or group.repeats or not value.outcomes),
         evident=count >= _MANY and (is_summed or len(survey.table.columns) == 2),
     )
 
