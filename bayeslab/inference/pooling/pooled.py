@@ -65,8 +65,11 @@ class Pooled(ABC):
     @remembered
     def intervals(self, level: float = 0.95) -> tuple[Floats, Floats]:
         """The low and the high ends, with equal tails."""
-        tail, each = tail_of(level), self._mixtures
-        return each.quantiles(tail, upper=False), each.quantiles(tail, upper=True)
+        # Groups with the same figure and the same size have the same range.
+        pairs = self.raw + 1j * self.precisions
+        _, firsts, which = np.unique(pairs, return_index=True, return_inverse=True)
+        tail, each = tail_of(level), self._mixtures.rows(firsts)
+        return each.quantiles(tail, upper=False)[which], each.quantiles(tail, upper=True)[which]
 
     @cached_property
     def above_average(self) -> Floats:

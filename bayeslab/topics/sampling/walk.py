@@ -71,8 +71,8 @@ def _told(s: Settings, belief: Distribution, chain: Chain) -> str:
         return f"{tries}, which is {nearly}impossible. So {stays} at {show(here)}."
     ratio, roll = math.exp(log_ratio), chain.rolls[-1]
     times, drawn = (number(x, 10 * abs(ratio - roll), digits=2) for x in (ratio, roll))
-    outcome = f"under that: {moves}" if chain.accepted[-1] else f"over that: {stays}"
-    compared = f"{tries}, which is {times} times as plausible as {show(here)}."
+    outcome = f"less: {moves}" if chain.accepted[-1] else f"more: {stays}"
+    compared = f"{tries}: {times} times as plausible as {show(here)}."
     return f"{compared} A random {drawn} is {outcome}."
 
 
@@ -112,10 +112,12 @@ def _proposal(chart: Chart, curve: Curve, chain: Chain, *, hidden: bool) -> None
         words, style = ["Stays here", "Rejected"], _REJECTED
     if values[-1] != x[-1]:
         words[1] = f"← {words[1]}" if values[-1] < x[-1] else f"{words[1]} →"
-    for place, height, text, each in zip(x, y, words, [_WALKER, style], strict=False):
-        chart.line("", [place, place], [0, height], each, 2)
-        chart.dots(text, [place], [height], each, 13)
-        chart.label(text, place, height + 0.02 * chart.y.high, each)
+    # Only the words change colour, since a drag can move shapes but must redraw to restyle them.
+    looks = (_WALKER, _WALKER), (styles.DATA, style)
+    for place, height, text, (of_shape, of_text) in zip(x, y, words, looks, strict=False):
+        chart.line("", [place, place], [0, height], of_shape, 2)
+        chart.dots(text, [place], [height], of_shape, 13)
+        chart.label(text, place, height + 0.02 * chart.y.high, of_text)
 
 
 def step_by_step(s: Settings) -> Scene:
