@@ -105,7 +105,8 @@ class DataForm:
             )
         if not settings.whose("rows").isdisjoint(flatten(self.summary, settings)):
             return (
-                f"{strong('The rows are gone')}, and with them their charts and checks. A link or"
-                " a reload keeps only a file's totals and how much its rows varied."
+                f"{strong('The rows are gone')}, and with them their charts and checks. Only a"
+                " file's totals, and how much its rows varied, outlast a link, a reload or another"
+                " file."
             )
         return ""

@@ -1,13 +1,12 @@
 """The button that opens a page's prior and data on the sampling page."""
 
 from collections.abc import Callable
-from typing import Any
 
 from bayeslab.core import links
 from bayeslab.core.model import Model
 from bayeslab.core.own_words import NOUNS
 from bayeslab.core.page import Lead
-from bayeslab.core.settings import Changes, Control, Settings
+from bayeslab.core.settings import Changes, Settings
 from bayeslab.inference.observations import (
     Events,
     Misreported,
@@ -50,16 +49,18 @@ def _query(model: Model, s: Settings) -> dict[str, str]:
     prior: Changes = s.only(form.controls)
     if not (form is there or form.is_vague(s)):
         prior = there.shaped(form.as_recipe(s))
-    stated: dict[Control[Any], object] = {**data, **prior}
     found = allowance.carried(seen.variation, seen.units, s[allowance.VARIED_BY])
-    stated |= {**found, **s.only([STORY, *NOUNS])}
-    own = s.whose("user") | s.whose("rows")
-    # Whoever stated the prior there keeps it here, when other data come in.
-    theirs = [*data, *(prior if own.intersection(form.controls) else ())]
+    stated: Changes = {**data, **prior, **found, **s.only([STORY, *NOUNS])}
+    # Each value keeps its origin: a user's prior outlasts new data, and a file's can be forgotten.
+    own = [*(prior if s.whose("user").intersection(form.controls) else ())]
+    own += s.whose("user").intersection(NOUNS)
+    from_file = [*s.whose("rows").intersection(NOUNS)]
+    (from_file if s.whose("rows") else own).extend(data)
     return {
         "v": links.VERSION,
         "model": key,
-        "own": ".".join(control.key for control in theirs),
+        "own": ".".join(control.key for control in own),
+        "from_file": ".".join(control.key for control in from_file),
         **{control.key: control.to_link(value) for control, value in stated.items()},
     }
 

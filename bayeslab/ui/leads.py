@@ -7,6 +7,7 @@ from bayeslab.core.page import Panel
 from bayeslab.errors import InputError
 from bayeslab.topics.contents import page_at
 from bayeslab.ui import address, shell, widgets
+from bayeslab.ui.upload.server import visitors_store
 from bayeslab.ui.visit import Visit
 
 
@@ -24,4 +25,6 @@ def lead_buttons(visit: Visit, panel: Panel) -> None:
             there = address.visit_to(page)
             there.begin(settings, "link")
             there.link_problems = problems
+            # So that “Forget my data” reaches what was carried there.
+            visitors_store().visits[page.address] = there
             st.switch_page(shell.page_file(page.address))

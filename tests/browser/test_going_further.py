@@ -13,6 +13,15 @@ def test_a_problem_is_carried_to_the_sampler_as_it_stands_each_time(visit):
     expect(tab.press("Find it by sampling").words()).to_contain_text("exact mean is 48.0%")
 
 
+def test_forgetting_a_file_reaches_the_page_that_its_totals_were_carried_to(visit):
+    tab = upload(visit("conjugate_models"), own_csv="bought\n" + "yes\n" * 13 + "no\n" * 4)
+    tab.press("Use these data").tab("The working").press("Find it by sampling")
+    expect(tab.words()).to_contain_text("in 17")
+    tab.page.go_back()
+    tab.settle().press("Your data").press("Forget my data").page.go_forward()
+    expect(tab.settle().words()).to_contain_text("4 clicks in 20 visits")
+
+
 def test_a_lead_that_replaces_a_file_can_be_undone(visit):
     wards = "ward,patients,deaths\nEast,400,9\nWest,350,30\nNorth,90,4\nSouth,500,21\n"
     tab = upload(visit("many_groups"), wards_csv=wards).press("Use these data")

@@ -267,3 +267,8 @@ def test_with_unequal_noise_the_noisiest_group_gets_an_honest_range():
     textbook, mended = np.mean(held, axis=0)
     assert textbook < 0.7
     assert mended > 0.88
+
+
+def test_a_tie_for_the_lead_is_called_one():
+    answer = ask("many_groups?rates=North:12/100;South:30/120;East:3/10;West:45/150")
+    assert answer.text.startswith("West looks joint best, at 30.0%.")

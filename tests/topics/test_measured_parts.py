@@ -124,6 +124,14 @@ def test_a_slip_of_the_pen_is_asked_about_before_any_verdict():
     assert 1 / 240 < model.judged(kept._settings).outside < 0.1
 
 
+def test_limits_outlast_a_change_of_mind_about_a_slip():
+    kept = ask("quality_control?measure=readings&lower=9&upper=11", slipped(100.2), slips="keep")
+    without = ask("quality_control?measure=readings", slipped(100.2), slips="skip")
+    after = editing.with_rows(PAGE, kept._settings, without._settings.upload)
+    assert list(after.only(LIMITS).values()) == [9, 11]
+    assert "three overall sds" not in str(kept)
+
+
 def test_a_wild_reading_counts_unasked():
     answer = ask("quality_control?measure=readings&upper=11", slipped(11.5))
     assert "Seen outside: 11.5 in row 8" in str(answer)

@@ -76,7 +76,8 @@ def _headline(groups: Groups, featured: int, likeliest: int) -> str:
     names, pooled = groups.names, groups.pooled
     sure = groups.ranking.best[likeliest]
     raw, estimate = groups.show(pooled.raw[featured]), groups.show(pooled.means[featured])
-    seems = "looks best, at" if groups.found is None else "shows"
+    jointly = "joint " * ((pooled.raw == pooled.raw[featured]).sum() > 1).item()
+    seems = f"looks {jointly}best, at" if groups.found is None else "shows"
     looks = f"{names[featured]} {seems} {raw}. Pooled with the rest, that " + (
         "still holds." if raw == estimate else f"becomes {strong(estimate)}."
     )

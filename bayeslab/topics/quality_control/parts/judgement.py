@@ -36,9 +36,6 @@ from bayeslab.topics.quality_control.parts.model import (
     words,
 )
 
-_CPK = (
-    "Cpk is the room from the mean to the nearer limit, over three overall sds (also called Ppk)."
-)
 # The legend for the chart's red areas. A cross would read as a failure.
 _OUTSIDE = replace(styles.ALERT, symbol="square")
 # Under this many readings, a shape that is not normal often goes unnoticed.
@@ -167,7 +164,7 @@ def verdict(found: Capability, s: Settings) -> Scene:
         [Fact("Expected outside", share(found.outside), _OUTSIDE), _cpk_fact(found, s)],
         [pictures.against_the_limits(found.process, s, answer)],
         notes=[
-            " ".join(filter(None, [_CPK, _allowed_for(s), _without_drift(s)])),
+            " ".join(filter(None, [_what_cpk_is(s), _allowed_for(s), _without_drift(s)])),
             f"{_seen_outside(s)} {DATA.provenance(s)}".strip(),
         ],
         verdict=choice,
@@ -187,13 +184,16 @@ def how_sure(found: Capability, s: Settings) -> Scene:
     facts = [_cpk_fact(found, s, styles.POSTERIOR)]
     if centred := found.centred:
         facts.append(Fact("If centred", index(centred.cpk.median)))
-    meaning = (
-        f"{_CPK} At {exact(s[TARGET])}, the share beyond that limit is {share(_beyond(s[TARGET]))}."
-    )
-    if _shape_in_words(s):
-        meaning += " These readings get the Cpk of a normal process with their share beyond it."
+    beyond = f"At {exact(s[TARGET])}, the share beyond that limit is {share(_beyond(s[TARGET]))}."
+    meaning = f"{_what_cpk_is(s)} {beyond}"
     chart = pictures.against_the_target(found.cpk, s, answer)
     return Scene(answer, facts, [chart], notes=[meaning, _without_drift(s)])
+
+
+def _what_cpk_is(s: Settings) -> str:
+    if _shape_in_words(s):
+        return "Cpk here is that of a normal process with the same share beyond the nearer limit."
+    return "Cpk is the room from the mean to the nearer limit, over three overall sds (or Ppk)."
 
 
 def _beyond(cpk: float) -> float:

@@ -4,6 +4,8 @@ import math
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from bayeslab.core.data_form import DataForm, Findings
 from bayeslab.core.formats import counted
 from bayeslab.core.model import Model
@@ -72,11 +74,19 @@ def of_the_part(before: Settings, after: Settings) -> Changes:
     return {PART: PART.default, **limits, **DATA.findings.anew(None)}
 
 
+def _same_file(first: Rows | None, second: Rows | None) -> bool:
+    """Whether they differ only in which of its readings are left out."""
+    if not (first and second and (first.source, first.columns) == (second.source, second.columns)):
+        return False
+    fewer, more = sorted((first.sample.values, second.sample.values), key=len)
+    return bool(np.isin(fewer, more).all())
+
+
 def _limits_for(before: Settings, after: Settings) -> Changes:
     """The table's, or none. Those on the page stay only if they were set for these readings."""
     in_table = after.upload.sample.limits if after.upload else ()
     limits = {c: value for c, value in zip(LIMITS, in_table, strict=False) if value is not None}
-    again = before.only(FIGURES) == after.only(FIGURES)
+    again = before.only(FIGURES) == after.only(FIGURES) or _same_file(before.upload, after.upload)
     retyped = after.upload is None and before.whose("user") >= {*FIGURES}
     if before[PART] == PART.default and (_has_no_readings(before) or again or retyped):
         limits |= {limit: before[limit] for limit in LIMITS if math.isfinite(before[limit])}
@@ -90,8 +100,9 @@ def _readings(s: Settings) -> Readings:
 
 
 def evidence(s: Settings) -> str:
-    """With the mean to the digits that matter beside the spread."""
-    said, mean = words(s), rounded_pair(s[MEAN], s[MEAN] + s[SD])[0]
+    """With the mean to the digits that matter beside the spread and the limits."""
+    scale = min(s[SD], abs(s[UPPER] - s[LOWER]) or math.inf)
+    said, mean = words(s), rounded_pair(s[MEAN], s[MEAN] + scale)[0]
     return f"{counted(s[COUNT], said.sizes)} with a mean of {said.unit.given(mean)}"
 
 
