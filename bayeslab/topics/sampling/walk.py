@@ -91,7 +91,8 @@ def _trail(chart: Chart, chain: Chain) -> None:
     chart.dots("Rejected", tried, depth[1:][refused], _REJECTED, 6, 0.55)
     chart.line("The latest steps", _on_axis(chart, values), depth, target.DRAWN, 2)
     chart.level("", 0, styles.DERIVED)
-    chart.label("Earlier steps ↓", chart.x.low, 0.25 * chart.y.low, target.DRAWN)
+    emptier = chart.x.high if chart.x.along(values.mean()) < 0.5 else chart.x.low
+    chart.label("Earlier steps ↓", emptier, 0.25 * chart.y.low, target.DRAWN)
 
 
 def _on_axis(chart: Chart, values: Floats) -> Floats:
