@@ -105,7 +105,7 @@ def test_on_a_phone_the_chart_stays_under_the_finger_and_clear_of_words_about_ke
     tab.settle()
     hint = "cloud => getComputedStyle(cloud, '::before').content"
     assert cloud.evaluate(hint) == "none"
-    tab.page.keyboard.press("Space")
+    cloud.press("Space")
     assert "Arrows" in cloud.evaluate(hint)
 
 
