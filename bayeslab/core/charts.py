@@ -70,6 +70,11 @@ class Axis:
         margin = share * (self.high - self.low)
         return replace(self, low=self.low - margin, high=self.high + margin)
 
+    def within(self, values: Floats, margin: float) -> Floats:
+        """Values beyond the axis stop this share of its length short of its ends."""
+        inner = self.padded(-margin)
+        return values.clip(inner.low, inner.high)
+
     def along(self, values: ArrayLike) -> Floats:
         """Where values lie, from 0 at the axis's start to 1 at its end."""
         x, low, high = floats(values), self.low, self.high

@@ -15,6 +15,7 @@ from bayeslab.errors import InputError
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.validation import amounts, positive, readings
+from bayeslab.inference.numerics.weights import normalise
 from bayeslab.inference.pooling import nodes
 from bayeslab.inference.pooling.mixtures import GroupPosterior, Students
 from bayeslab.inference.pooling.pooled import Pooled
@@ -89,7 +90,7 @@ class _PooledMeans(Pooled):
         top = math.asinh(4 * widest / self._least) + (nodes.NEGLIGIBLE + 2) / (len(raw) - 2)
         self._places = nodes.spread_nodes(lambda u: self._at(u).log_density, top, len(raw))
         self._nodes = self._at(self._places)
-        self._weights = nodes.shares(self._nodes.log_density)
+        self._weights = normalise(self._nodes.log_density)[0]
         self.means = self._conditional(self._nodes, self._nodes.centre) @ self._weights
 
     def _worths(self, places: Floats) -> Floats:

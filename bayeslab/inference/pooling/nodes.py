@@ -39,12 +39,6 @@ def spread_nodes(log_density: Callable[[Floats], Floats], top: float, groups: in
             return _midpoints(low, high, max(_NODES, math.ceil((high - low) / finest)))
 
 
-def shares(logs: Floats) -> Floats:
-    """Weights that sum to one, from their logs."""
-    weights = np.exp(logs - logs.max())
-    return floats(weights / weights.sum())
-
-
 def gauss_rule(places: Floats, weights: Floats, count: int) -> tuple[Floats, Floats]:
     """A few places and weights with the moments of these many (Golub and Welsch, 1969)."""
     centre = weights @ places

@@ -15,6 +15,7 @@ from bayeslab.errors import InputError
 from bayeslab.inference.distributions.distribution import Distribution
 from bayeslab.inference.numerics.arrays import Floats, floats
 from bayeslab.inference.numerics.validation import split_trials
+from bayeslab.inference.numerics.weights import normalise
 from bayeslab.inference.pooling import nodes
 from bayeslab.inference.pooling.mixtures import Betas, GroupPosterior
 from bayeslab.inference.pooling.pooled import Pooled
@@ -82,7 +83,7 @@ class PooledRates(Pooled):
         self._peaks, self._sds, _ = self._row_peaks(self._places)
         self._odds = self._peaks[:, None] + self._sds[:, None] * _SCORES
         logs = self._log_density(self._places, self._odds) + np.log(self._sds)[:, None]
-        self._grid = nodes.shares(logs + _LOG_WIDTHS)
+        self._grid = normalise(logs + _LOG_WIDTHS)[0]
         self._weights = self._grid.sum(axis=1)
         worths = self._worths(self._places)
         prior = worths * (self._grid * special.expit(self._odds)).sum(axis=1)

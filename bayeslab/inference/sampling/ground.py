@@ -4,10 +4,9 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.inference.numerics.arrays import Floats, Indices, floats
+from bayeslab.inference.numerics.arrays import Floats, Indices, Mask, floats
 
 _PIECES = 4000
 _LOWEST = -1e6
@@ -15,6 +14,7 @@ _LOWEST = -1e6
 _STRETCH = 0.5
 
 
+@lru_cache(maxsize=16)
 def spread_of(belief: Distribution) -> float:
     """The sd, or where tails make that huge, half the width of the 95% range."""
     low, high = belief.interval(0.95)
@@ -67,7 +67,7 @@ class Ground:
         beyond = places - self._starts[at] - self._length * (places >= self._starts[at])
         return floats(self._values[at] + np.where(within, 0, beyond))
 
-    def _stretch_at(self, places: Floats) -> tuple[Indices, NDArray[np.bool_]]:
+    def _stretch_at(self, places: Floats) -> tuple[Indices, Mask]:
         """The last stretch to start before each place, or the first, and whether it is in it."""
         at = np.maximum(self._starts.searchsorted(places, "right") - 1, 0)
         return at, (places >= self._starts[at]) & (places < self._starts[at] + self._length)

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.inference.numerics.arrays import Floats, floats
+from bayeslab.inference.numerics.arrays import Floats, Mask, floats
 from bayeslab.inference.sampling.ground import ground_of
 
 
@@ -25,7 +24,7 @@ class Chain:
     rolls: Floats
 
     @property
-    def accepted(self) -> NDArray[np.bool_]:
+    def accepted(self) -> Mask:
         return np.log(self.rolls) < self.log_ratios
 
 

@@ -40,9 +40,7 @@ def in_scale(groups: Groups) -> Floats:
 
 
 def on_scale(chart: Chart, values: Floats) -> Floats:
-    """Values beyond the axis stop just short of its ends."""
-    inner = chart.x.padded(-0.01)
-    return values.clip(inner.low, inner.high)
+    return chart.x.within(values, 0.01)
 
 
 def mark_off_scale(chart: Chart, groups: Groups, y: Floats) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from bayeslab.core.families import FAMILIES
 from bayeslab.core.recipes import Part, Recipe
 from bayeslab.inference.distributions.distribution import Distribution
+from bayeslab.inference.numerics.weights import normalise
 
 # PyMC's name for each family, and its keywords in the order of the recipe's numbers.
 _IN_PYMC = {
@@ -93,8 +94,7 @@ def prior_lines(name: str, recipe: Recipe, low: float, high: float) -> list[str]
     if len(live) == 1:
         return _part(name, *live[0][:3])
     names = [f"part_{i}" for i in range(1, len(live) + 1)]
-    logs = np.array([each[3] for each in live])
-    weights = np.exp(logs - np.logaddexp.reduce(logs))
+    weights, _ = normalise(np.array([each[3] for each in live]))
     return [
         *(line for at, each in zip(names, live, strict=True) for line in _part(at, *each[:3])),
         *_picked(name, f"pm.math.stack([{', '.join(names)}])", f"np.array({_listed(weights)})"),

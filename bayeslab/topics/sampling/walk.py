@@ -15,7 +15,6 @@ from bayeslab.core.page import HIDE
 from bayeslab.core.scene import Fact, Scene, strong
 from bayeslab.core.settings import Settings
 from bayeslab.inference.distributions.distribution import Distribution
-from bayeslab.inference.numerics.arrays import Floats
 from bayeslab.inference.sampling.ground import spread_of
 from bayeslab.inference.sampling.metropolis import Chain, metropolis
 from bayeslab.models.simulation import SEED
@@ -37,6 +36,7 @@ _START = 0.02
 _LATEST = 25
 # The depth of the strip that holds the trail, as a share of the curve's room.
 _STRIP = 0.6
+_MARGIN = 0.008
 _WALKER = replace(target.DRAWN, role="given")
 _ACCEPTED, _REJECTED = styles.Style(styles.GREEN), styles.ALERT
 
@@ -87,23 +87,18 @@ def _trail(chart: Chart, chain: Chain) -> None:
     values = chain.values[-_LATEST - 1 :]
     depth = chart.y.low * (0.04 + 0.92 * np.arange(len(values))[::-1] / _LATEST)
     refused = ~chain.accepted[-_LATEST:]
-    tried = _on_axis(chart, chain.proposals[-_LATEST:][refused])
+    tried = chart.x.within(chain.proposals[-_LATEST:][refused], _MARGIN)
     chart.dots("Rejected", tried, depth[1:][refused], _REJECTED, 6, 0.55)
-    chart.line("The latest steps", _on_axis(chart, values), depth, target.DRAWN, 2)
+    chart.line("The latest steps", chart.x.within(values, _MARGIN), depth, target.DRAWN, 2)
     chart.level("", 0, styles.DERIVED)
     emptier = chart.x.high if chart.x.along(values.mean()) < 0.5 else chart.x.low
     chart.label("Earlier steps ↓", emptier, 0.25 * chart.y.low, target.DRAWN)
 
 
-def _on_axis(chart: Chart, values: Floats) -> Floats:
-    inside = chart.x.padded(-0.008)
-    return np.clip(values, inside.low, inside.high)
-
-
 def _proposal(chart: Chart, curve: Curve, chain: Chain, *, hidden: bool) -> None:
     """The two heights that are compared. Before the first step, the start alone."""
     values = np.append(chain.values[-2:][:1], chain.proposals[-1:])
-    x = _on_axis(chart, values)
+    x = chart.x.within(values, _MARGIN)
     y = np.minimum([_height(curve, value) for value in values], 0.92 * chart.y.high)
     if hidden or len(values) == 1:
         words, style = ["Walker", "Proposal"], styles.DATA
